@@ -1,0 +1,41 @@
+/** A dense row-major tensor. */
+export interface Tensor {
+  data: Float32Array | Int32Array;
+  dims: readonly number[];
+}
+
+export type Tensors = Record<string, Tensor>;
+
+/** A loaded ONNX graph. `run` may be called while an earlier call is pending. */
+export interface Graph {
+  run(inputs: Tensors): Promise<Tensors>;
+  release(): Promise<void>;
+}
+
+/** An ONNX graph with its external data, under the names by which the graph refers to it. */
+export interface GraphFiles {
+  graph: Uint8Array;
+  weights: { path: string; data: Uint8Array }[];
+}
+
+export interface ByteRange {
+  offset: number;
+  length: number;
+}
+
+/**
+ * Reads a file, or part of one, by its path below the artifacts folder (`models/knowing-bert/manifest.json`).
+ * Rejects when there is no such file.
+ */
+export type ReadFile = (path: string, range?: ByteRange) => Promise<Uint8Array>;
+
+/** Which of a model's two graphs to run: integer products for CPUs, or float ones for GPUs. */
+export type Precision = 'int8' | 'float';
+
+/** All that core needs of the place where it runs. */
+export interface Host {
+  read: ReadFile;
+  open(files: GraphFiles): Promise<Graph>;
+  /** @default 'int8' */
+  precision?: Precision;
+}

@@ -1,0 +1,111 @@
+export interface Pair {
+  text_a: string;
+  text_b: string;
+}
+
+export interface CheckOptions {
+  /** A model's id. @default 'knowing-bert' */
+  model?: string;
+  /** Fail rather than answer from any other version of the model. */
+  version?: string;
+  /** Replaces the model's own threshold. */
+  threshold?: number;
+  /** Let a second model look for reversals in near-matches. Off is faster. @default true */
+  verify?: boolean;
+  /** Score 0 when the texts differ in a number, an identifier, code, or anything that the model did not read. */
+  strict?: boolean;
+  /** Add the evidence to the verdict. */
+  explain?: boolean;
+}
+
+export type Warning =
+  'truncated' | 'unknown_characters' | 'unsupported_script' | 'literal_mismatch' | 'origin_unavailable';
+
+export interface OutlineEvidence {
+  title: string;
+  url?: string;
+  bm25: number;
+  attention: number;
+}
+
+export interface VerifierEvidence {
+  a_implies_b: number;
+  b_implies_a: number;
+  /** The larger of the two directions' probabilities. */
+  contradiction: number;
+}
+
+export interface Evidence {
+  text_score: number;
+  knowledge_score: number;
+  gate: number;
+  /** `text_score` and `knowledge_score` mixed by the gate, before verifying and calibration. */
+  raw_score: number;
+  /** Absent when the verifier did not run. */
+  verifier?: VerifierEvidence;
+  outlines: OutlineEvidence[];
+}
+
+export interface Verdict {
+  /** `score >= threshold`. */
+  paraphrase: boolean;
+  /** The calibrated probability that the texts mean the same. */
+  score: number;
+  threshold: number;
+  model: string;
+  /** A hash of the model's files. */
+  version: string;
+  /** How many tokens of the pair the model read. */
+  tokens: number;
+  warnings: Warning[];
+  evidence?: Evidence;
+}
+
+/** What a data set allows of a model that was trained on it. `commercial` is null when its terms do not say. */
+export interface DataTerms {
+  name: string;
+  licence: string;
+  commercial: boolean | null;
+}
+
+export interface ModelInfo {
+  id: string;
+  version: string;
+  language: string;
+  threshold: number;
+  max_tokens: number;
+  /** Figures by data set, then by name. */
+  metrics: Record<string, Record<string, number>>;
+  terms: {
+    /** True only when every set in `data` allows commercial use. */
+    commercial: boolean;
+    data: DataTerms[];
+  };
+}
+
+/** One model with fixed options, which remembers how it encoded recent texts: make one for a job and drop it. */
+export interface Session {
+  readonly model: ModelInfo;
+  /** The options' threshold, or else the model's own. */
+  readonly threshold: number;
+  /** Verdicts in the order of the pairs. Every text is validated before any inference. */
+  checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
+  /** One unit vector a text, for finding candidates by dot product. */
+  embed(texts: readonly string[]): Promise<Float32Array[]>;
+}
+
+export interface SessionOptions extends CheckOptions {
+  /** How many tokens' encodings (1.5 KB each) the session keeps for reuse. @default 4096 */
+  keepTokens?: number;
+  /** Stops the work between two runs of a graph. */
+  signal?: AbortSignal;
+}
+
+export interface Engine {
+  /** Reads manifests only. */
+  models(): Promise<ModelInfo[]>;
+  /** How many tokens each text has, at most the model's `max_tokens`. Loads the tokenizer but no weights. */
+  countTokens(texts: readonly string[], options?: CheckOptions): Promise<number[]>;
+  /** Loads what the options need, once; a load that failed is tried again by the next call. */
+  session(options?: SessionOptions): Promise<Session>;
+}
