@@ -1,0 +1,74 @@
+import { open, readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { KnowingError } from '../core/errors.ts';
+import type { ByteRange, Host, ReadFile } from '../core/host.ts';
+import { openGraph } from '../core/runtime/onnx.ts';
+
+/** Both `edge/cli` and `dist/cli` lie two folders below the package's root. */
+export const PACKAGE_ARTIFACTS = fileURLToPath(new URL('../../artifacts', import.meta.url));
+
+export type Runtime = 'wasm' | 'native';
+
+export interface NodeHostOptions {
+  /** The folder that holds `manifest.json`, `models/` and `knowledge/`. Defaults to the package's own. */
+  artifacts?: string;
+  /** `wasm` is what the edge runs, on one thread; `native` is onnxruntime-node. Defaults to the fastest installed. */
+  runtime?: Runtime;
+  /** Threads for one run of a graph on the native runtime. Defaults to the runtime's own choice. */
+  threads?: number;
+}
+
+export interface NodeHost extends Host {
+  /** The runtime that was chosen. */
+  runtime: Runtime;
+}
+
+async function readRange(path: string, { offset, length }: ByteRange): Promise<Uint8Array> {
+  const file = await open(path);
+  try {
+    const bytes = new Uint8Array(length);
+    const { bytesRead } = await file.read(bytes, 0, length, offset);
+    return bytes.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+/** Reads files below a folder. A range that passes the end of a file gives the bytes that there are. */
+export function folderReader(folder: string): ReadFile {
+  const root = resolve(folder);
+  return async (path, range) => {
+    if (range) return readRange(join(root, path), range);
+    // A plain array, because a Buffer's `slice` shares memory where callers expect a copy.
+    const { buffer, byteOffset, length } = await readFile(join(root, path));
+    return new Uint8Array(buffer, byteOffset, length);
+  };
+}
+
+async function wasmRuntime(): Promise<Omit<NodeHost, 'read'>> {
+  const ort = await import('onnxruntime-web');
+  ort.env.wasm.numThreads = 1;
+  return { runtime: 'wasm', open: (files) => openGraph(ort, files) };
+}
+
+async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> {
+  const ort = await import('onnxruntime-node').catch((cause) => {
+    const message = `The native runtime did not load (${cause.message}). Install onnxruntime-node, or use wasm.`;
+    throw new KnowingError('invalid_field', message, { cause });
+  });
+  const options = threads === undefined ? {} : { intraOpNumThreads: threads };
+  return { runtime: 'native', open: (files) => openGraph(ort, files, options) };
+}
+
+function chooseRuntime({ runtime, threads }: NodeHostOptions): Promise<Omit<NodeHost, 'read'>> {
+  if (runtime === undefined) return nativeRuntime(threads).catch(wasmRuntime);
+  if (runtime === 'native') return nativeRuntime(threads);
+  if (runtime === 'wasm') return wasmRuntime();
+  throw new KnowingError('invalid_field', `runtime must be "wasm" or "native", not ${JSON.stringify(runtime)}.`);
+}
+
+/** A host that reads artifacts from a folder and runs their int8 graphs on the CPU. */
+export async function nodeHost(options: NodeHostOptions = {}): Promise<NodeHost> {
+  return { read: folderReader(options.artifacts ?? PACKAGE_ARTIFACTS), ...(await chooseRuntime(options)) };
+}

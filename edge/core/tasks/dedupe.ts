@@ -1,0 +1,124 @@
+import { acceptText } from '../text/clean.ts';
+import type { Session, SessionOptions, Warning } from '../types.ts';
+import { dot, exactIndex, type VectorIndex } from './neighbours.ts';
+
+/** A wrong merge loses data, so unless the caller sets a threshold the model's own is raised to this. */
+export const DEDUPE_THRESHOLD = 0.8;
+
+/** How many kept texts the model compares a new one with, and the cosine below which it is not asked. */
+const CANDIDATES = 8;
+const MIN_COSINE = 0.6;
+/** How many of a group's duplicates must agree with a newcomer. The bound keeps a huge group from costing its square. */
+const WITNESSES = 16;
+const EMBED_BATCH = 64;
+
+export interface DuplicateGroup {
+  /** The index of the group's first text. */
+  keep: number;
+  /** The later texts, each with its score against the kept one. */
+  duplicates: { index: number; score: number }[];
+}
+
+export interface Duplicates {
+  groups: DuplicateGroup[];
+  warnings: Warning[];
+}
+
+export interface DedupeOptions {
+  /** Defaults to the model's own, raised to {@link DEDUPE_THRESHOLD}. */
+  threshold?: number;
+  /** Must be what the session was made with. @default true */
+  strict?: boolean;
+  /** An empty index in which to look for candidates. Defaults to an exact search. */
+  index?: VectorIndex;
+  /** Called with the number of distinct texts that have been placed, and their total. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** One distinct text, with the index of each of its copies. */
+interface Entry {
+  text: string;
+  indices: number[];
+}
+
+interface Member extends Entry {
+  vector: Float32Array;
+  /** Against the first member of its cluster. */
+  score: number;
+}
+
+/**
+ * The options of a session for {@link dedupe}: strict unless told otherwise, with room to encode each text once.
+ * `maxTokens` bounds that room (1.5 KB a token); past it, a text that has been forgotten is encoded again.
+ */
+export function dedupeSessionOptions(options: SessionOptions = {}, maxTokens = 200_000): SessionOptions {
+  return { keepTokens: maxTokens, ...options, strict: options.strict ?? true, explain: false };
+}
+
+function distinctEntries(texts: readonly string[], strict: boolean): Entry[] {
+  const entries = new Map<string, Entry>();
+  for (const [index, text] of texts.entries()) {
+    const cleaned = acceptText(text, `texts[${index}]`);
+    // Clean-up hides differences that strict must see, such as the indentation of code.
+    const key = strict ? text : cleaned;
+    const entry = entries.get(key);
+    if (entry) entry.indices.push(index);
+    else entries.set(key, { text, indices: [index] });
+  }
+  return [...entries.values()];
+}
+
+function groupOf(cluster: Member[]): DuplicateGroup {
+  const [{ index: keep }, ...duplicates] = cluster
+    .flatMap(({ indices, score }) => indices.map((index) => ({ index, score })))
+    .sort((a, b) => a.index - b.index);
+  return { keep, duplicates };
+}
+
+/**
+ * Groups texts that mean the same. A text joins the nearest earlier group whose members agree with it, so A~B and
+ * B~C do not put A with C. Make the session with {@link dedupeSessionOptions}.
+ */
+export async function dedupe(
+  session: Session,
+  texts: readonly string[],
+  options: DedupeOptions = {},
+): Promise<Duplicates> {
+  const { strict = true, index = exactIndex(), onProgress } = options;
+  const threshold = options.threshold ?? Math.max(session.model.threshold, DEDUPE_THRESHOLD);
+  const entries = distinctEntries(texts, strict);
+  const clusters: Member[][] = [];
+  const warnings = new Set<Warning>();
+
+  async function scoreOf(a: Entry, b: Entry): Promise<number> {
+    const [verdict] = await session.checkMany([{ text_a: a.text, text_b: b.text }]);
+    for (const warning of verdict.warnings) warnings.add(warning);
+    return verdict.score;
+  }
+
+  async function join([first, ...others]: Member[], entry: Entry, vector: Float32Array): Promise<number | undefined> {
+    const score = await scoreOf(first, entry);
+    if (score < threshold) return undefined;
+    const farthest = others.sort((a, b) => dot(a.vector, vector) - dot(b.vector, vector)).slice(0, WITNESSES);
+    for (const witness of farthest) if ((await scoreOf(witness, entry)) < threshold) return undefined;
+    return score;
+  }
+
+  async function place(entry: Entry, vector: Float32Array): Promise<void> {
+    for (const { id, cosine } of index.nearest(vector, CANDIDATES)) {
+      if (cosine < MIN_COSINE) break;
+      const score = await join(clusters[id], entry, vector);
+      if (score !== undefined) return void clusters[id].push({ ...entry, vector, score });
+    }
+    index.add(clusters.length, vector);
+    clusters.push([{ ...entry, vector, score: 1 }]);
+  }
+
+  for (let start = 0; start < entries.length; start += EMBED_BATCH) {
+    const batch = entries.slice(start, start + EMBED_BATCH);
+    const vectors = await session.embed(batch.map(({ text }) => text));
+    for (const [offset, entry] of batch.entries()) await place(entry, vectors[offset]);
+    onProgress?.(start + batch.length, entries.length);
+  }
+  return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: [...warnings] };
+}

@@ -1,0 +1,34 @@
+import { KnowingError } from '../errors.ts';
+import { acceptText } from '../text/clean.ts';
+import type { Session, Verdict } from '../types.ts';
+
+/** The verdict on the query and one document, with the document's place in the list. */
+export interface Ranked extends Verdict {
+  index: number;
+}
+
+export interface RankOptions {
+  /** Return only this many of the best. */
+  topN?: number;
+}
+
+/** Documents by their paraphrase score against the query, best first; equal scores keep their order. */
+export async function rank(
+  session: Session,
+  query: string,
+  documents: readonly string[],
+  { topN }: RankOptions = {},
+): Promise<Ranked[]> {
+  if (topN !== undefined && !(Number.isInteger(topN) && topN > 0)) {
+    throw new KnowingError('invalid_field', `topN must be a whole number above 0, not ${topN}.`);
+  }
+  acceptText(query, 'query');
+  for (const [index, document] of documents.entries()) acceptText(document, `documents[${index}]`);
+  const distinct = [...new Set(documents)];
+  const verdicts = await session.checkMany(distinct.map((document) => ({ text_a: query, text_b: document })));
+  const placeOf = new Map(distinct.map((document, place) => [document, place]));
+  return documents
+    .map((document, index) => ({ index, ...verdicts[placeOf.get(document) as number] }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, topN);
+}
