@@ -1,0 +1,130 @@
+import type { Duplicates } from '../core/tasks/dedupe.ts';
+import type { Ranked } from '../core/tasks/rank.ts';
+import { acceptText } from '../core/text/clean.ts';
+import type { CheckOptions, ModelInfo, Pair, Verdict } from '../core/types.ts';
+import { MAX_BODY_BYTES, MAX_DOCUMENTS, MAX_PAIRS } from './limits.ts';
+import { ApiError, createTransport, type TransportOptions } from './transport.ts';
+
+export { KnowingError } from '../core/errors.ts';
+export type { CheckOptions, Duplicates, ModelInfo, Pair, Ranked, Verdict };
+export { ApiError };
+
+/** What a server adds to the library's results. */
+export interface Served {
+  id: string;
+  served_by: 'edge' | 'origin';
+}
+
+export interface CallOptions extends CheckOptions {
+  /** The caller's own id for its user. */
+  user?: string;
+  signal?: AbortSignal;
+}
+
+/** Where the server is, and the defaults of every call. */
+export interface ClientOptions extends TransportOptions, Omit<CallOptions, 'signal'> {}
+
+export interface Client {
+  check(a: string, b: string, options?: CallOptions): Promise<Verdict & Served>;
+  /** Verdicts in order, for any number of pairs: they are sent in as many requests as the server's limits need. */
+  checkMany(pairs: readonly Pair[], options?: CallOptions): Promise<(Verdict & Served)[]>;
+  /** Any number of documents by their score against the query, best first. */
+  rank(query: string, documents: readonly string[], options?: CallOptions & { topN?: number }): Promise<Ranked[]>;
+  /** Groups of texts that mean the same. They must fit one request, since any two may belong together. */
+  dedupe(texts: readonly string[], options?: CallOptions): Promise<Duplicates & Served>;
+  models(): Promise<ModelInfo[]>;
+}
+
+interface RerankAnswer extends Pick<Verdict, 'model' | 'version' | 'threshold'> {
+  results: (Omit<Ranked, 'model' | 'version' | 'threshold' | 'score'> & { relevance_score: number })[];
+}
+
+const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'explain', 'user'] as const;
+
+/** A list's share of a body. The rest is room for the options and for a query of the greatest length. */
+const LIST_BYTES = MAX_BODY_BYTES - 256 * 1024;
+
+const encoder = new TextEncoder();
+const sizeOf = (item: unknown): number => encoder.encode(JSON.stringify(item)).length + 1;
+
+/** The longest run from `start` within both bounds, and at least one item. */
+function nextPart<T>(items: readonly T[], start: number, maxItems: number, maxBytes: number): T[] {
+  const part = items.slice(start, start + maxItems);
+  let bytes = 0;
+  const over = part.findIndex((item) => {
+    bytes += sizeOf(item);
+    return bytes > maxBytes;
+  });
+  return over < 0 ? part : part.slice(0, Math.max(over, 1));
+}
+
+/**
+ * A client of a Knowing server, with the library's methods and results.
+ *
+ * @example
+ * const knowing = createClient({ url: 'http://127.0.0.1:8787' });
+ * const { paraphrase } = await knowing.check('Turn on the alarm.', 'Switch the alarm on.');
+ */
+export function createClient(defaults: ClientOptions): Client {
+  const send = createTransport(defaults);
+  // A server's limit is in tokens, which only it can count: its refusals teach us about how many bytes that is.
+  let maxBytes = LIST_BYTES;
+
+  function post<T>(path: string, fields: object, options: CallOptions): Promise<T> {
+    const chosen = Object.fromEntries(OPTION_NAMES.map((name) => [name, options[name] ?? defaults[name]]));
+    return send(path, { ...fields, ...chosen }, options.signal);
+  }
+
+  async function inParts<T, R>(
+    items: readonly T[],
+    maxItems: number,
+    ask: (part: T[], start: number) => Promise<R[]>,
+  ): Promise<R[]> {
+    const results: R[] = [];
+    for (let start = 0; start < items.length; ) {
+      const part = nextPart(items, start, maxItems, maxBytes);
+      try {
+        results.push(...(await ask(part, start)));
+        start += part.length;
+      } catch (error) {
+        if (!(error instanceof ApiError && error.status === 413) || part.length === 1) throw error;
+        const fitting = part.slice(0, error.fits ?? part.length / 2);
+        maxBytes = Math.min(maxBytes, 0.9 * sizeOf(fitting));
+      }
+    }
+    return results;
+  }
+
+  return {
+    check: (a, b, options = {}) => post('/v1/paraphrase', { text_a: a, text_b: b }, options),
+
+    async checkMany(pairs, options = {}) {
+      // Checked here, so that an error gives the place in the caller's list and comes before any request.
+      const bare = pairs.map((pair, index) => {
+        acceptText(pair?.text_a, `pairs[${index}].text_a`);
+        acceptText(pair.text_b, `pairs[${index}].text_b`);
+        return { text_a: pair.text_a, text_b: pair.text_b };
+      });
+      return inParts(bare, MAX_PAIRS, async (part) => {
+        const answer = await post<{ results: (Verdict & Served)[] }>('/v1/paraphrase/batch', { pairs: part }, options);
+        return answer.results;
+      });
+    },
+
+    async rank(query, documents, options = {}) {
+      for (const [index, document] of documents.entries()) acceptText(document, `documents[${index}]`);
+      const ranked = await inParts(documents, MAX_DOCUMENTS, async (part, start) => {
+        const fields = { query, documents: part, top_n: options.topN };
+        const { model, version, threshold, results } = await post<RerankAnswer>('/v2/rerank', fields, options);
+        return results.map(({ index, relevance_score: score, ...verdict }) => {
+          return { index: start + index, score, threshold, model, version, ...verdict };
+        });
+      });
+      return ranked.sort((a, b) => b.score - a.score).slice(0, options.topN);
+    },
+
+    dedupe: (texts, options = {}) => post('/v1/dedupe', { texts }, options),
+
+    models: async () => (await send<{ models: ModelInfo[] }>('/v1/models')).models,
+  };
+}

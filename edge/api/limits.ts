@@ -1,0 +1,5 @@
+/** What one request may hold, on every host. A text's own limit is `MAX_CHARACTERS`. */
+export const MAX_PAIRS = 256;
+export const MAX_DOCUMENTS = 1000;
+export const MAX_TEXTS = 2000;
+export const MAX_BODY_BYTES = 2 * 1024 * 1024;
