@@ -1,0 +1,94 @@
+// The formats of an artifacts folder:
+//
+//   manifest.json                  the catalogue: which models may be asked for
+//   models/<id>/manifest.json      a model or a verifier, with the hash of every file beside it
+//   knowledge/<pack>/manifest.json see ../knowledge
+import { z } from 'zod';
+import { KnowingError } from '../errors.ts';
+import type { Graph, Host, ReadFile } from '../host.ts';
+import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';
+import { fileListSchema, readListed, readManifest } from './files.ts';
+
+export const CATALOGUE_FORMAT = 1;
+export const MODEL_FORMAT = 1;
+
+const name = z.string().regex(/^\w[\w.-]*$/);
+
+const catalogueSchema = z.object({
+  format: z.int(),
+  /** The first is the default. */
+  models: z.array(name).min(1),
+});
+
+const graphSchema = z.object({ int8: name, float: name, weights: z.array(name) });
+
+const commonSchema = z.object({
+  format: z.int(),
+  id: name,
+  version: z.string(),
+  max_tokens: z.int(),
+  graphs: z.record(z.string(), graphSchema),
+  files: fileListSchema,
+  metrics: z.record(z.string(), z.record(z.string(), z.number())),
+  terms: z.object({
+    commercial: z.boolean(),
+    data: z.array(z.object({ name: z.string(), licence: z.string(), commercial: z.boolean().nullable() })),
+  }),
+  /** How it was made. Only training reads this. */
+  training: z.unknown(),
+});
+
+const modelSchema = commonSchema.extend({
+  kind: z.literal('knowing'),
+  encoder: z.enum(['aligned', 'joint']),
+  language: z.string(),
+  threshold: z.number(),
+  knowledge: z.object({ pack: name, outlines: z.int(), dimensions: z.int() }),
+  /** The verifier that calibration.json was fitted with. */
+  verifier: z.object({ id: name, version: z.string() }),
+});
+
+const verifierSchema = commonSchema.extend({ kind: z.literal('verifier') });
+
+export type Catalogue = z.infer<typeof catalogueSchema>;
+export type GraphEntry = z.infer<typeof graphSchema>;
+export type ModelManifest = z.infer<typeof modelSchema>;
+export type VerifierManifest = z.infer<typeof verifierSchema>;
+type Manifest = z.infer<typeof commonSchema>;
+
+export const modelFolder = (id: string): string => `models/${id}`;
+
+export const readCatalogue = (read: ReadFile): Promise<Catalogue> =>
+  readManifest(read, 'manifest.json', catalogueSchema, CATALOGUE_FORMAT);
+
+export const readModelManifest = (read: ReadFile, id: string): Promise<ModelManifest> =>
+  readManifest(read, `${modelFolder(id)}/manifest.json`, modelSchema, MODEL_FORMAT);
+
+export const readVerifierManifest = (read: ReadFile, id: string): Promise<VerifierManifest> =>
+  readManifest(read, `${modelFolder(id)}/manifest.json`, verifierSchema, MODEL_FORMAT);
+
+export const readModelFile = (read: ReadFile, manifest: Manifest, file: string): Promise<Uint8Array> =>
+  readListed(read, modelFolder(manifest.id), manifest.files, file);
+
+export async function readModelJson<T>(read: ReadFile, manifest: Manifest, file: string): Promise<T> {
+  return JSON.parse(new TextDecoder().decode(await readModelFile(read, manifest, file)));
+}
+
+export async function loadTokenizer(read: ReadFile, manifest: Manifest): Promise<Tokenizer> {
+  return createTokenizer(await readModelJson(read, manifest, 'tokenizer.json'));
+}
+
+export async function loadGraph(host: Host, manifest: Manifest, graphName: string): Promise<Graph> {
+  const entry = manifest.graphs[graphName];
+  const file = entry[host.precision ?? 'int8'];
+  const graph = await readModelFile(host.read, manifest, file);
+  // One at a time: hashing copies its input, and an isolate has little room.
+  const weights = [];
+  for (const path of entry.weights) weights.push({ path, data: await readModelFile(host.read, manifest, path) });
+  try {
+    return await host.open({ graph, weights });
+  } catch (cause) {
+    const message = `The runtime could not load ${modelFolder(manifest.id)}/${file}: ${cause}`;
+    throw new KnowingError('artifact_unavailable', message, { cause });
+  }
+}

@@ -1,0 +1,122 @@
+import {
+  loadTokenizer,
+  type ModelManifest,
+  readCatalogue,
+  readModelJson,
+  readModelManifest,
+} from './artifacts/model.ts';
+import { KnowingError } from './errors.ts';
+import type { Host } from './host.ts';
+import type { Calibration } from './scorers/combiner.ts';
+import { loadVerifier } from './scorers/entailment.ts';
+import { loadKnowing } from './scorers/knowing.ts';
+import { SPECIAL_TOKENS } from './scorers/pair-encoder.ts';
+import type { Verifier, VerifierName } from './scorers/verifier.ts';
+import { createSession, type Stages } from './session.ts';
+import { acceptText } from './text/clean.ts';
+import type { Tokenizer } from './text/tokenizer.ts';
+import type { CheckOptions, Engine, ModelInfo, SessionOptions } from './types.ts';
+
+export interface EngineOptions {
+  /** For a host that runs the verifier elsewhere. By default it is loaded beside the first stage. */
+  openVerifier?: (name: VerifierName) => Promise<Verifier>;
+}
+
+/** Serves the models of one artifacts folder. Nothing is read until it is needed. */
+export function createEngine(host: Host, options: EngineOptions = {}): Engine {
+  const { modelIds, manifestOf, tokenizerOf, stagesFor, choose } = createLoader(host, options);
+  return {
+    models: async () => (await Promise.all((await modelIds()).map(manifestOf))).map(infoOf),
+    async countTokens(texts, options = {}) {
+      const manifest = await choose(options);
+      const tokenizer = await tokenizerOf(manifest);
+      const count = (text: string): number => Math.min(tokenizer.encode(text).length + 2, manifest.max_tokens);
+      return texts.map((text, index) => count(acceptText(text, `texts[${index}]`)));
+    },
+    session: async (options = {}) => createSession(await stagesFor(options), options),
+  };
+}
+
+export interface Loader {
+  modelIds(): Promise<string[]>;
+  manifestOf(id: string): Promise<ModelManifest>;
+  tokenizerOf(manifest: ModelManifest): Promise<Tokenizer>;
+  /** The model that the options name, once they are found valid. */
+  choose(options: CheckOptions): Promise<ModelManifest>;
+  stagesFor(options: SessionOptions): Promise<Stages>;
+}
+
+/** Loads each part once. A load that fails is forgotten, so the next call tries again. */
+export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): Loader {
+  const loads = new Map<string, Promise<unknown>>();
+  function once<T>(key: string, load: () => Promise<T>): Promise<T> {
+    let loading = loads.get(key) as Promise<T> | undefined;
+    if (!loading) {
+      loading = load();
+      loads.set(key, loading);
+      loading.catch(() => loads.delete(key));
+    }
+    return loading;
+  }
+
+  const modelIds = async (): Promise<string[]> => (await once('catalogue', () => readCatalogue(host.read))).models;
+  const manifestOf = (id: string): Promise<ModelManifest> =>
+    once(`manifest ${id}`, () => readModelManifest(host.read, id));
+  const tokenizerOf = (manifest: ModelManifest): Promise<Tokenizer> =>
+    once(`tokenizer ${manifest.id}`, () => loadTokenizer(host.read, manifest));
+  const verifierOf = (name: VerifierName): Promise<Verifier> =>
+    once(`verifier ${name.id} ${name.version}`, () => openVerifier?.(name) ?? loadVerifier(host, name));
+
+  async function choose(options: CheckOptions): Promise<ModelManifest> {
+    validate(options);
+    const ids = await modelIds();
+    const { model = ids[0], version } = options;
+    if (!ids.includes(model)) {
+      throw new KnowingError(
+        'unknown_model',
+        `model ${JSON.stringify(model)} is unknown. Use one of: ${ids.join(', ')}.`,
+      );
+    }
+    const manifest = await manifestOf(model);
+    if (version !== undefined && version !== manifest.version) {
+      const message = `version ${JSON.stringify(version)} of ${model} is not served. Pin ${manifest.version}, or none.`;
+      throw new KnowingError('unknown_version', message);
+    }
+    return manifest;
+  }
+
+  async function stagesFor(options: SessionOptions): Promise<Stages> {
+    const manifest = await choose(options);
+    const tokenizer = await tokenizerOf(manifest);
+    const calibration = await once(`calibration ${manifest.id}`, () =>
+      readModelJson<Calibration>(host.read, manifest, 'calibration.json'),
+    );
+    const startFirstStage = await once(`graphs ${manifest.id}`, () => loadKnowing(host, manifest, tokenizer));
+    return {
+      info: infoOf(manifest),
+      tokenizer,
+      specialTokens: SPECIAL_TOKENS[manifest.encoder],
+      firstStage: startFirstStage(options),
+      verifier: options.verify === false ? undefined : await verifierOf(manifest.verifier),
+      calibration,
+    };
+  }
+
+  return { modelIds, manifestOf, tokenizerOf, choose, stagesFor };
+}
+
+function infoOf({ id, version, language, threshold, max_tokens, metrics, terms }: ModelManifest): ModelInfo {
+  return { id, version, language, threshold, max_tokens, metrics, terms };
+}
+
+function validate(options: CheckOptions): void {
+  const { threshold } = options;
+  if (threshold !== undefined && !(typeof threshold === 'number' && threshold >= 0 && threshold <= 1)) {
+    throw new KnowingError('invalid_field', `threshold must be a number from 0 to 1, not ${threshold}.`);
+  }
+  for (const flag of ['verify', 'strict', 'explain'] as const) {
+    if (options[flag] !== undefined && typeof options[flag] !== 'boolean') {
+      throw new KnowingError('invalid_field', `${flag} must be true or false.`);
+    }
+  }
+}

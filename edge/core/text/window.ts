@@ -1,0 +1,40 @@
+/** Shared tokens kept on each side of a difference, so that it is read in its sentence. */
+const CONTEXT = 16;
+
+/** What a model reads of two token sequences. */
+export interface Window {
+  a: number[];
+  b: number[];
+  truncated: boolean;
+  /** Whether the sequences also differ outside the window. */
+  hidesDifference: boolean;
+}
+
+/**
+ * Fits two sequences into `budget` tokens together. A longer pair first loses the beginning and the end that both
+ * share, then the tail of the longer one. Swapping the sequences swaps the result.
+ */
+export function fitWindow(a: number[], b: number[], budget: number): Window {
+  if (a.length + b.length <= budget) return { a, b, truncated: false, hidesDifference: false };
+
+  const shorter = Math.min(a.length, b.length);
+  let start = 0;
+  while (start < shorter && a[start] === b[start]) start++;
+  let end = 0;
+  while (end < shorter - start && a[a.length - 1 - end] === b[b.length - 1 - end]) end++;
+
+  const spare = budget - (a.length + b.length - 2 * (start + end));
+  // Even with no room to spare, a text that is wholly shared keeps a token or two rather than become empty.
+  const context = Math.min(CONTEXT, Math.max(start + end === shorter ? 1 : 0, Math.floor(spare / 4)));
+  const trim = (ids: number[]): number[] =>
+    ids.slice(Math.max(0, start - context), ids.length - Math.max(0, end - context));
+  const [restA, restB] = [trim(a), trim(b)];
+
+  const limit = Math.max(Math.floor(budget / 2), budget - Math.min(restA.length, restB.length));
+  return {
+    a: restA.slice(0, limit),
+    b: restB.slice(0, limit),
+    truncated: true,
+    hidesDifference: restA.slice(limit).join() !== restB.slice(limit).join(),
+  };
+}

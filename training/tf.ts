@@ -1,0 +1,19 @@
+// Every training module imports TensorFlow.js from here, so that the back end is chosen once.
+import util from 'node:util';
+import * as tf from '@tensorflow/tfjs';
+
+/** Set by `nativeEnvironment()`: the library must be preloaded, so a running process cannot opt in. */
+export const isNative = process.env.KNOWING_NATIVE === '1';
+
+// Production mode silences the advice to install the native library, and skips checks that only debugging needs.
+tf.enableProdMode();
+if (isNative) {
+  // The package calls two functions that Node 23 removed.
+  Object.assign(util, { isNullOrUndefined: (value: unknown) => value == null, isArray: Array.isArray });
+  await import('@tensorflow/tfjs-node-gpu');
+} else {
+  await tf.setBackend('cpu');
+}
+
+export { tf };
+export type Tensor = tf.Tensor;
