@@ -1,0 +1,56 @@
+import { isSafeNumber, LosslessNumber, parse as parseExactly } from 'lossless-json';
+import { fileError } from './bytes.ts';
+import { type Field, headerProblem, placesOf } from './columns.ts';
+import type { Line, Lines } from './lines.ts';
+import { HEADER_LINES, type Row, type Table } from './rows.ts';
+
+/** JSON.parse would round a long id, which must come out as it went in. */
+function parseJson(text: string): unknown {
+  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  return parseExactly(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)));
+}
+
+function valuesOf(text: string, fields: Field[]): Record<string, unknown> | undefined {
+  try {
+    const value = parseJson(text);
+    if (typeof value === 'string' && fields.length === 1) return { [fields[0].chosen ?? fields[0].name]: value };
+    return typeof value === 'object' && value && !Array.isArray(value) ? { ...value } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function rowOf({ text, number, progress, problem }: Line, fields: Field[]): Row {
+  const values = valuesOf(text, fields);
+  const keys = Object.keys(values ?? {});
+  const found = fields.flatMap((field) => placesOf(field, keys).map((place) => [field.name, values?.[keys[place]]]));
+  return {
+    line: number,
+    progress,
+    values: values ?? {},
+    fields: Object.fromEntries(found),
+    problem: problem ?? (values ? headerProblem(fields, keys) : 'it is not a JSON object. Put one on each line.'),
+  };
+}
+
+async function* rowsOf(lines: Lines, fields: Field[]): AsyncGenerator<Row> {
+  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
+    lines.skip(1);
+    if (line.text.trim() !== '') yield rowOf(line, fields);
+  }
+}
+
+/** Reads one JSON object a line. A file whose first lines are all unusable is refused as a whole. */
+export async function jsonLinesTable(path: string, lines: Lines, fields: Field[]): Promise<Table> {
+  const first = (await lines.peek(0)) as Line;
+  if (/^\s*\[\s*($|[{"])/.test(first.text)) {
+    throw fileError(path, "this is a JSON array, not one object a line. Convert it with: jq -c '.[]'");
+  }
+  for (let ahead = 0; ahead < HEADER_LINES; ahead++) {
+    const line = await lines.peek(ahead);
+    if (!line) break;
+    const { values, problem } = rowOf(line, fields);
+    if (!problem) return { columns: Object.keys(values), rows: rowsOf(lines, fields) };
+  }
+  throw fileError(path, `line ${first.number}: ${rowOf(first, fields).problem}`);
+}

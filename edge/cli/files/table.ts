@@ -1,0 +1,63 @@
+import { fileError } from './bytes.ts';
+import { type Field, missingFields } from './columns.ts';
+import { delimitedTable, findHeading } from './delimited.ts';
+import { jsonLinesTable } from './json-lines.ts';
+import { type Line, type Lines, openLines } from './lines.ts';
+import type { FileOptions, Row, Table } from './rows.ts';
+
+async function* plainRows(lines: Lines, { name }: Field): AsyncGenerator<Row> {
+  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
+    lines.skip(1);
+    const { text, number, progress, problem } = line;
+    if (text.trim() !== '')
+      yield { line: number, progress, problem, values: { [name]: text }, fields: { [name]: text } };
+  }
+}
+
+/** Plain lines may hold anything, so only a file's name, a flag or its very first line makes it a table. */
+async function isPlainLines(path: string, lines: Lines, fields: Field[], options: FileOptions): Promise<boolean> {
+  if (fields.length > 1 || fields[0].chosen || options.delimiter || /\.[ct]sv(\.gz)?$/i.test(path)) return false;
+  if (options.header === false) return true;
+  return missingFields(fields, (await findHeading(lines, fields, options, 1)).cells).length > 0;
+}
+
+async function firstLine(path: string, lines: Lines): Promise<Line> {
+  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
+    if (line.text.trim() !== '') return line;
+    lines.skip(1);
+  }
+  throw fileError(path, 'it is empty.');
+}
+
+async function tableOf(path: string, lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
+  const { text } = await firstLine(path, lines);
+  const format = options.inputFormat;
+  const looksJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || /^\s*(\[\s*$|\[?\s*\{\s*")/.test(text);
+  if (format ? format === 'jsonl' : looksJson) return jsonLinesTable(path, lines, fields);
+  const plain = format ? format === 'lines' : await isPlainLines(path, lines, fields, options);
+  if (!plain) return delimitedTable(path, lines, fields, options);
+  if (fields.length > 1) throw fileError(path, 'plain lines hold no pairs. Use --input-format csv, tsv or jsonl.');
+  return { columns: [fields[0].name], rows: plainRows(lines, fields[0]) };
+}
+
+/**
+ * Opens CSV, TSV, JSON Lines or (for a single field) plain lines, as people save them; `-` is standard input.
+ * What is wrong with the whole file is thrown, and what is wrong with one row is that row's `problem`.
+ */
+export async function openTable(path: string, fields: Field[], options: FileOptions = {}): Promise<Table> {
+  const lines = await openLines(path, options.encoding);
+  async function* closing(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
+    try {
+      yield* rows;
+    } finally {
+      await lines.close();
+    }
+  }
+  try {
+    const { columns, rows } = await tableOf(path, lines, fields, options);
+    return { columns, rows: closing(rows) };
+  } catch (error) {
+    await lines.close();
+    throw error;
+  }
+}
