@@ -1,6 +1,8 @@
 export interface Outline {
   title: string;
   url?: string;
+  /** The start of the outline, from a pack that was built with its text. */
+  text?: string;
   bm25: number;
   /** The outline's unit vector from the pack's frozen sentence encoder. */
   vector: Float32Array;

@@ -1,0 +1,85 @@
+import { stemmer } from 'stemmer';
+import { contentWords } from '../../edge/core/knowledge/analyser.ts';
+import { titleUrl } from '../../edge/core/knowledge/outline.ts';
+import { ByteWriter } from './byte-writer.ts';
+import type { Encoder } from './encoder.ts';
+
+/** A title and the lead of its article, as plain text. */
+export interface Article {
+  title: string;
+  text: string;
+  url?: string;
+}
+
+/** An article as a pack keeps it. */
+export interface IndexedArticle {
+  frequencies: Map<string, number>;
+  /** In the layout that edge/core/knowledge/outline.ts draws. */
+  record: Uint8Array;
+}
+
+export interface ArticleOptions {
+  /** Without one the pack has no vectors, and no model can use it. */
+  encoder?: Encoder;
+  /** Keeps the start of each lead. */
+  withText?: boolean;
+  urlPrefix?: string;
+}
+
+/** The title and the opening, which is usually a definition, count this many times. Chosen on PARADE's validation set. */
+const EMPHASIS = 3;
+const OPENING_WORDS = 20;
+
+const EMBEDDED_CHARACTERS = 400;
+const SNIPPET_CHARACTERS = 300;
+const REMEMBERED_STEMS = 500_000;
+
+const stems = new Map<string, string>();
+
+function stem(word: string): string {
+  let term = stems.get(word);
+  if (term === undefined) {
+    if (stems.size === REMEMBERED_STEMS) stems.clear();
+    term = stemmer(word);
+    stems.set(word, term);
+  }
+  return term;
+}
+
+/** The term frequencies by which BM25 scores an article. Their sum is its length. */
+export function articleTerms({ title, text }: Article): Map<string, number> {
+  const titleWords = contentWords(title);
+  const frequencies = new Map<string, number>();
+  for (const [position, word] of titleWords.concat(contentWords(text)).entries()) {
+    const term = stem(word);
+    const weight = position < titleWords.length + OPENING_WORDS ? EMPHASIS : 1;
+    frequencies.set(term, (frequencies.get(term) ?? 0) + weight);
+  }
+  return frequencies;
+}
+
+export async function indexArticle(article: Article, options: ArticleOptions): Promise<IndexedArticle> {
+  const { title, text, url = '' } = article;
+  const vector = await options.encoder?.embed(`${title}: ${text}`.slice(0, EMBEDDED_CHARACTERS));
+  const implied = options.urlPrefix && titleUrl(options.urlPrefix, title.toWellFormed());
+  const record = new ByteWriter()
+    .string(title)
+    .string(url === implied ? '' : url)
+    .string(options.withText ? snippet(text) : '')
+    .sized(quantize(vector ?? new Float32Array()));
+  return { frequencies: articleTerms(article), record: record.bytes };
+}
+
+function snippet(text: string): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  if (line.length <= SNIPPET_CHARACTERS) return line;
+  return `${line.slice(0, SNIPPET_CHARACTERS).replace(/ \S{0,30}$|\p{Surrogate}$/u, '')}…`;
+}
+
+function quantize(vector: Float32Array): Uint8Array {
+  let largest = 0;
+  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  const bytes = new Uint8Array(vector.length);
+  for (let i = 0; i < vector.length; i++) bytes[i] = Math.round((vector[i] * 127) / largest);
+  return bytes;
+}

@@ -1,0 +1,25 @@
+import type { PackManifest } from '../../edge/core/knowledge/manifest.ts';
+
+/** The README of a pack. */
+export function packCard(manifest: PackManifest, withText: boolean): string {
+  const { encoder, dimensions, sources, terms, tables, urlPrefix } = manifest;
+  const facts = [
+    `Sources: ${sources.join(', ') || 'not stated'}.`,
+    `Text: ${withText ? 'each title and the start of each lead' : 'titles only; the leads are not stored'}.`,
+    'Index: the stems of each title and lead, with their frequencies, for Okapi BM25.',
+    encoder
+      ? `Vectors: ${dimensions} int8 values an outline, from ${encoder} on the title and the start of the lead.`
+      : 'Vectors: none, so no model can use this pack.',
+    ...(urlPrefix ? [`Links: an outline's page is its title after <${urlPrefix}>.`] : []),
+  ];
+  return `# Knowledge pack
+
+${tables.outlines.records.toLocaleString('en')} outlines that Knowing retrieves from, built by \`npm run index\`.
+
+${facts.map((fact) => `- ${fact}`).join('\n')}
+
+## Terms
+
+${terms}
+`;
+}

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { sha256 } from '../../edge/core/artifacts/files.ts';
+import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
+import { DIRECTORY_FILE } from '../../edge/core/knowledge/directory.ts';
+import { PACK_FORMAT, type PackManifest, readPackManifest } from '../../edge/core/knowledge/manifest.ts';
+import { ByteWriter } from './byte-writer.ts';
+import { packCard } from './card.ts';
+import { readFrames } from './frames.ts';
+import { chooseLayout, type Layout, type LayoutName } from './layout.ts';
+import { mergePostings } from './merge-postings.ts';
+import { countOutlines, type Numbering, numberOutlines } from './numbering.ts';
+import type { Part } from './part.ts';
+import { createTable, type WrittenTable } from './table-writer.ts';
+
+/** What the manifest and the card say of a pack, and how it is laid out. */
+export interface PackDescription extends Pick<PackManifest, 'encoder' | 'dimensions' | 'sources' | 'urlPrefix'> {
+  terms?: string;
+  withText?: boolean;
+  layout?: LayoutName;
+}
+
+const PACK_ENTRIES = ['manifest.json', 'README.md', DIRECTORY_FILE, 'postings', 'tails', 'outlines'];
+
+/** Throws unless `out` is absent, empty, or holds a pack and nothing else. */
+export async function assertReplaceable(out: string): Promise<void> {
+  const names = existsSync(out) ? await readdir(out) : [];
+  if (names.length === 0) return;
+  const isPack = await readPackManifest((path) => readFile(path), out).then(Boolean, () =>
+    names.includes(DIRECTORY_FILE),
+  );
+  if (isPack && names.every((name) => PACK_ENTRIES.includes(name))) return;
+  throw new Error(`${out} holds files that are not a knowledge pack's. Name a new or empty folder.`);
+}
+
+/** Merges parts into the pack `out`. A pack that is there already stays until the new one is complete. */
+export async function mergeParts(parts: readonly Part[], out: string, about: PackDescription): Promise<PackManifest> {
+  await assertReplaceable(out);
+  const numbering = numberOutlines(parts);
+  const total = countOutlines(numbering.lengths);
+  if (total === 0) throw new Error('The sources hold no articles to index.');
+  const partial = `${resolve(out)}.partial`;
+  await rm(partial, { recursive: true, force: true });
+  await mkdir(partial, { recursive: true });
+
+  const { postings, tails, outlines } = await writeTables(parts, numbering, partial, chooseLayout(total, about.layout));
+  const directory = new ByteWriter().raw(postings.entries).raw(tails.entries).raw(outlines.entries);
+  for (const { length, count } of numbering.lengths) directory.uint32(length).uint32(count);
+  const manifest: PackManifest = {
+    format: PACK_FORMAT,
+    analyser: ANALYSER_VERSION,
+    encoder: about.encoder,
+    dimensions: about.dimensions,
+    sources: about.sources,
+    terms: about.terms ?? 'Not stated. The terms of the sources apply.',
+    urlPrefix: about.urlPrefix,
+    tables: { postings: postings.shape, tails: tails.shape, outlines: outlines.shape },
+    files: {
+      [DIRECTORY_FILE]: { bytes: directory.bytes.length, sha256: await sha256(directory.bytes) },
+      ...postings.files,
+      ...tails.files,
+      ...outlines.files,
+    },
+  };
+  await writeFile(join(partial, DIRECTORY_FILE), directory.bytes);
+  await writeFile(join(partial, 'manifest.json'), `${JSON.stringify(manifest, null, 1)}\n`);
+  await writeFile(join(partial, 'README.md'), packCard(manifest, about.withText ?? false));
+  await rm(out, { recursive: true, force: true });
+  await rename(partial, out);
+  return manifest;
+}
+
+async function writeTables(
+  parts: readonly Part[],
+  numbering: Numbering,
+  folder: string,
+  layout: Layout,
+): Promise<Record<keyof PackManifest['tables'], WrittenTable>> {
+  const postings = createTable(folder, 'postings', layout.postings);
+  const tails = createTable(folder, 'tails', layout.tails);
+  await mergePostings(parts, numbering, layout.buckets, { postings, tails });
+
+  const outlines = createTable(folder, 'outlines', layout.outlines);
+  const readers = parts.map((part) => readFrames(join(part.folder, 'outlines.bin')));
+  for (const { part, count } of numbering.stretches) {
+    for (let i = 0; i < count; i++) await outlines.add(readers[part].next().value as Uint8Array);
+  }
+  return { postings: await postings.close(), tails: await tails.close(), outlines: await outlines.close() };
+}

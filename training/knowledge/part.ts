@@ -1,0 +1,135 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { type FileList, fileListSchema, readManifest, sha256 } from '../../edge/core/artifacts/files.ts';
+import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
+import { hashTerm } from '../../edge/core/knowledge/postings.ts';
+import type { IndexedArticle } from './article.ts';
+import { ByteWriter } from './byte-writer.ts';
+import { type Runs, writeRuns } from './runs.ts';
+
+/*
+ * A part indexes as many outlines as fit in memory, numbered from the shortest. Its two files hold frames.
+ *
+ *     outlines.bin   a frame for each outline, in order: its record, as in a pack
+ *     postings.bin   a frame for each term, by rising hash:   ┌ varint hash ┬ string term ┬ sized runs ┐
+ */
+const PART_FORMAT = 1;
+
+const summarySchema = z.object({
+  format: z.literal(PART_FORMAT),
+  analyser: z.literal(ANALYSER_VERSION),
+  lengths: z.array(z.object({ length: z.int(), count: z.int() })),
+  /** How many records were left out, by reason. */
+  skipped: z.record(z.string(), z.int()),
+  files: fileListSchema,
+});
+export type Part = z.infer<typeof summarySchema> & { folder: string };
+
+export interface PartBuilder {
+  add(article: IndexedArticle): void;
+  skip(reason: string): void;
+  /** The folder appears whole or not at all, so an interrupted build can trust the parts that it finds. */
+  write(folder: string): Promise<Part>;
+}
+
+interface Entry {
+  length: number;
+  record: Uint8Array;
+  /** Term numbers and their frequencies, alternately. */
+  postings: Uint32Array;
+}
+
+export function createPart(): PartBuilder {
+  const vocabulary = new Map<string, number>();
+  const entries: Entry[] = [];
+  const skipped: Record<string, number> = {};
+  return {
+    add({ frequencies, record }) {
+      const postings = new Uint32Array(2 * frequencies.size);
+      let length = 0;
+      let at = 0;
+      for (const [term, frequency] of frequencies) {
+        const number = vocabulary.get(term) ?? vocabulary.size;
+        if (number === vocabulary.size) vocabulary.set(term, number);
+        postings[at++] = number;
+        postings[at++] = frequency;
+        length += frequency;
+      }
+      entries.push({ length, record, postings });
+    },
+    skip(reason) {
+      skipped[reason] = (skipped[reason] ?? 0) + 1;
+    },
+    async write(folder) {
+      entries.sort((a, b) => a.length - b.length);
+      const outlines = new ByteWriter();
+      for (const { record } of entries) outlines.uint32(record.length).raw(record);
+      const lengths = Array.from(
+        Map.groupBy(entries, (entry) => entry.length),
+        ([length, group]) => ({ length, count: group.length }),
+      );
+      const contents = { 'outlines.bin': outlines.bytes, 'postings.bin': invert(entries, [...vocabulary.keys()]) };
+      return savePart(folder, contents, { lengths, skipped });
+    },
+  };
+}
+
+function invert(entries: Entry[], terms: string[]): Uint8Array {
+  const lists = terms.map((): number[] => []);
+  for (const [outline, { postings }] of entries.entries()) {
+    for (let at = 0; at < postings.length; at += 2) lists[postings[at]].push(outline, postings[at + 1]);
+  }
+  const hashes = terms.map(hashTerm);
+  const [file, frame, runs] = [new ByteWriter(), new ByteWriter(), new ByteWriter()];
+  for (const term of [...terms.keys()].sort((a, b) => hashes[a] - hashes[b])) {
+    writeRuns(runs.clear(), groupByFrequency(lists[term]));
+    const { bytes } = frame.clear().varint(hashes[term]).string(terms[term]).sized(runs.bytes);
+    file.uint32(bytes.length).raw(bytes);
+  }
+  return file.bytes;
+}
+
+function groupByFrequency(list: number[]): Runs {
+  const runs = new Map<number, number[]>();
+  for (let at = 0; at < list.length; at += 2) {
+    const run = runs.get(list[at + 1]);
+    if (run) run.push(list[at]);
+    else runs.set(list[at + 1], [list[at]]);
+  }
+  return runs;
+}
+
+async function savePart(
+  folder: string,
+  contents: Record<string, Uint8Array>,
+  counts: Pick<Part, 'lengths' | 'skipped'>,
+): Promise<Part> {
+  const partial = `${folder}.partial`;
+  await rm(partial, { recursive: true, force: true });
+  await mkdir(partial, { recursive: true });
+  const files: FileList = {};
+  for (const [name, bytes] of Object.entries(contents)) {
+    await writeFile(join(partial, name), bytes);
+    files[name] = { bytes: bytes.length, sha256: await sha256(bytes) };
+  }
+  const summary = { format: PART_FORMAT, analyser: ANALYSER_VERSION, ...counts, files } as const;
+  await writeFile(join(partial, 'part.json'), JSON.stringify(summary));
+  await rename(partial, folder);
+  return { ...summary, folder };
+}
+
+/** Reads a part's summary and checks its files, which may have come from another machine. */
+export async function readPart(folder: string): Promise<Part> {
+  const summary = await readManifest((path) => readFile(path), join(folder, 'part.json'), summarySchema, PART_FORMAT);
+  for (const name of ['outlines.bin', 'postings.bin']) {
+    const hash = createHash('sha256');
+    for await (const chunk of createReadStream(join(folder, name))) hash.update(chunk);
+    if (hash.digest('hex') !== summary.files[name]?.sha256) {
+      throw new Error(`${join(folder, name)} is damaged. Delete ${folder} and run its job again.`);
+    }
+  }
+  return { ...summary, folder };
+}
