@@ -5,6 +5,8 @@ import { pretrainedFile } from '../hub.ts';
 export const DEFAULT_ENCODER = 'Xenova/all-MiniLM-L6-v2';
 
 const MAX_TOKENS = 48;
+/** Vectors are cut to their first numbers. They are most of a pack's bytes, and the shipped models expect this many. */
+const MAX_DIMENSIONS = 192;
 
 /** A frozen sentence encoder. */
 export interface Encoder {
@@ -19,7 +21,8 @@ export async function openEncoder(source: string, threads?: number): Promise<Enc
   const ort = await import('onnxruntime-node');
   const json = async (file: string) => JSON.parse(await readFile(await pretrainedFile(source, file), 'utf8'));
   const tokenizer = new Tokenizer(await json('tokenizer.json'), await json('tokenizer_config.json'));
-  const dimensions: number = (await json('config.json')).hidden_size;
+  const width: number = (await json('config.json')).hidden_size;
+  const dimensions = Math.min(width, MAX_DIMENSIONS);
   const graph = await pretrainedFile(source, 'onnx/model_quantized.onnx');
   const session = await ort.InferenceSession.create(graph, threads ? { intraOpNumThreads: threads } : {});
   const row = (values: number[]) => new ort.Tensor('int64', BigInt64Array.from(values, BigInt), [1, values.length]);
@@ -34,9 +37,9 @@ export async function openEncoder(source: string, threads?: number): Promise<Enc
       token_type_ids: row(ids.map(() => 0)),
     });
     const states = outputs.last_hidden_state.data as Float32Array;
-    const sum = new Float32Array(dimensions);
-    for (let i = 0; i < states.length; i++) sum[i % dimensions] += states[i];
-    return sum;
+    const sum = new Float32Array(width);
+    for (let i = 0; i < states.length; i++) sum[i % width] += states[i];
+    return sum.slice(0, dimensions);
   }
   return { name: source, dimensions, embed };
 }
