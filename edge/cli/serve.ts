@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
-function wholeNumber(min: number, max: number): (value: string) => number {
+function wholeNumber(min: number, max = 2 ** 31): (value: string) => number {
   return (value) => {
     if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
@@ -17,5 +17,26 @@ export function registerServe(program: Command): void {
         .env('PORT')
         .argParser(wholeNumber(0, 65_535))
         .default(8788),
-    );
+    )
+    .option('--host <address>', 'where to listen; anything but loopback needs a key', '127.0.0.1')
+    .option('--keys <file>', 'demand one of the keys in this file, which "npm run keys" writes')
+    .option('--artifacts <dir>', 'serve the models in this folder')
+    .addOption(new Option('--device <device>', 'what runs the models').choices(['auto', 'cuda', 'cpu']).default('auto'))
+    .option('--threads <count>', 'threads for one run of a model on the CPU', wholeNumber(1, 1024))
+    .option('--queue-tokens <count>', 'tokens that may be in flight before requests get a 429', wholeNumber(1))
+    .option('--batch-tokens <count>', 'the most tokens that requests share in one run of a model', wholeNumber(1))
+    .option(
+      '--drain-seconds <seconds>',
+      'how long requests may take to finish after SIGTERM',
+      wholeNumber(0, 86_400),
+      30,
+    )
+    .addHelpText(
+      'after',
+      '\nSet ORIGIN_SECRET to demand it as a key. A Worker with the same secret can then route here.',
+    )
+    .action(async (_, command: Command) => {
+      const { runOrigin } = await import('../origin/run.ts');
+      await runOrigin({ ...command.optsWithGlobals(), secret: process.env.ORIGIN_SECRET });
+    });
 }

@@ -1,0 +1,63 @@
+import { Hono } from 'hono';
+import { cors } from 'hono/cors';
+import { requestId } from 'hono/request-id';
+import type { ApiContext, ApiEnv } from './deployment.ts';
+import { describeFailure, logRequests } from './log.ts';
+import { describeApi, type OpenApiDocument } from './openapi.ts';
+import { asProblem, Problem, problemResponse } from './problem.ts';
+import { referencePage } from './reference.ts';
+import { ROUTES } from './routes.ts';
+
+/** What servers log for a client that left before its answer. Nobody receives it. */
+const CLIENT_LEFT = 499;
+
+function refuse(c: ApiContext, error: unknown): Response {
+  if (c.req.raw.signal.aborted) return new Response(null, { status: CLIENT_LEFT });
+  const problem = asProblem(error);
+  c.var.notes.code = problem.code;
+  if (problem.code === 'internal_error') c.var.notes.error = describeFailure(error);
+  if (problem.code === 'artifact_unavailable' || problem.code === 'misconfigured') c.var.notes.error = problem.message;
+  return problemResponse(problem, c.var.requestId);
+}
+
+function wrongMethod(c: ApiContext, path: string, method: string): Response {
+  const response = refuse(c, new Problem('method_not_allowed', `${path} takes ${method} requests. See /docs.`));
+  response.headers.set('Allow', `${method === 'GET' ? 'GET, HEAD' : method}, OPTIONS`);
+  return response;
+}
+
+function showReference(c: ApiContext): Response | Promise<Response> {
+  const nonce = crypto.randomUUID();
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'nonce-${nonce}'; connect-src 'self'`;
+  return c.html(referencePage(ROUTES, new URL(c.req.url).origin, nonce), 200, { 'Content-Security-Policy': policy });
+}
+
+/** The API, the same on every host. Pass a `Deployment` as the second argument of its `fetch`. */
+export function createApp(): Hono<ApiEnv> {
+  const app = new Hono<ApiEnv>({ strict: false });
+  let document: OpenApiDocument | undefined;
+
+  app.use(requestId({ limitLength: 64 }), logRequests, async (c, next) => {
+    await next();
+    c.header('X-Request-Id', c.var.requestId);
+    c.header('X-Content-Type-Options', 'nosniff');
+  });
+  // Any page may call us: a key travels in a header, never in a cookie, so no page gains a visitor's rights.
+  app.use(cors({ allowMethods: ['GET', 'POST'], exposeHeaders: ['Retry-After', 'X-Request-Id'], maxAge: 86_400 }));
+
+  for (const { method, path, handle } of ROUTES) {
+    // Hono's own `onError` sees only instances of Error, and neither WASM nor an abort always throws one.
+    app.on(method, path, (c) => handle(c).catch((error) => refuse(c, error)));
+    app.all(path, (c) => wrongMethod(c, path, method.toUpperCase()));
+  }
+  app.get('/openapi.json', (c) => {
+    document ??= describeApi(ROUTES);
+    return c.json(document);
+  });
+  app.get('/docs', showReference);
+  app.get('/', (c) => c.redirect('/docs'));
+
+  app.notFound((c) => refuse(c, new Problem('not_found', 'There is no such route. See /docs for the list.')));
+  app.onError((error, c) => refuse(c, error));
+  return app;
+}

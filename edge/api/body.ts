@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { Lease } from './capacity.ts';
+import { MAX_BODY_BYTES } from './limits.ts';
+import { Problem } from './problem.ts';
+
+const LARGE_BODY_BYTES = 64 * 1024;
+
+const tooLarge = (): Problem =>
+  new Problem('too_large', `The body has more than ${MAX_BODY_BYTES} bytes. Split it into smaller requests.`);
+
+/** Reads a body as text, and stops at the first byte past the limit or past the room that `lease` has. */
+export async function readBody(request: Request, lease: Lease, busy: () => Problem): Promise<string> {
+  if (Number(request.headers.get('Content-Length')) > MAX_BODY_BYTES) throw tooLarge();
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  let text = '';
+  let bytes = 0;
+  try {
+    // Cancelling the stream would close the connection before the refusal is sent.
+    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+      bytes += chunk.length;
+      if (bytes > MAX_BODY_BYTES) throw tooLarge();
+      if (!lease.grow(chunk.length, bytes > LARGE_BODY_BYTES)) throw busy();
+      text += decoder.decode(chunk, { stream: true });
+    }
+    return text + decoder.decode();
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw new Problem('invalid_json', 'The body is cut short or is not UTF-8. Send JSON in UTF-8.');
+  }
+}
+
+function parseObject(text: string): object {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    const reason = text.trim() === '' ? 'it is empty' : (error as Error).message;
+    throw new Problem('invalid_json', `The body is not JSON (${reason}). Send one JSON object.`);
+  }
+  if (typeof json === 'object' && json !== null && !Array.isArray(json)) return json;
+  throw new Problem('invalid_field', 'The body must be a JSON object. See /docs for its fields.');
+}
+
+function problemOf(issue: z.core.$ZodIssue, known: string[]): Problem {
+  if (issue.code === 'unrecognized_keys') {
+    const name = JSON.stringify(issue.keys[0].slice(0, 64));
+    return new Problem('invalid_field', `${name} is not a field of this route. Its fields are ${known.join(', ')}.`);
+  }
+  const field = z.core.toDotPath(issue.path);
+  if (issue.code === 'too_big' && issue.origin === 'array') {
+    const detail = `${field} has more than ${issue.maximum} items. Split it into requests of at most that many.`;
+    return new Problem('too_large', detail, Number(issue.maximum));
+  }
+  const code = issue.code === 'custom' && issue.params?.tooLarge ? 'too_large' : 'invalid_field';
+  return new Problem(code, `${field} ${issue.message}.`);
+}
+
+/**
+ * Holds a body against its schema, whatever its Content-Type says. A field that is null counts as absent, since
+ * many clients send their unset options so.
+ */
+export function parseBody<Schema extends z.ZodObject>(text: string, schema: Schema): z.output<Schema> {
+  const fields = Object.entries(parseObject(text)).filter(([, value]) => value !== null);
+  const parsed = schema.safeParse(Object.fromEntries(fields));
+  if (parsed.success) return parsed.data;
+  throw problemOf(parsed.error.issues[0], Object.keys(schema.shape));
+}

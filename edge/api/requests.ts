@@ -1,0 +1,94 @@
+// The schemas that validate requests. An error's message completes a sentence that begins with the field's name.
+import { z } from 'zod';
+import { MAX_CHARACTERS } from '../core/text/clean.ts';
+import { MAX_DOCUMENTS, MAX_PAIRS, MAX_TEXTS } from './limits.ts';
+
+const must = (what: string): z.core.$ZodErrorMap => {
+  return ({ input }) => (input === undefined ? `is missing. It must be ${what}` : `must be ${what}`);
+};
+
+const isShortEnough = (value: string): boolean => value.length <= MAX_CHARACTERS || [...value].length <= MAX_CHARACTERS;
+
+const text = z
+  .string({ error: must('a string') })
+  .refine(isShortEnough, {
+    error: `has more than ${MAX_CHARACTERS} characters. Shorten it`,
+    params: { tooLarge: true },
+  })
+  .meta({ minLength: 1, maxLength: MAX_CHARACTERS });
+
+/** The length is held against its limit first: an error for each of a million items would fill an isolate's memory. */
+function listOf<Item extends z.ZodType>(item: Item, max: number): z.ZodType<z.output<Item>[]> {
+  const cut = (value: unknown, context: z.RefinementCtx): unknown => {
+    if (!Array.isArray(value) || value.length <= max) return value;
+    context.addIssue({ code: 'too_big', origin: 'array', maximum: max, input: value });
+    return z.NEVER;
+  };
+  return z.preprocess(cut, z.array(item, { error: must('an array') }).max(max));
+}
+
+const flag = z.boolean({ error: must('true or false') }).optional();
+const name = z
+  .string({ error: must('a string of 1 to 256 characters') })
+  .min(1)
+  .max(256)
+  .optional();
+
+const options = {
+  model: name.describe("A model's id from /v1/models. The default is knowing-bert."),
+  version: name.describe('Refuse to answer from any other version of the model.'),
+  threshold: z
+    .number({ error: must('a number from 0 to 1') })
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("Replaces the model's own threshold."),
+  verify: flag.describe('Let a second model look for reversals. On by default; off is faster.'),
+  strict: flag.describe(
+    'Score 0 when the texts differ in a number, an identifier, code, or anything that the model did not read.',
+  ),
+  explain: flag.describe('Add the evidence.'),
+  user: name.describe('Your own id for your user. It is not stored or logged.'),
+};
+
+const pair = { text_a: text.describe('One text.'), text_b: text.describe('The other text.') };
+
+export const paraphraseRequest = z.strictObject({ ...pair, ...options });
+
+export const batchRequest = z.strictObject({
+  pairs: listOf(z.object(pair, { error: must('an object with text_a and text_b') }), MAX_PAIRS).describe(
+    `Up to ${MAX_PAIRS} pairs.`,
+  ),
+  ...options,
+});
+
+export const dedupeRequest = z.strictObject({
+  texts: listOf(text, MAX_TEXTS).describe(`Up to ${MAX_TEXTS} texts.`),
+  ...options,
+  threshold: options.threshold.describe('The score that a duplicate must reach. The default is chosen for precision.'),
+  strict: flag.describe('Keep texts that differ in a number, an identifier or code apart. On by default.'),
+  explain: flag.describe('Has no effect here.'),
+});
+
+const document = z.union([text, z.record(z.string(), z.union([text, z.number(), z.boolean(), z.null()]))], {
+  error: must('a string, or a flat object with a string in "text"'),
+});
+
+/** Cohere's and Jina's clients send more options than these, so the rest are ignored. */
+export const rerankRequest = z.object({
+  query: text.describe('The text that every document is compared with.'),
+  documents: listOf(document, MAX_DOCUMENTS).describe(`Up to ${MAX_DOCUMENTS} strings, or objects with a "text".`),
+  top_n: z
+    .int({ error: must('a whole number above 0') })
+    .min(1)
+    .optional()
+    .describe('Return only this many of the best.'),
+  return_documents: flag.describe(
+    "Add each document to its result. Off by default, unless the model's name is Jina's.",
+  ),
+  rank_fields: listOf(z.string({ error: must('a string') }), 16)
+    .optional()
+    .describe('The fields of a document that are read, in order. The default is ["text"].'),
+  ...options,
+  model: name.describe("A model's id from /v1/models. Cohere's and Jina's names of rerankers mean the default."),
+});

@@ -1,0 +1,168 @@
+import type { z } from 'zod';
+import type { ModelInfo } from '../core/types.ts';
+import { identify, requireAdmin, spend } from './access.ts';
+import * as answers from './answers.ts';
+import { parseBody, readBody } from './body.ts';
+import type { ApiContext, Routing } from './deployment.ts';
+import { busy, dispatch } from './dispatch.ts';
+import { batchJob, dedupeJob, type Job, paraphraseJob, rerankJob } from './jobs.ts';
+import * as requests from './requests.ts';
+
+/** A route with all that its entry in the OpenAPI document needs. */
+export interface Route {
+  method: 'get' | 'post';
+  path: string;
+  operationId: string;
+  summary: string;
+  /** Who may call it: anyone, those whom the access settings let in, or an admin key. */
+  access: 'public' | 'callers' | 'admin';
+  request?: z.ZodObject;
+  example?: object;
+  answer: z.ZodObject;
+  handle(c: ApiContext): Promise<Response>;
+}
+
+interface JobRoute<Schema extends z.ZodObject> extends Pick<Route, 'path' | 'operationId' | 'summary' | 'answer'> {
+  request: Schema;
+  example: z.output<Schema>;
+  /** Whether clients made for another service call it. */
+  foreignTokens?: boolean;
+  jobOf(request: z.output<Schema>): Job;
+}
+
+/** The request path of every route that runs a model. Each step is cheaper than the next and may refuse. */
+function jobRoute<Schema extends z.ZodObject>(route: JobRoute<Schema>): Route {
+  async function handle(c: ApiContext): Promise<Response> {
+    const { access, routing } = c.env.settings();
+    const caller = await identify(c, access, route.foreignTokens);
+    await spend(access, caller.key ? 'keyed' : 'anonymous', caller);
+    const lease = c.env.bodies.lease();
+    try {
+      const body = await readBody(c.req.raw, lease, () => busy(c.env.place));
+      const job = route.jobOf(parseBody(body, route.request));
+      return await dispatch(c, { path: route.path, body, job, caller, access, routing });
+    } finally {
+      lease.release();
+    }
+  }
+  return { ...route, method: 'post', access: 'callers', handle };
+}
+
+function rerankRoute(version: string): Route {
+  return jobRoute({
+    path: `/v${version}/rerank`,
+    operationId: `rerankV${version}`,
+    summary: "Rank documents by whether they mean the same as a query, in Cohere's and Jina's format",
+    request: requests.rerankRequest,
+    example: {
+      query: 'How do I reset my password?',
+      documents: ['Where is my order?', 'How can I reset my password?'],
+    },
+    answer: answers.rerankAnswer,
+    foreignTokens: true,
+    jobOf: (request) => rerankJob(request, version),
+  });
+}
+
+/** While the origin is down, its models are not listed. */
+async function originOnlyModels(c: ApiContext, { origin, originModels }: Routing): Promise<ModelInfo[]> {
+  if (!origin || originModels.length === 0) return [];
+  const { response } = await origin.ask({ path: '/v1/models', requestId: c.var.requestId, signal: c.req.raw.signal });
+  const { models = [] }: { models?: ModelInfo[] } = (await response?.json()) ?? {};
+  return models.filter(({ id }) => originModels.includes(id));
+}
+
+async function listModels(c: ApiContext): Promise<Response> {
+  const { access, routing } = c.env.settings();
+  const caller = await identify(c, access);
+  // The list is free to give unless the origin must be asked.
+  if (routing.originModels.length > 0) await spend(access, caller.key ? 'keyed' : 'anonymous', caller);
+  const here = (await c.env.engine.models()).filter(({ id }) => !routing.originModels.includes(id));
+  const models = [...here, ...(await originOnlyModels(c, routing))];
+  return c.json({ models } satisfies z.infer<typeof answers.modelsAnswer>);
+}
+
+async function health(c: ApiContext): Promise<Response> {
+  const { engine, place, device } = c.env;
+  // A server whose settings refuse every request is not ready.
+  c.env.settings();
+  const { model } = await engine.session();
+  const answer = { status: 'ok', served_by: place, device, model: model.id, version: model.version } as const;
+  return c.json(answer satisfies z.infer<typeof answers.healthAnswer>);
+}
+
+async function status(c: ApiContext): Promise<Response> {
+  const { access, routing } = c.env.settings();
+  await requireAdmin(c, access);
+  return c.json({
+    served_by: c.env.place,
+    anonymous: access.anonymous,
+    keys: access.keys.map(({ name }) => name),
+    origin: routing.origin ? (routing.origin.isDown() ? 'down' : 'up') : 'none',
+    cost_in_flight: c.env.work.used(),
+  } satisfies z.infer<typeof answers.statusAnswer>);
+}
+
+export const ROUTES: readonly Route[] = [
+  jobRoute({
+    path: '/v1/paraphrase',
+    operationId: 'check',
+    summary: 'Say whether two texts mean the same',
+    request: requests.paraphraseRequest,
+    example: { text_a: 'RAM loses its contents without power.', text_b: 'Main memory is volatile.', explain: true },
+    answer: answers.paraphraseAnswer,
+    jobOf: paraphraseJob,
+  }),
+  jobRoute({
+    path: '/v1/paraphrase/batch',
+    operationId: 'checkMany',
+    summary: 'Check many pairs',
+    request: requests.batchRequest,
+    example: {
+      pairs: [
+        { text_a: 'Turn on the alarm.', text_b: 'Switch the alarm on.' },
+        { text_a: 'Turn on the alarm.', text_b: 'Turn off the alarm.' },
+      ],
+    },
+    answer: answers.batchAnswer,
+    jobOf: batchJob,
+  }),
+  rerankRoute('1'),
+  rerankRoute('2'),
+  jobRoute({
+    path: '/v1/dedupe',
+    operationId: 'dedupe',
+    summary: 'Group texts that mean the same',
+    request: requests.dedupeRequest,
+    example: { texts: ['Invoice 1041 is overdue.', 'Invoice 1042 is overdue.', 'The invoice 1041 is overdue.'] },
+    answer: answers.dedupeAnswer,
+    jobOf: dedupeJob,
+  }),
+  {
+    method: 'get',
+    path: '/v1/models',
+    operationId: 'models',
+    summary: 'List the models, with their figures and the terms of their data',
+    access: 'callers',
+    answer: answers.modelsAnswer,
+    handle: listModels,
+  },
+  {
+    method: 'get',
+    path: '/health',
+    operationId: 'health',
+    summary: 'Load the default model, and say whether it is ready',
+    access: 'public',
+    answer: answers.healthAnswer,
+    handle: health,
+  },
+  {
+    method: 'get',
+    path: '/v1/admin/status',
+    operationId: 'status',
+    summary: 'Show the owner the keys in force, the work in flight and the state of the origin',
+    access: 'admin',
+    answer: answers.statusAnswer,
+    handle: status,
+  },
+];

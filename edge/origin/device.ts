@@ -1,0 +1,48 @@
+import { nodeHost } from '../cli/host.ts';
+import type { Host } from '../core/host.ts';
+import { openGraph } from '../core/runtime/onnx.ts';
+
+export interface DeviceOptions {
+  artifacts?: string;
+  /** `auto` takes CUDA when it works, and `cuda` fails when it does not. @default 'auto' */
+  device?: 'auto' | 'cuda' | 'cpu';
+  /** Threads for one run of a graph on the CPU. */
+  threads?: number;
+}
+
+export interface Device {
+  host: Host;
+  /** `wasm` is the CPU without onnxruntime-node. */
+  name: 'cuda' | 'cpu' | 'wasm';
+  /** Why CUDA is not used, when it was tried. */
+  whyNotCuda?: string;
+}
+
+/** The ONNX graph `y = Relu(x)`. Trying CUDA on a model would take a damaged file for a missing GPU. */
+const PROBE = 'CAg6MwoMCgF4EgF5IgRSZWx1EgFnWg8KAXgSCgoICAESBAoCCAFiDwoBeRIKCggIARIECgIIAUICEBE=';
+
+async function cudaOpener(): Promise<Host['open']> {
+  const ort = await import('onnxruntime-node');
+  const open: Host['open'] = (files) => openGraph(ort, files, { executionProviders: ['cuda'] });
+  const probe = await open({ graph: Buffer.from(PROBE, 'base64'), weights: [] });
+  await probe.run({ x: { data: new Float32Array(1), dims: [1] } });
+  await probe.release();
+  return open;
+}
+
+/** The float graphs on CUDA, where integer products would fall back to the CPU; else the int8 graphs on the CPU. */
+export async function chooseDevice({ artifacts, device = 'auto', threads }: DeviceOptions): Promise<Device> {
+  const host = await nodeHost({ artifacts, threads });
+  const cpu: Device = { host, name: host.runtime === 'native' ? 'cpu' : 'wasm' };
+  if (device === 'cpu') return cpu;
+  try {
+    return { name: 'cuda', host: { read: host.read, open: await cudaOpener(), precision: 'float' } };
+  } catch (cause) {
+    const whyNotCuda = String((cause as Error).message)
+      .trim()
+      .split('\n')[0];
+    if (device === 'auto') return { ...cpu, whyNotCuda };
+    const cure = "Install the driver, CUDA, cuDNN and onnxruntime-node's CUDA files, or use --device cpu.";
+    throw new Error(`CUDA is not available (${whyNotCuda}). ${cure}`, { cause });
+  }
+}

@@ -1,0 +1,39 @@
+import type { Device } from './device.ts';
+import { type OriginOptions, startOrigin } from './server.ts';
+
+export interface RunOptions extends Omit<OriginOptions, 'log'> {
+  /** How long requests in flight may take after a signal to stop. */
+  drainSeconds: number;
+}
+
+const DEVICE_NAMES: Record<Device['name'], string> = {
+  cuda: 'CUDA, with the float graphs',
+  cpu: 'the CPU, with the int8 graphs',
+  wasm: 'the CPU through WASM, with the int8 graphs (install onnxruntime-node for speed)',
+};
+
+function nextStopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    // The listeners stay: a terminal and npm may each send the same signal, and the second must not end the drain.
+    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve());
+  });
+}
+
+/** Runs the origin as this process's one job: a JSON line a request on standard output, and notices on standard error. */
+export async function runOrigin(options: RunOptions): Promise<void> {
+  const stopped = nextStopSignal();
+  const log: OriginOptions['log'] = (entry) => console.log(JSON.stringify({ time: new Date(), ...entry }));
+  const { url, device, engine, drain } = await startOrigin({ ...options, log });
+  if (device.whyNotCuda) console.error(`CUDA is not available: ${device.whyNotCuda}`);
+  await engine.session().catch((error) => console.error(`${error.message} Until then, requests get a 503.`));
+  console.error(`Knowing's origin is at ${url}, on ${DEVICE_NAMES[device.name]}.`);
+
+  await stopped;
+  console.error('Finishing the requests in flight.');
+  const limit = setTimeout(() => {
+    console.error(`Requests were still in flight after ${options.drainSeconds} s. Stopping without them.`);
+    process.exit(1);
+  }, options.drainSeconds * 1000);
+  await drain();
+  clearTimeout(limit);
+}

@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { identify } from '../api/access.ts';
+import { createApp } from '../api/app.ts';
+import { createCapacity } from '../api/capacity.ts';
+import type { Deployment, LogEntry, Routing } from '../api/deployment.ts';
+import { costOf } from '../api/size.ts';
+import { createEngine } from '../core/engine.ts';
+import type { Engine } from '../core/types.ts';
+import { type AccessOptions, originAccess } from './access.ts';
+import { type BatchOptions, batchedGraph } from './batcher.ts';
+import { chooseDevice, type Device, type DeviceOptions } from './device.ts';
+import { createMetrics } from './metrics.ts';
+
+export interface OriginOptions extends AccessOptions, DeviceOptions {
+  port: number;
+  /** How many verified tokens may be waiting or running. The default depends on the device. */
+  queueTokens?: number;
+  /** The most tokens in one run of a graph. The default depends on the device. */
+  batchTokens?: number;
+  log(entry: LogEntry): void;
+}
+
+export interface Origin {
+  url: string;
+  device: Device;
+  engine: Engine;
+  /** Takes no more connections, and resolves when the requests in flight are answered. */
+  drain(): Promise<void>;
+}
+
+const GPU_SIZES = { queueTokens: 1_000_000, batchTokens: 16_384 };
+const CPU_SIZES = { queueTokens: 50_000, batchTokens: 1024 };
+const BODY_BYTES_IN_FLIGHT = 256 * 1024 * 1024;
+/** Longer than load balancers keep an idle connection, so that they never reuse one as we close it. */
+const KEEP_ALIVE_MS = 75_000;
+
+/** Everything runs here. A request counts as large in the queue when it has more tokens than one pair can. */
+const ROUTING: Routing = { maxTokens: Infinity, budget: costOf(256), originModels: [], anonymousOrigin: false };
+
+async function requireFolder(path: string): Promise<void> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found?.isDirectory())
+    throw new Error(`${path} is not a folder. Give the one that holds manifest.json and models/.`);
+}
+
+function batchingEngine({ host }: Device, options: BatchOptions): Engine {
+  return createEngine({ ...host, open: async (files) => batchedGraph(await host.open(files), options) });
+}
+
+async function listen(server: Server, host: string, port: number): Promise<string> {
+  await once(server.listen(port, host), 'listening').catch((cause) => {
+    if (cause.code !== 'EADDRINUSE') throw cause;
+    throw new Error(`Port ${port} of ${host} is in use. Stop what uses it, or choose another with --port.`, { cause });
+  });
+  const { address, family, port: bound } = server.address() as AddressInfo;
+  return `http://${family === 'IPv6' ? `[${address}]` : address}:${bound}`;
+}
+
+/** Serves the API on Node. It keeps nothing between requests but the models. */
+export async function startOrigin(options: OriginOptions): Promise<Origin> {
+  const access = await originAccess(options);
+  if (options.artifacts !== undefined) await requireFolder(options.artifacts);
+  const device = await chooseDevice(options);
+  const sizes = device.name === 'cuda' ? GPU_SIZES : CPU_SIZES;
+  const work = createCapacity(costOf(options.queueTokens ?? sizes.queueTokens));
+  const { registry, onBatch, onRequest } = createMetrics(device.name, work);
+  const engine = batchingEngine(device, { maxTokens: options.batchTokens ?? sizes.batchTokens, onBatch });
+  const deployment: Deployment = {
+    place: 'origin',
+    device: device.name,
+    engine,
+    settings: () => ({ access, routing: ROUTING }),
+    work,
+    bodies: createCapacity(BODY_BYTES_IN_FLIGHT),
+    log(entry) {
+      onRequest(entry);
+      options.log(entry);
+    },
+  };
+
+  const app = createApp().get('/metrics', async (c) => {
+    await identify(c, access);
+    return c.body(await registry.metrics(), 200, { 'Content-Type': registry.contentType });
+  });
+  const listener = getRequestListener(
+    async (request, { outgoing }) => {
+      const response = await app.fetch(request, deployment);
+      // A connection that was kept alive would bring new requests to a server that is draining.
+      if (!server.listening) outgoing.setHeader('Connection', 'close');
+      return response;
+    },
+    { overrideGlobalObjects: false },
+  );
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
+  const url = await listen(server, options.host, options.port);
+  return { url, device, engine, drain: async () => void (await once(server.close(), 'close')) };
+}

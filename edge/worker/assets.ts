@@ -1,0 +1,40 @@
+import type { ByteRange } from '../core/host.ts';
+
+/** A binding that answers requests: the static assets, or another Worker. */
+export interface Fetcher {
+  fetch(url: string, init?: RequestInit): Promise<Response>;
+}
+
+export const READ_TIMEOUT_MS = 20_000;
+
+/** The assets binding ignores `Range`, so the bytes before the range are read and dropped. */
+async function readRange(body: ReadableStream<Uint8Array>, { offset, length }: ByteRange): Promise<Uint8Array> {
+  const bytes = new Uint8Array(length);
+  let position = 0;
+  let filled = 0;
+  for await (const chunk of body) {
+    const part = chunk.subarray(Math.max(0, offset - position), offset + length - position);
+    bytes.set(part, filled);
+    filled += part.length;
+    position += chunk.length;
+    if (filled === length) break;
+  }
+  return bytes.subarray(0, filled);
+}
+
+/** Reads a file of the artifacts folder, or part of one. */
+export async function readAsset(assets: Fetcher, path: string, range?: ByteRange): Promise<Uint8Array> {
+  const url = `https://assets.invalid/${path.split('/').map(encodeURIComponent).join('/')}`;
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), READ_TIMEOUT_MS);
+  try {
+    const response = await assets.fetch(url, { signal: stop.signal });
+    if (!response.ok || !response.body) {
+      await response.body?.cancel();
+      throw new Error(`The assets binding answered ${response.status}.`);
+    }
+    return range ? await readRange(response.body, range) : new Uint8Array(await response.arrayBuffer());
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,60 @@
+// The public Worker.
+import { env, waitUntil } from 'cloudflare:workers';
+import { createApp } from '../api/app.ts';
+import { createBreaker } from '../api/breaker.ts';
+import { createCapacity } from '../api/capacity.ts';
+import type { Deployment } from '../api/deployment.ts';
+import { Problem, problemResponse } from '../api/problem.ts';
+import { createEngine } from '../core/engine.ts';
+import type { Engine } from '../core/types.ts';
+import type { Fetcher } from './assets.ts';
+import { REQUEST_DEADLINE_MS, within } from './deadline.ts';
+import { keepInIsolate } from './host.ts';
+import { readSettings } from './settings.ts';
+import { openRemoteVerifier } from './verifier-link.ts';
+
+/** An isolate has one thread: this is four requests of 2,000 verified tokens, or some hundreds of short pairs. */
+const COST_IN_FLIGHT = 40_000;
+/** A body takes several times its size once it is parsed. */
+const BODY_BYTES_IN_FLIGHT = 8 * 1024 * 1024;
+
+const resident = keepInIsolate((host, hold) =>
+  createEngine(host, { openVerifier: (name) => hold(openRemoteVerifier(env.VERIFIER as Fetcher, name)) }),
+);
+
+const engine: Engine = {
+  models: () => resident((kept) => kept.models()),
+  countTokens: (texts, options) => resident((kept) => kept.countTokens(texts, options)),
+  session: (options) => resident((kept) => kept.session(options)),
+};
+
+const app = createApp();
+const breaker = createBreaker();
+const isolate = {
+  place: 'edge',
+  device: 'wasm',
+  engine,
+  work: createCapacity(COST_IN_FLIGHT, REQUEST_DEADLINE_MS),
+  bodies: createCapacity(BODY_BYTES_IN_FLIGHT, REQUEST_DEADLINE_MS),
+  log: (entry) => console.log(JSON.stringify(entry)),
+} satisfies Partial<Deployment>;
+
+function tooSlow(): Response {
+  const response = problemResponse(new Problem('overloaded', 'The request took too long. Try again, or split it.'));
+  response.headers.set('Access-Control-Allow-Origin', '*');
+  return response;
+}
+
+export default {
+  fetch(request: Request, bindings: unknown): Promise<Response> {
+    const deployment: Deployment = {
+      ...isolate,
+      settings: () => readSettings(bindings, breaker),
+      address: request.headers.get('CF-Connecting-IP') ?? undefined,
+    };
+    const response = Promise.resolve(app.fetch(request, deployment));
+    // When the client leaves, the request must still finish what others wait for and give back its leases.
+    waitUntil(response);
+    return within(REQUEST_DEADLINE_MS, response, tooSlow);
+  },
+};

@@ -1,0 +1,11 @@
+declare module 'onnxruntime-web/ort-wasm-simd-threaded.wasm' {
+  const compiled: WebAssembly.Module;
+  export default compiled;
+}
+
+declare module 'cloudflare:workers' {
+  /** The Worker's bindings. */
+  export const env: Record<string, unknown>;
+  /** Keeps the current request's I/O alive until `promise` settles, even when its client has left. */
+  export function waitUntil(promise: Promise<unknown>): void;
+}
