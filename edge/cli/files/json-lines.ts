@@ -27,7 +27,7 @@ function rowOf({ text, number, progress, problem }: Line, fields: Field[]): Row 
   return {
     line: number,
     progress,
-    values: values ?? {},
+    values: values ?? { raw: text },
     fields: Object.fromEntries(found),
     problem: problem ?? (values ? headerProblem(fields, keys) : 'it is not a JSON object. Put one on each line.'),
   };

@@ -5,6 +5,8 @@ export interface OperatingPoint {
   precision: number;
   recall: number;
   f1: number;
+  /** How many rows reach the threshold. */
+  accepted: number;
 }
 
 /** How many rows of each label have one score. */
@@ -60,6 +62,7 @@ export function precisionRecallCurve(rows: readonly Scored[]): OperatingPoint[] 
       precision: found / accepted,
       recall: found / positives,
       f1: (2 * found) / (accepted + positives),
+      accepted,
     };
   });
 }

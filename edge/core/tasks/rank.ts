@@ -2,6 +2,9 @@ import { KnowingError } from '../errors.ts';
 import { acceptText } from '../text/clean.ts';
 import type { Session, Verdict } from '../types.ts';
 
+/** A session's `keepTokens` with which the query outlasts a run of the longest documents, and is encoded once. */
+export const RANK_KEEP_TOKENS = 20_000;
+
 /** The verdict on the query and one document, with the document's place in the list. */
 export interface Ranked extends Verdict {
   index: number;

@@ -1,0 +1,93 @@
+// A checkpoint is JSON Lines: a header, then one line for each call that a job made to its session.
+//
+//   {"checkpoint":"knowing","format":1,"model":…,"version":…,"verify":…,"strict":…}
+//   {"call":<hash of the arguments>,"results":[…]}
+//
+// A job that runs again is answered from the file for as long as it makes the same calls.
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
+import { createInterface } from 'node:readline';
+import { KnowingError } from '../core/errors.ts';
+import type { CheckOptions, Session } from '../core/types.ts';
+
+const FORMAT = 1;
+const MARK = '{"checkpoint":"knowing"';
+
+type Recall = <T>(args: unknown, compute: () => Promise<T[]>) => Promise<T[]>;
+
+const refusal = (path: string, reason: string, cause?: unknown): KnowingError =>
+  new KnowingError('invalid_field', `The checkpoint ${path} ${reason}.`, { cause });
+
+async function beginOrCheck(path: string, file: FileHandle, header: string): Promise<void> {
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(header.length), 0, header.length, 0);
+  const start = buffer.toString('utf8', 0, bytesRead);
+  if (start === '') return file.appendFile(header);
+  if (!start.startsWith(MARK)) throw refusal(path, 'is some other file. Name a new one');
+  if (start !== header)
+    throw refusal(path, 'was made with another release, model or options. Delete it to start again');
+}
+
+function recordedResults<T>(line: string | undefined, call: string): T[] | undefined {
+  try {
+    const entry = JSON.parse(line ?? '');
+    return entry.call === call ? entry.results : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Each entry starts with its line end, so one that a kill cut short is simply not JSON. */
+function recaller(file: FileHandle, recorded: AsyncIterator<string>, start: number): Recall {
+  let replayedTo: number | undefined = start;
+  return async <T>(args: unknown, compute: () => Promise<T[]>): Promise<T[]> => {
+    const call = createHash('sha256').update(JSON.stringify(args)).digest('base64url');
+    if (replayedTo !== undefined) {
+      const { value: line } = await recorded.next();
+      const results = recordedResults<T>(line, call);
+      if (results) {
+        replayedTo += 1 + Buffer.byteLength(line);
+        return results;
+      }
+      await file.truncate(replayedTo);
+      replayedTo = undefined;
+    }
+    const results = await compute();
+    await file.appendFile(`\n${JSON.stringify({ call, results })}`);
+    return results;
+  };
+}
+
+const encodeVector = (vector: Float32Array): string => Buffer.from(vector.slice().buffer).toString('base64');
+const decodeVector = (text: string): Float32Array =>
+  new Float32Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
+
+/** Runs a job, which must make its calls one at a time, on a session whose answers are kept in a file. */
+export async function withCheckpoint<T>(
+  path: string,
+  session: Session,
+  { verify = true, strict = false }: CheckOptions,
+  job: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { id: model, version } = session.model;
+  const header = JSON.stringify({ checkpoint: 'knowing', format: FORMAT, model, version, verify, strict });
+  const file = await open(path, 'a+').catch((cause) => {
+    throw refusal(path, `cannot be written (${cause.code})`, cause);
+  });
+  const input = createReadStream(path, { start: header.length + 1 });
+  try {
+    const recorded = createInterface({ input })[Symbol.asyncIterator]();
+    await beginOrCheck(path, file, header);
+    const recall = recaller(file, recorded, header.length);
+    return await job({
+      ...session,
+      checkMany: (pairs) => recall(pairs, () => session.checkMany(pairs)),
+      async embed(texts) {
+        return (await recall(texts, async () => (await session.embed(texts)).map(encodeVector))).map(decodeVector);
+      },
+    });
+  } finally {
+    input.destroy();
+    await file.close();
+  }
+}

@@ -1,0 +1,45 @@
+import { acceptText } from '../../core/text/clean.ts';
+import type { Evidence, Verdict } from '../../core/types.ts';
+import { printJson, printLines } from '../terminal/streams.ts';
+import { aligned, figure, shown, warningLine } from '../terminal/text.ts';
+import { type GlobalFlags, openScorer } from './scorer.ts';
+
+function evidenceLines({ text_score, knowledge_score, gate, raw_score, verifier, outlines }: Evidence): string[] {
+  const scores = [
+    ['From the texts alone', figure(text_score)],
+    ['With knowledge', figure(knowledge_score)],
+    ['Gate on knowledge', figure(gate)],
+    ['Mixed, before verifying', figure(raw_score)],
+    ...(verifier
+      ? [
+          ['A implies B', figure(verifier.a_implies_b)],
+          ['B implies A', figure(verifier.b_implies_a)],
+          ['Contradiction', figure(verifier.contradiction)],
+        ]
+      : [['Verifier', 'did not run']]),
+  ];
+  const sources = outlines.map(({ title, attention, bm25, url = '' }) => [
+    shown(title),
+    figure(attention),
+    bm25.toFixed(1),
+    shown(url),
+  ]);
+  const table =
+    sources.length > 0 ? aligned([['Outline', 'Attention', 'BM25'], ...sources]) : ['No outline was found.'];
+  return ['', ...aligned(scores), '', ...table];
+}
+
+function verdictLines({ paraphrase, score, threshold, warnings, evidence }: Verdict): string[] {
+  return [
+    `${paraphrase ? 'Paraphrase' : 'Not a paraphrase'} (score ${figure(score)}, threshold ${Number(figure(threshold))})`,
+    ...warnings.map(warningLine),
+    ...(evidence ? evidenceLines(evidence) : []),
+  ];
+}
+
+export async function check(a: string, b: string, flags: GlobalFlags & { json?: boolean }): Promise<void> {
+  acceptText(a, 'text_a');
+  acceptText(b, 'text_b');
+  const verdict = await (await openScorer(flags)).check(a, b);
+  await (flags.json ? printJson(verdict) : printLines(verdictLines(verdict)));
+}

@@ -1,0 +1,109 @@
+import { createEngine } from '../core/engine.ts';
+import { KnowingError } from '../core/errors.ts';
+import { type DedupeOptions, type Duplicates, dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
+import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/tasks/rank.ts';
+import type { CheckOptions, ModelInfo, Pair, SessionOptions, Verdict } from '../core/types.ts';
+import { withCheckpoint } from './checkpoint.ts';
+import { type NodeHostOptions, nodeHost, type Runtime } from './host.ts';
+import { indexFor } from './vector-index.ts';
+
+export type { ErrorCode } from '../core/errors.ts';
+export type { DuplicateGroup } from '../core/tasks/dedupe.ts';
+export type { Evidence, Warning } from '../core/types.ts';
+export type { CheckOptions, Duplicates, ModelInfo, Pair, Ranked, Runtime, Verdict };
+export { KnowingError };
+
+/** Where the models are and what runs them, and the defaults of every call. */
+export interface LoadOptions extends NodeHostOptions, CheckOptions {}
+
+export interface CallOptions extends CheckOptions {
+  /** Stops the work, and rejects the call with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface DedupeCallOptions extends CallOptions, Pick<DedupeOptions, 'onProgress'> {
+  /** A file that records the work as it is done, so that a call that was stopped goes on from there. */
+  checkpoint?: string;
+}
+
+/** What makes a result look like the HTTP API's. */
+export interface Served {
+  id: string;
+  served_by: 'local';
+}
+
+export type PairInput = Pair | readonly [text_a: string, text_b: string];
+
+export interface Knowing {
+  /** The runtime that runs the models. */
+  readonly runtime: Runtime;
+  /** Whether two texts mean the same. */
+  check(a: string, b: string, options?: CallOptions): Promise<Verdict & Served>;
+  /** Verdicts in order, for any number of pairs. Every text is validated before any is scored. */
+  checkMany(pairs: readonly PairInput[], options?: CallOptions): Promise<(Verdict & Served)[]>;
+  /** Documents by their score against the query, best first. */
+  rank(query: string, documents: readonly string[], options?: CallOptions & RankOptions): Promise<Ranked[]>;
+  /** Groups of texts that mean the same, by index. Strict unless told otherwise. */
+  dedupe(texts: readonly string[], options?: DedupeCallOptions): Promise<Duplicates & Served>;
+  models(): Promise<ModelInfo[]>;
+}
+
+const served = <T>(result: T): T & Served => ({ id: crypto.randomUUID(), ...result, served_by: 'local' });
+
+function listOf<T>(items: readonly T[], name: string): T[] {
+  if (!Array.isArray(items)) throw new KnowingError('invalid_field', `${name} must be an array.`);
+  return [...items];
+}
+
+function pairOf(input: PairInput, index: number): Pair {
+  if (!Array.isArray(input)) return input as Pair;
+  if (input.length === 2) return { text_a: input[0], text_b: input[1] };
+  throw new KnowingError('invalid_field', `pairs[${index}] must hold two texts, not ${input.length}.`);
+}
+
+/**
+ * Loads the models, once for any number of calls. It needs no network.
+ *
+ * @example
+ * const knowing = await load();
+ * const { paraphrase, score } = await knowing.check('Turn on the alarm.', 'Switch the alarm on.');
+ */
+export async function load({ artifacts, runtime, threads, ...defaults }: LoadOptions = {}): Promise<Knowing> {
+  const host = await nodeHost({ artifacts, runtime, threads });
+  const engine = createEngine(host);
+  await engine.session(defaults);
+
+  function withDefaults(options: CallOptions = {}): SessionOptions {
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    return { ...defaults, ...Object.fromEntries(given) };
+  }
+
+  async function checkMany(pairs: readonly PairInput[], options?: CallOptions): Promise<(Verdict & Served)[]> {
+    const session = await engine.session(withDefaults(options));
+    return (await session.checkMany(listOf(pairs, 'pairs').map(pairOf))).map(served);
+  }
+
+  return {
+    runtime: host.runtime,
+    check: async (a, b, options) => (await checkMany([[a, b]], options))[0],
+    checkMany,
+    async rank(query, documents, { topN, ...options } = {}) {
+      const session = await engine.session({ ...withDefaults(options), keepTokens: RANK_KEEP_TOKENS });
+      return rank(session, query, listOf(documents, 'documents'), { topN });
+    },
+    async dedupe(texts, { checkpoint, onProgress, ...options } = {}) {
+      const list = listOf(texts, 'texts');
+      const chosen = dedupeSessionOptions(withDefaults(options));
+      const session = await engine.session(chosen);
+      const task = {
+        threshold: chosen.threshold,
+        strict: chosen.strict,
+        index: await indexFor(list.length),
+        onProgress,
+      };
+      if (checkpoint === undefined) return served(await dedupe(session, list, task));
+      return served(await withCheckpoint(checkpoint, session, chosen, (logged) => dedupe(logged, list, task)));
+    },
+    models: engine.models,
+  };
+}

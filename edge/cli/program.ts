@@ -1,0 +1,151 @@
+// Every command and flag. A command's code is imported when it runs, so that none pays for another's start-up.
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { INPUT_FORMATS } from './files/rows.ts';
+import { registerServe } from './serve.ts';
+
+const FILE = 'CSV, TSV or JSON Lines; - for standard input';
+const DELIMITER_NAMES: Record<string, string> = { tab: '\t', '\\t': '\t', comma: ',', semicolon: ';' };
+
+function fraction(value: string): number {
+  if (value.trim() !== '' && Number(value) >= 0 && Number(value) <= 1) return Number(value);
+  throw new InvalidArgumentError('Give a number from 0 to 1.');
+}
+
+function count(value: string): number {
+  if (/^\d+$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number.');
+}
+
+function delimiter(value: string): string {
+  if (Object.hasOwn(DELIMITER_NAMES, value)) return DELIMITER_NAMES[value];
+  if (/^[^"\r\n]$/u.test(value)) return value;
+  throw new InvalidArgumentError('Give one character, or "tab".');
+}
+
+function twoNames(value: string): string[] {
+  const names = value.split(',').map((name) => name.trim());
+  if (names.length === 2 && !names.includes('')) return names;
+  throw new InvalidArgumentError('Give two, with a comma between them.');
+}
+
+function readsFile(command: Command): Command {
+  return command
+    .optionsGroup('Reading the file:')
+    .addOption(new Option('--input-format <format>', 'where the file does not show it').choices(INPUT_FORMATS))
+    .option('--encoding <name>', 'such as windows-1252 or gb18030')
+    .option('--delimiter <character>', 'what separates the columns', delimiter)
+    .addOption(new Option('--quotes <kind>', 'whether quotes wrap cells or are text').choices(['csv', 'literal']))
+    .option('--no-header', 'the first row is data; columns are named by number, from 1');
+}
+
+function readsPairs(command: Command): Command {
+  return readsFile(command)
+    .option('--text-a <column>', 'the column of the first text')
+    .option('--text-b <column>', 'the column of the second text');
+}
+
+function readsLabelledPairs(command: Command): Command {
+  return readsPairs(command)
+    .option('--label <column>', 'the column of the label: 1/0, true/false or yes/no')
+    .option('--group <column>', 'rows that share its value are resampled together');
+}
+
+/** A text may start with a dash, but one that looks just like a flag is taken for a mistyped one. */
+function twoTexts(command: Command): [string, string] {
+  const { args } = command;
+  const end = process.argv.indexOf('--');
+  const literal = end < 0 ? [] : process.argv.slice(end + 1);
+  const before = args.slice(0, args.length - literal.length).filter((arg) => arg !== '--');
+  const flag = before.find((arg) => /^--?[a-z][\w-]*(=\S*)?$/i.test(arg));
+  if (flag) command.error(`error: unknown option '${flag}'. If it is a text, put -- before the texts.`);
+  const texts = [...before, ...literal];
+  if (texts.length !== 2) command.error(`error: check takes two texts, not ${texts.length}. Put each in quotes.`);
+  return [texts[0], texts[1]];
+}
+
+function registerCheck(program: Command): void {
+  const command: Command = program
+    .command('check')
+    .description('say whether two texts mean the same')
+    .argument('<a>', 'a text')
+    .argument('<b>', 'another text')
+    .option('--json', 'print the result as JSON')
+    .option('--explain', 'add the evidence')
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(async () => {
+      const texts = twoTexts(command);
+      await (await import('./commands/check.ts')).check(...texts, command.optsWithGlobals());
+    });
+}
+
+function registerScore(program: Command): void {
+  const command: Command = program
+    .command('score')
+    .description("give a result for each pair of a file, beside the row's own columns")
+    .argument('<file>', FILE)
+    .addOption(new Option('--format <format>', 'of the output').choices(['jsonl', 'csv']).default('jsonl'))
+    .option('--explain', 'add the evidence')
+    .action(async (file) => (await import('./commands/score.ts')).score(file, command.optsWithGlobals()));
+  readsPairs(command);
+}
+
+function registerEval(program: Command): void {
+  const command: Command = program
+    .command('eval')
+    .description('measure the model on labelled pairs, and find a threshold')
+    .argument('<file>', FILE)
+    .option('--json', 'print the figures as JSON')
+    .option('--precision <share>', 'also find the threshold that gives this precision, such as 0.99', fraction)
+    .option('--mistakes <count>', 'how many of the worst mistakes to list', count, 10)
+    .option('--report <file>', 'also write an HTML page with plots')
+    .action(async (file) => (await import('./commands/eval.ts')).evaluateFile(file, command.optsWithGlobals()));
+  readsLabelledPairs(command);
+}
+
+function registerCompare(program: Command): void {
+  const command: Command = program
+    .command('compare')
+    .description('compare two models on labelled pairs')
+    .argument('<file>', FILE)
+    .requiredOption('--models <a,b>', 'two model ids, or paths of artifacts folders such as ./tuned', twoNames)
+    .option('--json', 'print the comparison as JSON')
+    .option('--disagreements <count>', 'how many to list; --json gives all', count, 10)
+    .action(async (file) => (await import('./commands/compare.ts')).compare(file, command.optsWithGlobals()));
+  readsLabelledPairs(command);
+}
+
+function registerDedupe(program: Command): void {
+  const command: Command = program
+    .command('dedupe')
+    .description('find groups of texts that mean the same')
+    .argument('<file>', `plain lines, ${FILE}`)
+    .option('--json', 'print the groups as JSON, by index')
+    .option('--kept <file>', 'write the rows that are not duplicates')
+    .option('--removed <file>', 'write the duplicates, each beside the text that was kept')
+    .option('--checkpoint <file>', 'record the work here, and go on from it after a stop')
+    .action(async (file) => (await import('./commands/dedupe.ts')).dedupeFile(file, command.optsWithGlobals()));
+  readsFile(command).option('--text <column>', 'the column of the text');
+}
+
+export function createProgram(): Command {
+  const program = new Command('knowing')
+    .description('Do these two texts mean the same? A calibrated verdict with its evidence.')
+    .version(createRequire(import.meta.url)('../../package.json').version, '--version')
+    .option('--model <id>', 'which model')
+    .option('--threshold <score>', "replace the model's own threshold", fraction)
+    .option('--strict', 'score 0 when numbers, identifiers or code differ (the default of dedupe)')
+    .option('--no-strict', 'leave such differences to the model')
+    .option('--no-verify', 'skip the second model, which looks for reversals; faster')
+    .addOption(new Option('--artifacts <dir>', 'use the models in this folder').conflicts('url'))
+    .addOption(new Option('--runtime <name>', 'what runs the models').choices(['native', 'wasm']).conflicts('url'))
+    .option('--url <url>', 'ask this server instead of running the models here')
+    .addOption(new Option('--key <key>', "the server's API key").env('KNOWING_API_KEY'))
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  for (const register of [registerCheck, registerScore, registerEval, registerCompare, registerDedupe, registerServe]) {
+    register(program);
+  }
+  return program;
+}
