@@ -9,6 +9,7 @@ import { hashTerm } from '../../edge/core/knowledge/postings.ts';
 import type { IndexedArticle } from './article.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { type Runs, writeRuns } from './runs.ts';
+import type { Skip } from './sources/page.ts';
 
 /*
  * A part indexes as many outlines as fit in memory, numbered from the shortest. Its two files hold frames.
@@ -22,20 +23,20 @@ const summarySchema = z.object({
   format: z.literal(PART_FORMAT),
   analyser: z.literal(ANALYSER_VERSION),
   lengths: z.array(z.object({ length: z.int(), count: z.int() })),
-  /** How many records were left out, by reason. */
-  skipped: z.record(z.string(), z.int()),
+  /** How many entries were left out for each reason, and the first of them. */
+  skipped: z.record(z.string(), z.object({ count: z.int(), first: z.string() })),
   files: fileListSchema,
 });
 export type Part = z.infer<typeof summarySchema> & { folder: string };
 
 export interface PartBuilder {
   add(article: IndexedArticle): void;
-  skip(reason: string): void;
+  skip(skip: Skip): void;
   /** The folder appears whole or not at all, so an interrupted build can trust the parts that it finds. */
   write(folder: string): Promise<Part>;
 }
 
-interface Entry {
+interface Indexed {
   length: number;
   record: Uint8Array;
   /** Term numbers and their frequencies, alternately. */
@@ -44,8 +45,8 @@ interface Entry {
 
 export function createPart(): PartBuilder {
   const vocabulary = new Map<string, number>();
-  const entries: Entry[] = [];
-  const skipped: Record<string, number> = {};
+  const entries: Indexed[] = [];
+  const skipped: Part['skipped'] = {};
   return {
     add({ frequencies, record }) {
       const postings = new Uint32Array(2 * frequencies.size);
@@ -60,8 +61,9 @@ export function createPart(): PartBuilder {
       }
       entries.push({ length, record, postings });
     },
-    skip(reason) {
-      skipped[reason] = (skipped[reason] ?? 0) + 1;
+    skip({ skipped: reason, where }) {
+      skipped[reason] ??= { count: 0, first: where };
+      skipped[reason].count++;
     },
     async write(folder) {
       entries.sort((a, b) => a.length - b.length);
@@ -77,7 +79,7 @@ export function createPart(): PartBuilder {
   };
 }
 
-function invert(entries: Entry[], terms: string[]): Uint8Array {
+function invert(entries: Indexed[], terms: string[]): Uint8Array {
   const lists = terms.map((): number[] => []);
   for (const [outline, { postings }] of entries.entries()) {
     for (let at = 0; at < postings.length; at += 2) lists[postings[at]].push(outline, postings[at + 1]);

@@ -23,10 +23,10 @@ export function contentWords(text: string): string[] {
 }
 
 /** How often each term, the Porter stem of a content word, occurs in the texts. */
-export function countTerms(texts: readonly string[], stem: (word: string) => string = stemmer): Map<string, number> {
+export function countTerms(texts: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const word of texts.flatMap(contentWords)) {
-    const term = stem(word);
+    const term = stemmer(word);
     counts.set(term, (counts.get(term) ?? 0) + 1);
   }
   return counts;

@@ -1,0 +1,27 @@
+/** A page as its source has it. Turning it into plain text is the slow step, so that waits until the page is needed. */
+export interface Page {
+  title: string;
+  body: string;
+  /** `lead` is plain text that is a lead already; `extract` is a whole wiki article as plain text. */
+  markup: 'lead' | 'extract' | 'wikitext' | 'markdown' | 'text';
+  url?: string;
+}
+
+export type SkipReason =
+  | 'redirect'
+  | 'not an article'
+  | 'list'
+  | 'disambiguation'
+  | 'no lead'
+  | 'unreadable'
+  | 'not UTF-8'
+  | 'no title or text'
+  | 'not a source';
+
+export interface Skip {
+  skipped: SkipReason;
+  /** A title, a file or a line. */
+  where: string;
+}
+
+export type Entry = Page | Skip;
