@@ -21,7 +21,7 @@ export const logRequests: MiddlewareHandler<ApiEnv> = async (c, next) => {
     level: status >= 500 && notes.code !== 'overloaded' ? 'error' : 'info',
     request_id: c.var.requestId,
     method: c.req.method,
-    route: routePath(c),
+    route: routePath(c, -1),
     status,
     ms: Date.now() - started,
     ...notes,

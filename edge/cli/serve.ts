@@ -7,17 +7,18 @@ function wholeNumber(min: number, max = 2 ** 31): (value: string) => number {
   };
 }
 
+/** `--port`, else `PORT`, else `fallback`. */
+export function portOption(fallback: number): Option {
+  const option = new Option('--port <port>', 'the port; 0 takes a free one');
+  return option.env('PORT').argParser(wholeNumber(0, 65_535)).default(fallback);
+}
+
 /** Adds `knowing serve`. The server's code is imported only when it runs. */
 export function registerServe(program: Command): void {
   program
     .command('serve')
     .description('serve the HTTP API on Node, on CUDA where there is a GPU')
-    .addOption(
-      new Option('--port <port>', 'the port; 0 takes a free one')
-        .env('PORT')
-        .argParser(wholeNumber(0, 65_535))
-        .default(8788),
-    )
+    .addOption(portOption(8788))
     .option('--host <address>', 'where to listen; anything but loopback needs a key', '127.0.0.1')
     .option('--keys <file>', 'demand one of the keys in this file, which "npm run keys" writes')
     .option('--artifacts <dir>', 'serve the models in this folder')

@@ -41,7 +41,7 @@ const KEEP_ALIVE_MS = 75_000;
 /** Everything runs here. A request counts as large in the queue when it has more tokens than one pair can. */
 const ROUTING: Routing = { maxTokens: Infinity, budget: costOf(256), originModels: [], anonymousOrigin: false };
 
-async function requireFolder(path: string): Promise<void> {
+export async function requireFolder(path: string): Promise<void> {
   const found = await stat(path).catch(() => undefined);
   if (!found?.isDirectory())
     throw new Error(`${path} is not a folder. Give the one that holds manifest.json and models/.`);

@@ -1,0 +1,105 @@
+// Runs the two Workers in workerd, as their wrangler files describe them. `wrangler dev` would add a proxy, a file
+// watcher and state on disk that two instances share.
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { build } from 'esbuild';
+import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from 'miniflare';
+import { unstable_readConfig as readConfig } from 'wrangler';
+import { requireFolder } from '../../edge/origin/server.ts';
+import { MAIN_CONFIG, ROOT, VERIFIER_CONFIG } from './wrangler.ts';
+
+export interface WorkersOptions {
+  /** @default 0, a free port */
+  port?: number;
+  artifacts?: string;
+  /** Settings and secrets of the public Worker, over those of wrangler.toml. */
+  vars?: Record<string, string>;
+  /** Opens V8's inspector on a free port. */
+  inspect?: boolean;
+  /** Given each line that a Worker logs. */
+  onLog?: (line: string) => void;
+}
+
+export interface Workers {
+  url: string;
+  /** The names of the public Worker and of the verifier's. */
+  names: string[];
+  inspectorUrl(): Promise<URL>;
+  stop(): Promise<void>;
+}
+
+const WASM = 'onnxruntime-web/ort-wasm-simd-threaded.wasm';
+
+/** What wrangler uploads, made with its bundler and its conditions, but in memory. */
+async function modulesOf(entry: string): Promise<object[]> {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    minify: true,
+    format: 'esm',
+    target: 'es2024',
+    conditions: ['workerd', 'worker', 'browser'],
+    external: ['cloudflare:workers', WASM],
+  });
+  const wasm = await readFile(createRequire(import.meta.url).resolve(WASM));
+  return [
+    { type: 'ESModule', path: join(ROOT, 'worker.js'), contents: outputFiles[0].text },
+    { type: 'CompiledWasm', path: join(ROOT, WASM), contents: wasm },
+  ];
+}
+
+async function workerOf(configPath: string, artifacts?: string, vars = {}): Promise<V4WorkerOptions> {
+  const config = readConfig({ config: configPath });
+  const folder = artifacts === undefined ? resolve(ROOT, config.assets?.directory ?? '') : resolve(artifacts);
+  await requireFolder(folder);
+  return {
+    name: config.name,
+    modulesRoot: ROOT,
+    modules: await modulesOf(config.main as string),
+    compatibilityDate: config.compatibility_date,
+    compatibilityFlags: config.compatibility_flags,
+    bindings: { ...config.vars, ...vars },
+    ratelimits: Object.fromEntries(config.ratelimits.map(({ name, ...limiter }) => [name, limiter])),
+    serviceBindings: {
+      ...Object.fromEntries((config.services ?? []).map(({ binding, service }) => [binding, service])),
+      // Straight from the disk: the simulator of assets lists the files once, and would miss one that is restored.
+      ASSETS: { disk: { path: folder } },
+    },
+  } as V4WorkerOptions;
+}
+
+/** Serves on 127.0.0.1. workerd stops with this process. */
+export async function startWorkers({
+  port = 0,
+  artifacts,
+  vars,
+  inspect,
+  onLog,
+}: WorkersOptions = {}): Promise<Workers> {
+  const workers = await Promise.all([workerOf(MAIN_CONFIG, artifacts, vars), workerOf(VERIFIER_CONFIG, artifacts)]);
+  const miniflare = new Miniflare(
+    convertV4MiniflareOptions({
+      host: '127.0.0.1',
+      port,
+      inspectorPort: inspect ? 0 : undefined,
+      cf: false,
+      logRequests: false,
+      handleStructuredLogs: ({ message }: { message: string }) => onLog?.(message),
+      workers,
+    }),
+  );
+  try {
+    return {
+      url: (await miniflare.ready).origin,
+      names: workers.map(({ name }) => name as string),
+      inspectorUrl: () => miniflare.getInspectorURL(),
+      stop: () => miniflare.dispose(),
+    };
+  } catch (cause) {
+    await miniflare.dispose().catch(() => undefined);
+    if (!/already in use/i.test(String(cause))) throw cause;
+    throw new Error(`Port ${port} is in use. Stop what uses it, or set PORT to another.`, { cause });
+  }
+}
