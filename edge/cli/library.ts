@@ -1,10 +1,11 @@
+import { resolve } from 'node:path';
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
 import { type DedupeOptions, type Duplicates, dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
 import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/tasks/rank.ts';
 import type { CheckOptions, ModelInfo, Pair, SessionOptions, Verdict } from '../core/types.ts';
 import { withCheckpoint } from './checkpoint.ts';
-import { type NodeHostOptions, nodeHost, type Runtime } from './host.ts';
+import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS, type Runtime } from './host.ts';
 import { indexFor } from './vector-index.ts';
 
 export type { ErrorCode } from '../core/errors.ts';
@@ -71,7 +72,11 @@ function pairOf(input: PairInput, index: number): Pair {
 export async function load({ artifacts, runtime, threads, ...defaults }: LoadOptions = {}): Promise<Knowing> {
   const host = await nodeHost({ artifacts, runtime, threads });
   const engine = createEngine(host);
-  await engine.session(defaults);
+  await engine.session(defaults).catch((cause) => {
+    if (cause.code !== 'artifact_unavailable') throw cause;
+    const folder = resolve(artifacts ?? PACKAGE_ARTIFACTS);
+    throw new KnowingError(cause.code, `${cause.message} The artifacts folder is ${folder}.`, { cause });
+  });
 
   function withDefaults(options: CallOptions = {}): SessionOptions {
     const given = Object.entries(options).filter(([, value]) => value !== undefined);

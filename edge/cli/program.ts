@@ -129,6 +129,14 @@ function registerDedupe(program: Command): void {
   readsFile(command).option('--text <column>', 'the column of the text');
 }
 
+/** A server's callers choose these for themselves, and `serve --key` must not seem to protect it. */
+function refuseCallersFlags(program: Command, command: Command): void {
+  if (command.name() !== 'serve') return;
+  const given = Object.keys(program.opts()).filter((name) => program.getOptionValueSource(name) === 'cli');
+  const stray = given.find((name) => name !== 'artifacts');
+  if (stray) program.error(`error: serve has no option "${stray}". See: knowing serve --help`);
+}
+
 export function createProgram(): Command {
   const program = new Command('knowing')
     .description('Do these two texts mean the same? A calibrated verdict with its evidence.')
@@ -143,6 +151,7 @@ export function createProgram(): Command {
     .option('--url <url>', 'ask this server instead of running the models here')
     .addOption(new Option('--key <key>', "the server's API key").env('KNOWING_API_KEY'))
     .configureHelp({ showGlobalOptions: true })
+    .hook('preAction', refuseCallersFlags)
     .exitOverride();
   for (const register of [registerCheck, registerScore, registerEval, registerCompare, registerDedupe, registerServe]) {
     register(program);

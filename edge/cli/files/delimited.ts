@@ -28,6 +28,13 @@ function headingsOf(text: string, ahead: number, options: FileOptions): Heading[
 
 const widestFirst = (a: Heading, b: Heading): number => b.cells.length - a.cells.length;
 
+/** A single word such as "question" may as well be a cell of data, unless the line above it is plainly no row. */
+function followsRow({ ahead, delimiter, cells }: Heading, seen: Heading[]): boolean {
+  const filled = (row: string[]): number => row.filter((cell) => cell !== '').length;
+  const above = seen.find((other) => other.ahead === ahead - 1 && other.delimiter === delimiter);
+  return ahead > 0 && (!above || filled(above.cells) >= filled(cells));
+}
+
 /** The first of the next `depth` lines that names every field or, failing that, the one most like a header. */
 export async function findHeading(
   lines: Lines,
@@ -42,8 +49,8 @@ export async function findHeading(
     if (!line) break;
     const headings = headingsOf(line.text, ahead, options).sort(widestFirst);
     const complete = headings.find((heading) => missing(heading) === 0);
-    if (complete) return complete;
-    seen.push(...headings);
+    if (!complete) seen.push(...headings);
+    else if (!(fields.length === 1 && !fields[0].chosen && followsRow(complete, seen))) return complete;
   }
   const isTitle = ({ cells }: Heading): number => Number(cells.length < fields.filter((f) => !f.optional).length);
   return seen.sort((a, b) => missing(a) - missing(b) || isTitle(a) - isTitle(b))[0];

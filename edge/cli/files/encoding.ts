@@ -45,5 +45,5 @@ export function guessEncoding(lines: readonly Buffer[]): string | undefined {
   // What Windows-1252 lacks, GB18030 writes in four bytes, two of them digits; its symbols start with A1 to A9.
   const marks = /[\x81-\x84\x90-\x9a]\d[\x81-\xfe]\d|[\xa1-\xa9][\xa1-\xfe]/;
   if (share(lines, (line) => marks.test(line.toString('latin1'))) >= 0.5) return 'gb18030';
-  return share(runs, (run) => run.length % 2 === 1) > 0.5 ? 'windows-1252' : undefined;
+  return share(runs, (run) => /^([\xb0-\xf7][\xa1-\xfe])+$/.test(run)) > 0.5 ? undefined : 'windows-1252';
 }

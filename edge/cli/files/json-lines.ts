@@ -10,27 +10,26 @@ function parseJson(text: string): unknown {
   return parseExactly(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)));
 }
 
-function valuesOf(text: string, fields: Field[]): Record<string, unknown> | undefined {
+/** A line's object, or why it is not one. Where only one field is wanted, a bare string will do. */
+function valuesOf(text: string, fields: Field[]): Row['values'] | string {
   try {
     const value = parseJson(text);
     if (typeof value === 'string' && fields.length === 1) return { [fields[0].chosen ?? fields[0].name]: value };
-    return typeof value === 'object' && value && !Array.isArray(value) ? { ...value } : undefined;
-  } catch {
-    return undefined;
+    if (typeof value === 'object' && value && !Array.isArray(value)) return { ...value };
+    return 'it is not a JSON object. Put one on each line.';
+  } catch (error) {
+    const reason = (error as Error).message.replace(/, (\.{3})?".*| \(line.*/s, '').replace(/\p{Cc}/gu, '?');
+    return `it is not JSON (${reason}). Put one object on each line.`;
   }
 }
 
-function rowOf({ text, number, progress, problem }: Line, fields: Field[]): Row {
+function rowOf({ text, number: line, progress, problem }: Line, fields: Field[]): Row {
   const values = valuesOf(text, fields);
-  const keys = Object.keys(values ?? {});
-  const found = fields.flatMap((field) => placesOf(field, keys).map((place) => [field.name, values?.[keys[place]]]));
-  return {
-    line: number,
-    progress,
-    values: values ?? { raw: text },
-    fields: Object.fromEntries(found),
-    problem: problem ?? (values ? headerProblem(fields, keys) : 'it is not a JSON object. Put one on each line.'),
-  };
+  if (typeof values === 'string')
+    return { line, progress, values: { raw: text }, fields: {}, problem: problem ?? values };
+  const keys = Object.keys(values);
+  const found = fields.flatMap((field) => placesOf(field, keys).map((place) => [field.name, values[keys[place]]]));
+  return { line, progress, values, fields: Object.fromEntries(found), problem: problem ?? headerProblem(fields, keys) };
 }
 
 async function* rowsOf(lines: Lines, fields: Field[]): AsyncGenerator<Row> {
