@@ -1,7 +1,6 @@
 // Builds a knowledge pack. docs/knowledge.md is the manual.
 import { rm } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import { SingleBar } from 'cli-progress';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_ENCODER, openEncoder } from '../training/knowledge/encoder.ts';
 import { assertComplete, describeParts, gatherParts } from '../training/knowledge/gather.ts';
@@ -9,6 +8,8 @@ import { type Job, readJob, runJob } from '../training/knowledge/job.ts';
 import { LAYOUTS, type LayoutName } from '../training/knowledge/layout.ts';
 import { assertReplaceable, mergeParts } from '../training/knowledge/merge.ts';
 import { listFiles } from '../training/knowledge/sources/sources.ts';
+import { startProgress } from '../training/progress.ts';
+import { runScript } from './serving/script.ts';
 
 interface Options {
   out: string;
@@ -31,17 +32,15 @@ function parseShare(value: string): Job['share'] {
 async function indexInto(folder: string, sources: string[], options: Options): Promise<Job> {
   const files = await listFiles(sources, [options.out, folder, `${resolve(options.out)}.partial`]);
   const encoder = options.vectors ? await openEncoder(options.encoder) : undefined;
-  const format = 'Indexing {bar} {percentage}%, {duration_formatted} so far, {eta_formatted} left';
-  const bar = new SingleBar({ format, noTTYOutput: true, notTTYSchedule: 30_000, etaBuffer: 1000, linewrap: true });
-  bar.start(1, 0);
+  const progress = startProgress('Indexing, thousandths of the input', 1000);
   const job = await runJob(files, folder, {
     encoder,
     withText: options.withText,
     urlPrefix: options.urlPrefix,
     sources: sources.map((source) => (source === '-' ? 'standard input' : basename(resolve(source)))),
     share: options.job ?? { number: 1, of: 1 },
-    onProgress: (done) => bar.update(done),
-  }).finally(() => bar.stop());
+    onProgress: (done) => progress.update(Math.floor(1000 * done)),
+  }).finally(() => progress.stop());
   if (job.reused > 0) console.error(`Resumed: ${job.reused} of ${job.parts.length} parts were already built.`);
   return job;
 }
@@ -98,9 +97,4 @@ const command = new Command('npm run index --')
 
 // npm runs scripts in the project's root, and the user's paths start from where they typed the command.
 process.chdir(process.env.INIT_CWD ?? '.');
-try {
-  await command.parseAsync(process.argv.slice(3), { from: 'user' });
-} catch (error) {
-  console.error((error as Error).message);
-  process.exitCode = 1;
-}
+await runScript(command);

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
 import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
 import { DIRECTORY_FILE } from '../../edge/core/knowledge/directory.ts';
-import { PACK_FORMAT, type PackManifest, readPackManifest } from '../../edge/core/knowledge/manifest.ts';
+import { PACK_FORMAT, type PackManifest } from '../../edge/core/knowledge/manifest.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { packCard } from './card.ts';
 import { readFrames } from './frames.ts';
@@ -25,12 +25,12 @@ const PACK_ENTRIES = ['manifest.json', 'README.md', DIRECTORY_FILE, 'postings', 
 
 /** Throws unless `out` is absent, empty, or holds a pack and nothing else. */
 export async function assertReplaceable(out: string): Promise<void> {
-  const names = existsSync(out) ? await readdir(out) : [];
-  if (names.length === 0) return;
-  const isPack = await readPackManifest((path) => readFile(path), out).then(Boolean, () =>
-    names.includes(DIRECTORY_FILE),
-  );
-  if (isPack && names.every((name) => PACK_ENTRIES.includes(name))) return;
+  if (!existsSync(out)) return;
+  if (!(await stat(out)).isDirectory()) throw new Error(`${out} is a file. Name a new or empty folder.`);
+  const names = await readdir(out);
+  if (names.length === 0 || (names.includes(DIRECTORY_FILE) && names.every((name) => PACK_ENTRIES.includes(name)))) {
+    return;
+  }
   throw new Error(`${out} holds files that are not a knowledge pack's. Name a new or empty folder.`);
 }
 

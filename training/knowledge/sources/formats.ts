@@ -20,9 +20,10 @@ export async function* readFileEntries(source: Chunks, name: string): AsyncGener
   }
 }
 
-function chooseReader(file: Peeked, name: string): AsyncIterable<Entry> | undefined {
+function chooseReader(file: Peeked, name: string): AsyncIterable<Entry> | Entry[] | undefined {
   if (file.head.toString('latin1', 257, 262) === 'ustar') return readTar(file.chunks, name);
   const start = new TextDecoder(encodingOf(file.head)).decode(file.head).trimStart();
+  if (file.head.length === 0) return [{ skipped: 'empty file', where: name }];
   if (start.startsWith('<doc ')) return readDocElements(splitLines(decode(file)));
   if (/^(?:<[?!][^>]*>\s*)*<(?:mediawiki|page)[\s>]/.test(start)) return readMediaWiki(decode(file));
   if (/^(?:\[\s*\{|\{[ \t]*[\r\n]\s*")/.test(start)) return readJsonDocument(decode(file), name);

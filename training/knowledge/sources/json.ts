@@ -11,7 +11,6 @@ const plainSchema = z.object({ title: titleSchema, text: z.string(), url: urlSch
 
 const enterpriseSchema = z.object({
   name: titleSchema,
-  identifier: z.number(),
   url: urlSchema,
   abstract: z.string().optional(),
   namespace: z.object({ identifier: z.number().default(0) }).optional(),
@@ -63,7 +62,9 @@ function toEntry(json: unknown, where: string): Entry {
     return { title, url, body: text.replace(/\r\n?/g, '\n'), markup: id !== undefined && url ? 'extract' : 'lead' };
   }
   const article = enterpriseSchema.safeParse(record).data;
-  if (!article) return { skipped: 'no title or text', where };
+  if (!article || (article.abstract ?? article.article_body) === undefined) {
+    return { skipped: 'no title or text', where };
+  }
   const { name: title, url, abstract = '', namespace, article_body } = article;
   if (namespace && namespace.identifier !== 0) return { skipped: 'not an article', where: title };
   if (article_body?.wikitext) return wikitextPage(title, article_body.wikitext, url);

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { cleanText } from '../../../edge/core/text/clean.ts';
 import type { Article } from '../article.ts';
 import { markdownArticle } from './markdown.ts';
@@ -29,10 +30,17 @@ export function toArticle(page: Page): Article | Skip {
   return finish({ title: page.title, text, url: page.url }) ?? skip('no lead');
 }
 
+/** Titles, snippets and links reach terminals and pages, so control characters and links that are not to the web go. */
 function finish({ title, text, url }: Article): Article | undefined {
   if (!/[\p{L}\p{N}]/u.test(text) || cleanText(title) === '') return undefined;
-  return { title: title.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TITLE), text: text.slice(0, LONGEST_LEAD), url };
+  return {
+    title: withoutControls(title).replace(/\s+/g, ' ').trim().slice(0, LONGEST_TITLE),
+    text: withoutControls(text.slice(0, LONGEST_LEAD)),
+    url: /^https?:\/\/[^\s\p{Cc}]{1,2000}$/iu.test(url ?? '') ? url : undefined,
+  };
 }
+
+const withoutControls = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, ' ');
 
 /** Extractors write a heading as a short line of its own, with a full stop or none, or with a mark of theirs. */
 const isHeading = (line: string): boolean =>

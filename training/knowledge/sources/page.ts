@@ -14,6 +14,7 @@ export type SkipReason =
   | 'disambiguation'
   | 'no lead'
   | 'unreadable'
+  | 'empty file'
   | 'not UTF-8'
   | 'no title or text'
   | 'not a source';

@@ -1,0 +1,67 @@
+import { basename, dirname } from 'node:path';
+import { folderReader } from '../../../edge/cli/host.ts';
+import type { ReadFile } from '../../../edge/core/host.ts';
+import { openPack } from '../../../edge/core/knowledge/pack.ts';
+import { topScores } from '../../../training/knowledge/exhaustive.ts';
+
+export type Query = readonly string[];
+
+const COUNT = 5;
+
+const quantile = (values: number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+
+const spread = (values: number[]): Record<string, number> => ({
+  median: quantile(values, 0.5),
+  p95: quantile(values, 0.95),
+  max: quantile(values, 1),
+});
+
+/** What a query costs when the pack is opened for it alone, counted where a host would read from R2. */
+export async function coldCosts(folder: string, queries: Query[]): Promise<object> {
+  const readFolder = folderReader(dirname(folder));
+  const costs: { reads: number; bytes: number }[] = [];
+  for (const texts of queries) {
+    const cost = { reads: 0, bytes: 0 };
+    const read: ReadFile = async (path, range) => {
+      const bytes = await readFolder(path, range);
+      cost.reads++;
+      cost.bytes += bytes.length;
+      return bytes;
+    };
+    await (await openPack(read, basename(folder))).retrieve(texts, COUNT);
+    costs.push(cost);
+  }
+  return { reads: spread(costs.map((cost) => cost.reads)), bytes: spread(costs.map((cost) => cost.bytes)) };
+}
+
+/**
+ * The share of exhaustive BM25's top five that the pack returns. `exactScores` gives every outline's score, and
+ * `numbersOf` the outlines that have a title. An outline that ties with the fifth counts.
+ */
+export async function agreement(
+  folder: string,
+  queries: Query[],
+  exactScores: (texts: Query) => Float64Array,
+  numbersOf: (title: string) => number[],
+): Promise<number> {
+  const pack = await openPack(folderReader(dirname(folder)), basename(folder));
+  let agreed = 0;
+  let wanted = 0;
+  for (const texts of queries) {
+    const scores = exactScores(texts);
+    const top = topScores(scores, COUNT);
+    const fifth = top[top.length - 1] - 1e-9;
+    const claimed = new Set<number>();
+    const { outlines } = await pack.retrieve(texts, COUNT);
+    for (const { title, bm25 } of outlines) {
+      // Of outlines with one title, it is the one with the nearest score; pruning can only lower a score.
+      const candidates = numbersOf(title).filter((number) => !claimed.has(number) && scores[number] > bm25 - 1e-9);
+      const [number] = candidates.sort((a, b) => scores[a] - scores[b]);
+      claimed.add(number);
+      if (scores[number] >= fifth) agreed++;
+    }
+    wanted += top.length;
+  }
+  return agreed / wanted;
+}
