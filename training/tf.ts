@@ -1,6 +1,7 @@
 // Every training module imports TensorFlow.js from here, so that the back end is chosen once.
 import util from 'node:util';
 import * as tf from '@tensorflow/tfjs';
+import type { Weight } from './models/ops.ts';
 
 /** Set by `nativeEnvironment()`: the library must be preloaded, so a running process cannot opt in. */
 export const isNative = process.env.KNOWING_NATIVE === '1';
@@ -17,3 +18,6 @@ if (isNative) {
 
 export { tf };
 export type Tensor = tf.Tensor;
+
+export const toTensor = ({ data, shape }: Weight): Tensor => tf.tensor(data, shape, 'float32');
+export const toWeight = (tensor: Tensor): Weight => ({ data: tensor.dataSync<'float32'>(), shape: tensor.shape });

@@ -1,0 +1,73 @@
+// Writes models into an artifacts folder.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { FileList } from '../../edge/core/artifacts/files.ts';
+import { CATALOGUE_FORMAT, MODEL_FORMAT, modelFolder, readCatalogue } from '../../edge/core/artifacts/model.ts';
+
+export type Files = Map<string, Uint8Array>;
+
+export const jsonFile = (value: unknown, indent = 0): Uint8Array =>
+  Buffer.from(`${JSON.stringify(value, null, indent)}\n`);
+
+const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+
+/** The part of a manifest that follows from the files. */
+export function describeFiles(files: Files): { format: number; version: string; files: FileList } {
+  const list = Object.fromEntries(
+    [...files.keys()].sort().map((name) => {
+      const bytes = files.get(name) as Uint8Array;
+      return [name, { bytes: bytes.length, sha256: sha256(bytes) }];
+    }),
+  );
+  return { format: MODEL_FORMAT, version: sha256(jsonFile(list)).slice(0, 8), files: list };
+}
+
+/** Fills a folder beside `target` and then swaps it in, so that a kill never leaves half of one. */
+async function replaceFolder(target: string, fill: (folder: string) => Promise<void>): Promise<void> {
+  const [fresh, old] = [`${target}.partial`, `${target}.old`];
+  await rm(fresh, { recursive: true, force: true });
+  await mkdir(dirname(target), { recursive: true });
+  await fill(fresh);
+  if (existsSync(target)) {
+    await rm(old, { recursive: true, force: true });
+    await rename(target, old);
+  }
+  await rename(fresh, target);
+  await rm(old, { recursive: true, force: true });
+}
+
+export async function writeModel(
+  artifacts: string,
+  manifest: { id: string },
+  files: Files,
+  card: string,
+): Promise<void> {
+  await replaceFolder(join(artifacts, modelFolder(manifest.id)), async (folder) => {
+    await mkdir(folder);
+    for (const [name, bytes] of files) await writeFile(join(folder, name), bytes);
+    await writeFile(join(folder, 'manifest.json'), jsonFile(manifest, 2));
+    await writeFile(join(folder, 'README.md'), card);
+  });
+}
+
+/** Copies a pack or a verifier from one artifacts folder to another, which may hold the same one already. */
+export async function carryOver(from: string, to: string, folder: string): Promise<void> {
+  const manifestIn = (artifacts: string): string => join(artifacts, folder, 'manifest.json');
+  if (!existsSync(manifestIn(to))) {
+    await replaceFolder(join(to, folder), (fresh) => cp(join(from, folder), fresh, { recursive: true }));
+  } else if (!(await readFile(manifestIn(from))).equals(await readFile(manifestIn(to)))) {
+    throw new Error(
+      `${join(to, folder)} differs from ${join(from, folder)}, which this model needs. Name another --out.`,
+    );
+  }
+}
+
+/** Lets callers ask for the model. The first one listed stays the default. */
+export async function listModel(artifacts: string, id: string): Promise<void> {
+  const path = join(artifacts, 'manifest.json');
+  const listed = existsSync(path) ? (await readCatalogue(() => readFile(path))).models : [];
+  await writeFile(`${path}.partial`, jsonFile({ format: CATALOGUE_FORMAT, models: [...new Set([...listed, id])] }, 2));
+  await rename(`${path}.partial`, path);
+}

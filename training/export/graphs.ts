@@ -1,0 +1,96 @@
+// The graphs of each kind of model, as the files of its folder.
+import type { GraphEntry } from '../../edge/core/artifacts/model.ts';
+import { textVector } from '../models/aligned.ts';
+import { type KnowingConfig, knowingHead } from '../models/knowing.ts';
+import { isHead, type Ops, type Weights } from '../models/ops.ts';
+import { classify, type TransformerConfig, transformer } from '../models/transformer.ts';
+import { onnxOps, onnxTokens, type Products } from './onnx-ops.ts';
+import { FLOAT, type GraphWriter, graphWriter, INT32, layOut, type Signature } from './onnx-writer.ts';
+import { quantize } from './quantize.ts';
+
+export interface Exported {
+  graphs: Record<string, GraphEntry>;
+  files: Map<string, Uint8Array>;
+}
+
+interface GraphPlan {
+  weights: Weights;
+  /** How the graph for CPUs multiplies. With `float`, one graph serves every host. */
+  products: Products;
+  inputs: Signature;
+  outputs: Signature;
+  build(o: Ops<string>, g: GraphWriter): Record<string, string>;
+}
+
+const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
+
+function exportGraphs(plans: Record<string, GraphPlan>): Exported {
+  const exported: Exported = { graphs: {}, files: new Map() };
+  for (const [name, { weights, products, inputs, outputs, build }] of Object.entries(plans)) {
+    const external = layOut(name, quantize(weights));
+    for (const [file, bytes] of external.files) exported.files.set(file, bytes);
+    const write = (file: string, how: Products): string => {
+      const g = graphWriter(external);
+      exported.files.set(file, g.finish(inputs, outputs, build(onnxOps(g, external, how), g)));
+      return file;
+    };
+    const float = write(`${name}.float.onnx`, 'float');
+    const int8 = products === 'float' ? float : write(`${name}.int8.onnx`, products);
+    exported.graphs[name] = { int8, float, weights: [...external.files.keys()] };
+  }
+  return exported;
+}
+
+/** An encoder graph, from token ids to states, and a head graph that scores one pair. */
+export function knowingGraphs(config: KnowingConfig, weights: Weights, products: Products = 'integer'): Exported {
+  const { backbone, outlines, dimensions } = config;
+  const aligned = config.encoder === 'aligned';
+  const texts = aligned ? ['states_a', 'states_b'] : ['states'];
+  const scores = ['text_score', 'knowledge_score', 'gate', 'raw_score', ...(aligned ? ['cosine'] : [])];
+  const those = (ofHead: boolean): Weights => new Map([...weights].filter(([name]) => isHead(name) === ofHead));
+  return exportGraphs({
+    encoder: {
+      weights: those(false),
+      products,
+      inputs: aligned ? { ids: TOKENS } : { ids: TOKENS, types: TOKENS },
+      outputs: { states: [FLOAT, ['batch', 'length', backbone.width]], vector: [FLOAT, ['batch', 1, backbone.width]] },
+      build(o, g) {
+        const states = transformer(o, backbone, onnxTokens(g, !aligned));
+        return { states, vector: textVector(o, { states }) };
+      },
+    },
+    head: {
+      weights: those(true),
+      products: 'float',
+      inputs: {
+        ...Object.fromEntries(texts.map((name) => [name, [FLOAT, [1, `${name}_length`, backbone.width]]])),
+        outlines: [FLOAT, [1, outlines, dimensions]],
+        relevance: [FLOAT, [1, outlines]],
+      },
+      outputs: {
+        ...Object.fromEntries(scores.map((name) => [name, [FLOAT, [1, 1]]])),
+        attention: [FLOAT, [1, outlines]],
+      },
+      build: (o) =>
+        knowingHead(
+          o,
+          config,
+          texts.map((states) => ({ states })),
+          { outlines: 'outlines', relevance: 'relevance' },
+        ),
+    },
+  });
+}
+
+/** One graph, from a joined pair's ids to three logits. */
+export function verifierGraphs(config: TransformerConfig, weights: Weights): Exported {
+  return exportGraphs({
+    classifier: {
+      weights,
+      products: 'refined',
+      inputs: { ids: TOKENS },
+      outputs: { logits: [FLOAT, ['batch', 3]] },
+      build: (o, g) => ({ logits: classify(o, config, onnxTokens(g)) }),
+    },
+  });
+}

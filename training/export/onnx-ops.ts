@@ -1,0 +1,102 @@
+// The models' operations, recorded as an ONNX graph.
+import type { Ops, Tokens } from '../models/ops.ts';
+import { type ExternalWeights, FLOAT, type GraphWriter } from './onnx-writer.ts';
+import { ZERO_POINT } from './quantize.ts';
+
+/**
+ * How a graph multiplies by an int8 kernel. All read the same weights.
+ * - `integer`: activations are rounded to int8 too, with a scale for each token. The fastest on a CPU.
+ * - `refined`: a second integer product adds what that rounding lost. A deep model needs it to give one score on every
+ *   host: runtimes differ in the last bit of a float, that flips a rounding, and each later layer flips more.
+ * - `float`: the runtime turns every kernel into float as it loads. For GPUs.
+ */
+export type Products = 'integer' | 'refined' | 'float';
+
+const int64 = (g: GraphWriter, values: number[], shape?: number[]): string =>
+  g.constant(BigInt64Array.from(values, BigInt), shape);
+const scalar = (g: GraphWriter, value: number): string => g.constant(Float32Array.of(value), []);
+
+export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: Products): Ops<string> {
+  const unary = (operator: string) => (x: string) => g.node(operator, [x]);
+  const binary = (operator: string) => (a: string, b: string | number) =>
+    g.node(operator, [a, typeof b === 'number' ? scalar(g, b) : b]);
+  const [add, mul, div] = [binary('Add'), binary('Mul'), binary('Div')];
+  const isQuantized = (name: string): boolean => tensors.has(`${name}.scale`);
+  const zeroPoint = (): string => g.constant(Uint8Array.of(ZERO_POINT), []);
+  const centred = (levels: string): string => add(g.node('Cast', [levels], { to: FLOAT }), -ZERO_POINT);
+  const toFloat = (levels: string, scale: string): string => mul(centred(levels), scale);
+
+  function product(x: string, kernel: string): string {
+    const levels = g.weight(kernel);
+    if (!isQuantized(kernel)) return g.node('MatMul', [x, levels]);
+    const scale = g.weight(`${kernel}.scale`);
+    if (products === 'float') return g.node('MatMul', [x, toFloat(levels, scale)]);
+    const step = mul(add(g.node('ReduceMax', [g.node('Abs', [x])], { axes: [-1] }), 1e-12), 1 / 127);
+    const steps = div(x, step);
+    const round = (values: string, unit: number): string =>
+      g.node('QuantizeLinear', [values, scalar(g, unit), zeroPoint()]);
+    const times = (rounded: string, unit: number): string =>
+      g.node('com.microsoft.MatMulIntegerToFloat', [rounded, levels, scalar(g, unit), scale, zeroPoint(), zeroPoint()]);
+    const high = round(steps, 1);
+    if (products === 'integer') return mul(times(high, 1), step);
+    const rest = g.node('Sub', [steps, centred(high)]);
+    return mul(add(times(high, 1), times(round(rest, 1 / 254), 1 / 254)), step);
+  }
+
+  return {
+    weight: g.weight,
+    lookup(name, rows) {
+      const pick = (table: string): string => g.node('Gather', [g.weight(table), rows]);
+      return isQuantized(name) ? toFloat(pick(name), pick(`${name}.scale`)) : pick(name);
+    },
+    dense: (name, x) => add(product(x, `${name}.kernel`), g.weight(`${name}.bias`)),
+    layerNorm: (name, x, epsilon) =>
+      g.node('LayerNormalization', [x, g.weight(`${name}.gain`), g.weight(`${name}.bias`)], {
+        epsilon: { float: epsilon },
+      }),
+    gelu: (x, approximate) => g.node(approximate ? 'com.microsoft.FastGelu' : 'com.microsoft.Gelu', [x]),
+    relu: unary('Relu'),
+    sigmoid: unary('Sigmoid'),
+    sign: unary('Sign'),
+    abs: unary('Abs'),
+    sqrt: unary('Sqrt'),
+    softmax: unary('Softmax'),
+    add,
+    sub: binary('Sub'),
+    mul,
+    div,
+    matMul: (a, b, transposeB) =>
+      transposeB ? g.node('com.microsoft.FusedMatMul', [a, b], { transB: 1 }) : g.node('MatMul', [a, b]),
+    reduce: (how, x, axis) =>
+      how === 'sum'
+        ? g.node('ReduceSum', [x, int64(g, [axis])])
+        : g.node(how === 'max' ? 'ReduceMax' : 'ReduceMean', [x], { axes: [axis] }),
+    concat: (parts, axis) => g.node('Concat', parts, { axis }),
+    split: (x, parts, axis) => g.nodeWithOutputs('Split', [x], parts, { axis }),
+    reshape: (x, shape) => g.node('Reshape', [x, int64(g, shape)]),
+    transpose: (x, perm) => g.node('Transpose', [x], { perm }),
+    gather: (x, indices, axis) => g.node('Gather', [x, indices], { axis }),
+    integers: (values, shape) => g.constant(Int32Array.from(values), shape),
+  };
+}
+
+/** The graph's input `ids` [batch, length], which is never padded, and its `types` where it has them. */
+export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
+  const whole = (value: number): string => int64(g, [value], []);
+  const [add, sub, mul] = ['Add', 'Sub', 'Mul'].map((operator) => (a: string, b: string) => g.node(operator, [a, b]));
+  const length = g.node('Gather', [g.node('Shape', ['ids']), whole(1)]);
+  const positions = g.node('Range', [whole(0), length, whole(1)]);
+  return {
+    ids: 'ids',
+    positions,
+    types: hasTypes ? 'types' : undefined,
+    pad: (rows) => rows,
+    unpad: (padded) => padded,
+    distances: (centre) => g.node('Range', [sub(whole(centre + 1), length), add(whole(centre), length), whole(1)]),
+    distanceCells(row) {
+      const query = g.node('Unsqueeze', [positions, int64(g, [1])]);
+      const last = sub(length, whole(1));
+      return add(mul(row === 'query' ? query : positions, add(length, last)), add(sub(query, positions), last));
+    },
+  };
+}

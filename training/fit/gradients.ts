@@ -1,0 +1,100 @@
+// Layers with hand-written gradients. The stock ones keep and revisit every intermediate tensor.
+import { type Tensor, tf } from '../tf.ts';
+
+interface Differentiated {
+  value: Tensor;
+  /** What `gradients` needs from the forward pass. */
+  saved: Tensor[];
+  gradients(dy: Tensor, saved: Tensor[]): Tensor[];
+}
+
+function withGradient(inputs: Tensor[], forward: () => Differentiated): Tensor {
+  return tf.customGrad((...args) => {
+    const { value, saved, gradients } = forward();
+    (args[inputs.length] as tf.GradSaveFunc)(saved);
+    return { value, gradFunc: gradients };
+  })(...inputs);
+}
+
+const asRows = (x: Tensor): Tensor => (x.rank === 2 ? x : x.reshape([-1, x.shape[x.rank - 1]]));
+
+export type Product = (a: Tensor, b: Tensor, transposeA?: boolean, transposeB?: boolean) => Tensor;
+
+export function dense(x: Tensor, kernel: Tensor, bias: Tensor, product: Product = tf.matMul): Tensor {
+  return withGradient([x, kernel, bias], () => ({
+    value: product(asRows(x), kernel)
+      .add(bias)
+      .reshape([...x.shape.slice(0, -1), bias.size]),
+    saved: [x, kernel],
+    gradients(dy, [x, kernel]) {
+      const rows = asRows(dy);
+      return [product(rows, kernel, false, true).reshape(x.shape), product(asRows(x), rows, true), rows.sum(0)];
+    },
+  }));
+}
+
+export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor, epsilon: number): Tensor {
+  return withGradient([x, gain, bias], () => {
+    const centred = x.sub(x.mean(-1, true));
+    const inverse = centred.square().mean(-1, true).add(epsilon).rsqrt();
+    const standard = centred.mul(inverse);
+    return {
+      value: standard.mul(gain).add(bias),
+      saved: [standard, inverse, gain],
+      gradients(dy, [standard, inverse, gain]) {
+        const scaled = dy.mul(gain);
+        const along = standard.mul(scaled.mul(standard).mean(-1, true));
+        const dx = scaled.sub(scaled.mean(-1, true)).sub(along).mul(inverse);
+        return [dx, asRows(dy.mul(standard)).sum(0), asRows(dy).sum(0)];
+      },
+    };
+  });
+}
+
+const TANH_SCALE = 2 * Math.sqrt(2 / Math.PI);
+const TANH_CUBIC = 0.044715;
+
+/** `x·Φ(x)`, where `Φ` is the normal distribution function or its approximation by tanh. */
+export function gelu(x: Tensor, approximate = false): Tensor {
+  return withGradient([x], () => {
+    // (1 + tanh z) / 2 is the sigmoid of 2z.
+    const share = approximate
+      ? x
+          .square()
+          .mul(TANH_SCALE * TANH_CUBIC)
+          .add(TANH_SCALE)
+          .mul(x)
+          .sigmoid()
+      : x.mul(Math.SQRT1_2).erf().add(1).mul(0.5);
+    return {
+      value: x.mul(share),
+      saved: [x, share],
+      gradients(dy, [x, share]) {
+        const density = approximate
+          ? x
+              .square()
+              .mul(3 * TANH_SCALE * TANH_CUBIC)
+              .add(TANH_SCALE)
+              .mul(share.sub(share.square()))
+          : x
+              .square()
+              .mul(-0.5)
+              .sub(Math.log(2 * Math.PI) / 2)
+              .exp();
+        return [dy.mul(x.mul(density).add(share))];
+      },
+    };
+  });
+}
+
+/**
+ * Rows of `x` by `from`, where `back` leads from each row of `x` to its first copy. The gradient is then another
+ * gather, not a scatter. Further copies are padding, which gets no gradient; `live` marks the rows of `x` that have one.
+ */
+export function rearrange(x: Tensor, from: Tensor, back: Tensor, live?: Tensor): Tensor {
+  return withGradient([x], () => ({
+    value: tf.gather(x, from),
+    saved: live ? [back, live] : [back],
+    gradients: (dy, [back, live]) => [live ? tf.gather(dy, back).mul(live) : tf.gather(dy, back)],
+  }));
+}

@@ -1,0 +1,170 @@
+// Knowing as a task for the loop. Texts are cleaned, read and looked up by the code that serves them.
+import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
+import { auc } from '../../edge/core/metrics/thresholds.ts';
+import type { Random } from '../../edge/core/random.ts';
+import type { Sequence } from '../../edge/core/runtime/batches.ts';
+import { knowledgeInputs } from '../../edge/core/scorers/knowing.ts';
+import { jointSequence, SPECIAL_TOKENS } from '../../edge/core/scorers/pair-encoder.ts';
+import { acceptPair } from '../../edge/core/session.ts';
+import { cleanText } from '../../edge/core/text/clean.ts';
+import { readPair } from '../../edge/core/text/reading.ts';
+import { single, type Tokenizer } from '../../edge/core/text/tokenizer.ts';
+import type { Example } from '../data/example.ts';
+import { type HeadOutputs, type KnowingConfig, knowingHead } from '../models/knowing.ts';
+import { firstToken, type Ops, type States, unit, type Weights } from '../models/ops.ts';
+import { MAX_TOKENS, transformer } from '../models/transformer.ts';
+import { type Tensor, tf } from '../tf.ts';
+import type { Task } from './loop.ts';
+import { slices } from './schedule.ts';
+import { packTokens, withWeights } from './tf-ops.ts';
+
+/** How much of an outline the backbone reads. */
+export const OUTLINE_TOKENS = 128;
+
+/** An example as tensors will hold it. */
+export interface Item {
+  example: Example;
+  a: number[];
+  b: number[];
+  relevance: Float32Array;
+  /** The pack's vectors end to end, or each outline's tokens when the backbone encodes them. */
+  outlines: Float32Array | number[][];
+}
+
+export interface KnowingModel {
+  config: KnowingConfig;
+  tokenizer: Tokenizer;
+  weights: Weights;
+}
+
+/** With `outlineText`, the backbone encodes outlines from their text (equation 3) instead of using the pack's vectors. */
+export async function prepareItems(
+  { config, tokenizer }: Omit<KnowingModel, 'weights'>,
+  examples: readonly Example[],
+  retriever: Retriever,
+  outlineText?: (title: string) => string,
+): Promise<Item[]> {
+  const items: Item[] = [];
+  for (const example of examples) {
+    const { text_a, text_b } = acceptPair(example);
+    const { ids_a, ids_b } = readPair(tokenizer, text_a, text_b, MAX_TOKENS - SPECIAL_TOKENS[config.encoder]);
+    const retrieval = await retriever.retrieve([text_a, text_b], config.outlines);
+    const { relevance, outlines } = knowledgeInputs(retrieval, config.outlines, retriever.dimensions);
+    const tokensOf = (rank: number): number[] => {
+      const title = retrieval.outlines[rank]?.title;
+      return outlineTokens(tokenizer, title === undefined ? '' : (outlineText?.(title) ?? ''));
+    };
+    items.push({
+      example,
+      a: ids_a,
+      b: ids_b,
+      relevance: relevance.data as Float32Array,
+      outlines: outlineText
+        ? Array.from({ length: config.outlines }, (_, rank) => tokensOf(rank))
+        : (outlines.data as Float32Array),
+    });
+  }
+  return items;
+}
+
+export const outlineTokens = (tokenizer: Tokenizer, text: string): number[] =>
+  single(tokenizer, tokenizer.encode(cleanText(text)).slice(0, OUTLINE_TOKENS - 2));
+
+function encode(o: Ops<Tensor>, config: KnowingConfig, sequences: Sequence[]): Required<States<Tensor>> {
+  const tokens = packTokens(sequences);
+  return { states: transformer(o, config.backbone, tokens), mask: tokens.mask as Tensor };
+}
+
+/** (3): the unit `[CLS]` vector of each outline, [outlines, 1, width]. */
+export function encodeOutlines(o: Ops<Tensor>, config: KnowingConfig, outlines: number[][]): Tensor {
+  return unit(
+    o,
+    firstToken(
+      o,
+      encode(
+        o,
+        config,
+        outlines.map((ids) => ({ ids })),
+      ).states,
+    ),
+  );
+}
+
+/** With `random`, the joint encoder sees each pair in either order. Serving always uses the canonical one. */
+function forward(
+  o: Ops<Tensor>,
+  { config, tokenizer }: KnowingModel,
+  batch: Item[],
+  random?: Random,
+): HeadOutputs<Tensor> {
+  let texts: States<Tensor>[];
+  if (config.encoder === 'aligned') {
+    const both = [...batch.map(({ a }) => a), ...batch.map(({ b }) => b)];
+    const { states, mask } = encode(
+      o,
+      config,
+      both.map((ids) => ({ ids: single(tokenizer, ids) })),
+    );
+    const masks = tf.split(mask, 2);
+    texts = tf.split(states, 2).map((half, index) => ({ states: half, mask: masks[index] }));
+  } else {
+    const sequenceOf = ({ a, b }: Item): Sequence =>
+      random && random() < 0.5 ? jointSequence(tokenizer, b, a) : jointSequence(tokenizer, a, b);
+    texts = [encode(o, config, batch.map(sequenceOf))];
+  }
+  const outlines = batch.map((item) => item.outlines);
+  const vectors = Array.isArray(outlines[0])
+    ? encodeOutlines(o, config, (outlines as number[][][]).flat())
+    : tf.tensor(outlines as Float32Array[]);
+  return knowingHead(o, config, texts, {
+    outlines: vectors.reshape([batch.length, config.outlines, config.dimensions]),
+    relevance: tf.tensor(batch.map(({ relevance }) => relevance)),
+  });
+}
+
+const lengthOf = ({ a, b }: Item): number => Math.max(a.length, b.length);
+
+/** The gated probability of each item, in order. */
+function rawScores(o: Ops<Tensor>, model: KnowingModel, items: Item[]): number[] {
+  const scores = new Map<Item, number>();
+  for (const batch of slices(
+    items.toSorted((a, b) => lengthOf(a) - lengthOf(b)),
+    32,
+  )) {
+    const values = tf.tidy(() => forward(o, model, batch).raw_score.dataSync());
+    for (const [index, item] of batch.entries()) scores.set(item, values[index]);
+  }
+  return items.map((item) => scores.get(item) as number);
+}
+
+/** What the float weights say, for holding an export against. */
+export function checkpointScores(model: KnowingModel, items: Item[]): number[] {
+  return withWeights(model.weights, (o) => rawScores(o, model, items));
+}
+
+/** `validation` has a list for each data set. An epoch is judged by their mean AUC. */
+export function knowingTask(
+  title: string,
+  model: KnowingModel,
+  items: Item[],
+  validation: Item[][],
+): Omit<Task<Item>, 'frozen'> {
+  return {
+    title,
+    initial: model.weights,
+    items,
+    lengthOf,
+    identity: [model.config, items.map(({ a, b, relevance, example }) => [a, b, relevance[0], example.target])],
+    loss(o, batch, random) {
+      // (9), against soft labels
+      const targets = tf.tensor(batch.map(({ example }) => [example.target]));
+      return tf.losses.logLoss(targets, forward(o, model, batch, random).raw_score, undefined, 1e-6);
+    },
+    validate(o) {
+      const figures = validation.map((set) =>
+        auc(rawScores(o, model, set).map((score, index) => ({ score, label: set[index].example.label }))),
+      );
+      return figures.reduce((sum, figure) => sum + figure) / figures.length;
+    },
+  };
+}

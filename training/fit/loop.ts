@@ -1,0 +1,107 @@
+// The one training loop.
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { type Random, seededRandom } from '../../edge/core/random.ts';
+import { isHead, type Ops, type Weights } from '../models/ops.ts';
+import { startProgress } from '../progress.ts';
+import { type Tensor, tf, toTensor, toWeight } from '../tf.ts';
+import { adamW } from './adamw.ts';
+import { bfloat16Product } from './bfloat16.ts';
+import { type Checkpoint, fingerprintOf, readCheckpoint, writeCheckpoint } from './checkpoint.ts';
+import { lengthBatches, rateFactor, type Schedule } from './schedule.ts';
+import { tfOps } from './tf-ops.ts';
+
+/** What a model gives the loop. */
+export interface Task<Item> {
+  title: string;
+  initial: Weights;
+  /** Weights that do not train. */
+  frozen: string[];
+  items: Item[];
+  lengthOf(item: Item): number;
+  loss(o: Ops<Tensor>, batch: Item[], random: Random): Tensor;
+  /** A figure on validation data, taken after each epoch. The weights with the highest are kept. */
+  validate(o: Ops<Tensor>): number;
+  /** All else that decides the result, so that a checkpoint of another run is not resumed. */
+  identity: unknown;
+}
+
+export interface Run extends Schedule {
+  seed: number;
+  /** The checkpoint's file. A run resumes from it, and a finished one returns at once. */
+  checkpoint: string;
+  /** @default 180 */
+  checkpointSeconds?: number;
+}
+
+export interface Fitted {
+  weights: Weights;
+  /** The validation figure after each epoch. */
+  history: number[];
+}
+
+export async function fit<Item>(task: Task<Item>, run: Run): Promise<Fitted> {
+  const { checkpoint: path, checkpointSeconds = 180, ...settings } = run;
+  const fingerprint = fingerprintOf([task.identity, task.frozen, settings], task.initial);
+  const state: Checkpoint = existsSync(path)
+    ? await readCheckpoint(path, fingerprint)
+    : { fingerprint, step: 0, history: [], live: new Map(), best: new Map() };
+  const result = (): Fitted => ({ weights: new Map([...task.initial, ...state.best]), history: state.history });
+  if (state.history.length === run.epochs) return result();
+  await mkdir(dirname(path), { recursive: true });
+
+  const parameters = new Map(
+    [...task.initial].map(([name, weight]) => [name, tf.tidy(() => tf.variable(toTensor(weight)))]),
+  );
+  const trained = new Map([...parameters].filter(([name]) => !task.frozen.includes(name)));
+  const optimizer = adamW(trained, run.weightDecay);
+  const live = new Map([...trained, ...optimizer.moments]);
+  for (const [name, weight] of state.live) tf.tidy(() => live.get(name)?.assign(toTensor(weight)));
+  const o = tfOps(parameters, bfloat16Product());
+
+  const stepsAnEpoch = Math.ceil(task.items.length / run.batchSize);
+  const steps = run.epochs * stepsAnEpoch;
+  const takeStep = (batch: Item[], step: number): number =>
+    tf.tidy(() => {
+      const random = seededRandom(run.seed * 1_000_003 + step);
+      const { value, grads } = tf.variableGrads(() => task.loss(o, batch, random) as tf.Scalar, [...trained.values()]);
+      const gradients = [...trained]
+        .filter(([, { name }]) => grads[name])
+        .map(([key, { name }]) => [key, grads[name]] as const);
+      const factor = rateFactor(step, steps, run.warmUp);
+      optimizer.update(new Map(gradients), step, (name) => factor * (isHead(name) ? run.headRate : run.backboneRate));
+      return value.dataSync()[0];
+    });
+
+  const progress = startProgress(task.title, steps, state.step);
+  let savedAt = Date.now();
+  let recentLoss: number | undefined;
+  try {
+    for (let epoch = state.history.length; epoch < run.epochs; epoch++) {
+      const batches = lengthBatches(task.items, run.batchSize, task.lengthOf, seededRandom(run.seed * 1009 + epoch));
+      for (const batch of batches.slice(state.step - epoch * stepsAnEpoch)) {
+        const loss = takeStep(batch, ++state.step);
+        recentLoss = 0.98 * (recentLoss ?? loss) + 0.02 * loss;
+        progress.update(state.step, `loss ${recentLoss.toFixed(3)}`);
+        if (Date.now() - savedAt >= checkpointSeconds * 1000) {
+          await writeCheckpoint(path, { ...state, live: snapshot(live) });
+          savedAt = Date.now();
+        }
+        await setImmediate();
+      }
+      const figure = task.validate(o);
+      if (!state.history.some((earlier) => earlier >= figure)) state.best = snapshot(trained);
+      state.history.push(figure);
+    }
+    await writeCheckpoint(path, { ...state, live: new Map() });
+    return result();
+  } finally {
+    progress.stop();
+    tf.dispose([...parameters.values(), ...optimizer.moments.values()]);
+  }
+}
+
+const snapshot = (variables: Map<string, Tensor>): Weights =>
+  new Map([...variables].map(([name, variable]) => [name, toWeight(variable)]));

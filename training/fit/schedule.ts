@@ -1,0 +1,44 @@
+import { type Random, shuffled } from '../../edge/core/random.ts';
+
+export interface Schedule {
+  epochs: number;
+  batchSize: number;
+  /** The peak learning rates of the pretrained weights and of the new ones. */
+  backboneRate: number;
+  headRate: number;
+  /** The share of all steps over which the rates rise. They then fall in a line. */
+  warmUp: number;
+  weightDecay: number;
+}
+
+/** Batches in a bucket. More would pad less, but leave each batch to one data set, since sets differ in length. */
+const BUCKET = 4;
+
+/** The share of the peak rate at `step`, which counts from 1. */
+export function rateFactor(step: number, steps: number, warmUp: number): number {
+  const rising = Math.max(1, Math.round(warmUp * steps));
+  return step <= rising ? step / rising : (steps - step + 1) / (steps - rising + 1);
+}
+
+/** Every item once, in batches of similar length and in random order. */
+export function lengthBatches<T>(
+  items: readonly T[],
+  size: number,
+  lengthOf: (item: T) => number,
+  random: Random,
+): T[][] {
+  const buckets = slices(shuffled(items, random), BUCKET * size);
+  const batches = buckets.flatMap((bucket) =>
+    slices(
+      bucket.sort((a, b) => lengthOf(a) - lengthOf(b)),
+      size,
+    ),
+  );
+  return shuffled(batches, random);
+}
+
+export function slices<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

@@ -1,0 +1,79 @@
+// The models' operations, carried out by TensorFlow.js.
+import type { Sequence } from '../../edge/core/runtime/batches.ts';
+import { isHead, type Ops, type Tokens, type Weights } from '../models/ops.ts';
+import { type Tensor, tf, toTensor } from '../tf.ts';
+import { dense, gelu, layerNorm, type Product, rearrange } from './gradients.ts';
+
+const integers = (values: readonly number[], shape = [values.length]): Tensor =>
+  tf.tensor(Int32Array.from(values), shape, 'int32');
+
+/** `product` multiplies in the backbone's dense layers, which are nearly all of the work. */
+export function tfOps(parameters: ReadonlyMap<string, Tensor>, product?: Product): Ops<Tensor> {
+  const weight = (name: string): Tensor => {
+    const found = parameters.get(name);
+    if (!found) throw new Error(`The model has no weight ${name}.`);
+    return found;
+  };
+  return {
+    weight,
+    lookup: (name, rows) => tf.gather(weight(name), rows),
+    dense: (name, x) => dense(x, weight(`${name}.kernel`), weight(`${name}.bias`), isHead(name) ? undefined : product),
+    layerNorm: (name, x, epsilon) => layerNorm(x, weight(`${name}.gain`), weight(`${name}.bias`), epsilon),
+    gelu,
+    relu: tf.relu,
+    sigmoid: tf.sigmoid,
+    sign: tf.sign,
+    abs: tf.abs,
+    sqrt: tf.sqrt,
+    softmax: (x) => tf.softmax(x),
+    add: tf.add,
+    sub: tf.sub,
+    mul: tf.mul,
+    div: tf.div,
+    matMul: (a, b, transposeB) => tf.matMul(a, b, false, transposeB),
+    reduce: (how, x, axis) => tf[how](x, (axis + x.rank) % x.rank, true),
+    concat: (parts, axis) => tf.concat(parts, axis),
+    split: (x, parts, axis) => tf.split(x, parts, axis),
+    reshape: (x, shape) => x.reshape(shape.map((size, axis) => (size === 0 ? x.shape[axis] : size))),
+    transpose: (x, order) => x.transpose(order),
+    gather: (x, indices, axis) => tf.gather(x, indices, axis),
+    integers,
+  };
+}
+
+/** Packs sequences end to end, so that dense layers do no work on padding. */
+export function packTokens(sequences: readonly Sequence[]): Tokens<Tensor> {
+  const length = Math.max(...sequences.map(({ ids }) => ids.length));
+  const cells = sequences.flatMap(({ ids }, row) => ids.map((_, position) => row * length + position));
+  const rows = new Array<number>(sequences.length * length).fill(0);
+  const isToken = new Float32Array(rows.length);
+  cells.forEach((cell, row) => {
+    rows[cell] = row;
+    isToken[cell] = 1;
+  });
+  const [cellOfRow, rowOfCell] = [integers(cells), integers(rows)];
+  const live = tf.tensor(isToken, [rows.length, 1]);
+  const span = 2 * length - 1;
+  return {
+    ids: integers(sequences.flatMap(({ ids }) => ids)),
+    positions: integers(cells.map((cell) => cell % length)),
+    types: sequences[0].types && integers(sequences.flatMap(({ types }) => types)),
+    mask: live.reshape([sequences.length, length]),
+    pad: (x) => rearrange(x, rowOfCell, cellOfRow).reshape([sequences.length, length, -1]),
+    unpad: (x) => rearrange(x.reshape([rows.length, -1]), cellOfRow, rowOfCell, live),
+    distances: (centre) => integers(Array.from({ length: span }, (_, index) => centre + index - (length - 1))),
+    distanceCells(row) {
+      const cell = (query: number, key: number): number => ({ query, key })[row] * span + query - key + length - 1;
+      const all = Array.from({ length: length ** 2 }, (_, index) => cell(Math.floor(index / length), index % length));
+      return integers(all, [length, length]);
+    },
+  };
+}
+
+/** Runs fixed weights in float32, and frees every tensor afterwards. */
+export function withWeights<Result extends tf.TensorContainer>(
+  weights: Weights,
+  use: (o: Ops<Tensor>) => Result,
+): Result {
+  return tf.tidy(() => use(tfOps(new Map([...weights].map(([name, weight]) => [name, toTensor(weight)])))));
+}

@@ -1,0 +1,72 @@
+// BERT, ALBERT and DeBERTa-v3: one post-norm encoder, with three ways of embedding and sharing.
+import { firstToken, masked, type Ops, type Tokens } from './ops.ts';
+
+export interface TransformerConfig {
+  family: 'bert' | 'albert' | 'deberta';
+  layers: number;
+  heads: number;
+  width: number;
+  epsilon: number;
+  /** GELU by tanh, as ALBERT-v2 was trained. */
+  approximateGelu: boolean;
+  /** DeBERTa's row of its relative-position tables for each distance from 1 − MAX_TOKENS to MAX_TOKENS − 1. */
+  buckets?: number[];
+}
+
+/** The longest sequence that any model reads. Position tables are cut to it. */
+export const MAX_TOKENS = 256;
+
+/** The last layer's states, [batch, length, width]. */
+export function transformer<T>(o: Ops<T>, config: TransformerConfig, tokens: Tokens<T>): T {
+  let x = embed(o, config, tokens);
+  for (let index = 0; index < config.layers; index++) {
+    // ALBERT runs one layer again and again.
+    const layer = `layer.${config.family === 'albert' ? 0 : index}`;
+    const attended = o.dense(`${layer}.attended`, attention(o, config, layer, x, tokens));
+    x = o.layerNorm(`${layer}.attention_norm`, o.add(attended, x), config.epsilon);
+    const expanded = o.gelu(o.dense(`${layer}.expand`, x), config.approximateGelu);
+    x = o.layerNorm(`${layer}.output_norm`, o.add(o.dense(`${layer}.contract`, expanded), x), config.epsilon);
+  }
+  return tokens.pad(x);
+}
+
+/** DeBERTa's sequence classifier: logits [batch, classes]. */
+export function classify<T>(o: Ops<T>, config: TransformerConfig, tokens: Tokens<T>): T {
+  const summary = o.reshape(firstToken(o, transformer(o, config, tokens)), [0, -1]);
+  return o.dense('head.classifier', o.gelu(o.dense('head.pooler', summary)));
+}
+
+function embed<T>(o: Ops<T>, { family, epsilon }: TransformerConfig, { ids, positions, types }: Tokens<T>): T {
+  let x = o.lookup('words', ids);
+  if (family !== 'deberta') {
+    x = o.add(o.add(x, o.lookup('positions', positions)), o.lookup('types', types ?? o.integers([0])));
+  }
+  x = o.layerNorm('embedding_norm', x, epsilon);
+  // ALBERT's embeddings are factorised: narrow tables, then a projection.
+  return family === 'albert' ? o.dense('embedding_projection', x) : x;
+}
+
+function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, x: T, tokens: Tokens<T>): T {
+  const { heads, width, buckets } = config;
+  const headWidth = width / heads;
+  const projected = o.reshape(tokens.pad(o.dense(`${layer}.qkv`, x)), [0, 0, 3 * heads, headWidth]);
+  const [query, key, value] = o.split(o.transpose(projected, [0, 2, 1, 3]), 3, 1);
+
+  let scores = o.matMul(query, key, true);
+  if (buckets) {
+    // Disentangled attention: each content vector also meets the other token's relative position.
+    const rows = o.gather(o.integers(buckets), tokens.distances(MAX_TOKENS - 1), 0);
+    const withPositions = (content: T, table: string, row: 'query' | 'key'): T => {
+      const byHead = o.transpose(
+        o.reshape(o.lookup(`${layer}.${table}`, rows), [1, -1, heads, headWidth]),
+        [0, 2, 3, 1],
+      );
+      return o.gather(o.reshape(o.matMul(content, byHead), [0, 0, -1]), tokens.distanceCells(row), 2);
+    };
+    scores = o.add(scores, withPositions(query, 'position_keys', 'query'));
+    scores = o.add(scores, withPositions(key, 'position_queries', 'key'));
+  }
+  const scaled = o.mul(scores, 1 / Math.sqrt(headWidth * (buckets ? 3 : 1)));
+  const mixed = o.matMul(o.softmax(masked(o, scaled, tokens.mask, [0, 1, 1, -1])), value);
+  return tokens.unpad(o.reshape(o.transpose(mixed, [0, 2, 1, 3]), [0, 0, width]));
+}

@@ -1,0 +1,95 @@
+// From a recipe to trained float weights.
+import { join } from 'node:path';
+import type { Retriever } from '../edge/core/knowledge/retriever.ts';
+import { seededRandom } from '../edge/core/random.ts';
+import { createTokenizer, type TokenizerFile } from '../edge/core/text/tokenizer.ts';
+import type { Example } from './data/example.ts';
+import { type Item, type KnowingModel, knowingTask, prepareItems } from './fit/knowing-task.ts';
+import { fit } from './fit/loop.ts';
+import { initialHead, type KnowingConfig } from './models/knowing.ts';
+import { loadPretrained } from './models/pretrained.ts';
+import { loadMix } from './recipes/mix.ts';
+import type { Recipe } from './recipes/recipe.ts';
+
+const OUTLINES = 5;
+
+/** A model with the tokenizer file that an export copies. */
+export interface Trainable extends KnowingModel {
+  tokenizerFile: TokenizerFile;
+}
+
+export interface Trained extends Trainable {
+  seed: number;
+  /** The validation figure of the epoch that was kept. */
+  validation: number;
+}
+
+export interface Workspace {
+  retriever: Retriever;
+  /** An outline's text by its title, for a recipe whose backbone encodes outlines. */
+  outlineText?: (title: string) => string;
+  /** The folder for checkpoints. */
+  runs: string;
+}
+
+export interface TrainingData {
+  train: Example[];
+  /** A list for each data set. */
+  validation: Example[][];
+}
+
+/** Trains each of the recipe's seeds, or picks up where an earlier call stopped. */
+export async function trainRecipe(recipe: Recipe, workspace: Workspace): Promise<Trained[]> {
+  const data = {
+    train: [...(await loadMix(recipe.train, 'train')).values()].flat(),
+    validation: [...(await loadMix(recipe.validate, 'validation')).values()],
+  };
+  const earlier = recipe.after && bestOf(await trainRecipe(recipe.after, workspace));
+  const runs = [];
+  for (const seed of recipe.seeds) {
+    runs.push(await trainFrom(earlier ?? (await untrained(recipe, workspace, seed)), recipe, data, workspace, seed));
+  }
+  return runs;
+}
+
+export const bestOf = (runs: Trained[]): Trained =>
+  runs.reduce((best, run) => (run.validation > best.validation ? run : best));
+
+async function untrained(recipe: Recipe, { retriever }: Workspace, seed: number): Promise<Trainable> {
+  const { config: backbone, weights, tokenizer } = await loadPretrained(recipe.backbone);
+  if (backbone.family === 'deberta')
+    throw new Error(`${recipe.backbone} is a DeBERTa. A recipe needs a BERT or an ALBERT.`);
+  const dimensions = recipe.outlineVectors === 'pack' ? retriever.dimensions : backbone.width;
+  const config: KnowingConfig = {
+    backbone,
+    encoder: recipe.encoder,
+    mixing: recipe.mixing,
+    outlines: OUTLINES,
+    dimensions,
+  };
+  return {
+    config,
+    weights: new Map([...weights, ...initialHead(config, seededRandom(seed))]),
+    tokenizer: createTokenizer(tokenizer),
+    tokenizerFile: tokenizer,
+  };
+}
+
+export async function trainFrom(
+  start: Trainable,
+  { id, schedule, freezeWords }: Pick<Recipe, 'id' | 'schedule' | 'freezeWords'>,
+  data: TrainingData,
+  { retriever, outlineText, runs }: Workspace,
+  seed: number,
+): Promise<Trained> {
+  const prepare = (examples: Example[]): Promise<Item[]> => prepareItems(start, examples, retriever, outlineText);
+  const validation = [];
+  for (const set of data.validation) validation.push(await prepare(set));
+  const task = knowingTask(`Training ${id}, seed ${seed}`, start, await prepare(data.train), validation);
+  const { weights, history } = await fit(
+    { ...task, frozen: freezeWords ? ['words'] : [] },
+    { ...schedule, seed, checkpoint: join(runs, id, `seed-${seed}.safetensors`) },
+  );
+  console.error(`Validation AUC by epoch: ${history.map((figure) => figure.toFixed(4)).join(', ')}`);
+  return { ...start, weights, seed, validation: Math.max(...history) };
+}
