@@ -1,13 +1,12 @@
 import { acceptText } from '../text/clean.ts';
+import { literalsDiffer } from '../text/literals.ts';
 import type { Session, SessionOptions, Warning } from '../types.ts';
+import { candidatesIn, type Encoded } from './candidates.ts';
 import { dot, exactIndex, type VectorIndex } from './neighbours.ts';
 
 /** A wrong merge loses data, so unless the caller sets a threshold the model's own is raised to this. */
 export const DEDUPE_THRESHOLD = 0.8;
 
-/** How many kept texts the model compares a new one with, and the cosine below which it is not asked. */
-const CANDIDATES = 8;
-const MIN_COSINE = 0.6;
 /** How many of a group's duplicates must agree with a newcomer. The bound keeps a huge group from costing its square. */
 const WITNESSES = 16;
 const EMBED_BATCH = 64;
@@ -41,8 +40,7 @@ interface Entry {
   indices: number[];
 }
 
-interface Member extends Entry {
-  vector: Float32Array;
+interface Member extends Entry, Encoded {
   /** Against the first member of its cluster. */
   score: number;
 }
@@ -75,6 +73,26 @@ function groupOf(cluster: Member[]): DuplicateGroup {
   return { keep, duplicates };
 }
 
+type Scorer = (a: Entry, b: Entry) => Promise<number>;
+
+/** A newcomer's score against a cluster's first text, if the cluster's members agree that it belongs. */
+async function admission(
+  [first, ...others]: Member[],
+  newcomer: Entry & Encoded,
+  scoreOf: Scorer,
+  threshold: number,
+): Promise<number | undefined> {
+  const score = await scoreOf(first, newcomer);
+  if (score < threshold) return undefined;
+  const farthestFirst = others
+    .map((member) => ({ member, cosine: dot(member.vector, newcomer.vector) }))
+    .sort((a, b) => a.cosine - b.cosine);
+  for (const { member } of farthestFirst.slice(0, WITNESSES)) {
+    if ((await scoreOf(member, newcomer)) < threshold) return undefined;
+  }
+  return score;
+}
+
 /**
  * Groups texts that mean the same. A text joins the nearest earlier group whose members agree with it, so A~B and
  * B~C do not put A with C. Make the session with {@link dedupeSessionOptions}.
@@ -87,38 +105,34 @@ export async function dedupe(
   const { strict = true, index = exactIndex(), onProgress } = options;
   const threshold = options.threshold ?? Math.max(session.model.threshold, DEDUPE_THRESHOLD);
   const entries = distinctEntries(texts, strict);
+  const candidates = candidatesIn(index);
   const clusters: Member[][] = [];
   const warnings = new Set<Warning>();
 
   async function scoreOf(a: Entry, b: Entry): Promise<number> {
+    if (strict && literalsDiffer(a.text, b.text)) return 0;
     const [verdict] = await session.checkMany([{ text_a: a.text, text_b: b.text }]);
-    for (const warning of verdict.warnings) warnings.add(warning);
+    // Rows that differ in a literal are what strict is for, and no cause for a warning.
+    for (const warning of verdict.warnings) if (warning !== 'literal_mismatch') warnings.add(warning);
     return verdict.score;
   }
 
-  async function join([first, ...others]: Member[], entry: Entry, vector: Float32Array): Promise<number | undefined> {
-    const score = await scoreOf(first, entry);
-    if (score < threshold) return undefined;
-    const farthest = others.sort((a, b) => dot(a.vector, vector) - dot(b.vector, vector)).slice(0, WITNESSES);
-    for (const witness of farthest) if ((await scoreOf(witness, entry)) < threshold) return undefined;
-    return score;
-  }
-
-  async function place(entry: Entry, vector: Float32Array): Promise<void> {
-    for (const { id, cosine } of index.nearest(vector, CANDIDATES)) {
-      if (cosine < MIN_COSINE) break;
-      const score = await join(clusters[id], entry, vector);
-      if (score !== undefined) return void clusters[id].push({ ...entry, vector, score });
+  async function place(entry: Entry & Encoded): Promise<void> {
+    for (const id of candidates.find(entry)) {
+      const score = await admission(clusters[id], entry, scoreOf, threshold);
+      if (score !== undefined) return void clusters[id].push({ ...entry, score });
     }
-    index.add(clusters.length, vector);
-    clusters.push([{ ...entry, vector, score: 1 }]);
+    candidates.add(clusters.length, entry);
+    clusters.push([{ ...entry, score: 1 }]);
   }
 
   for (let start = 0; start < entries.length; start += EMBED_BATCH) {
     const batch = entries.slice(start, start + EMBED_BATCH);
     const vectors = await session.embed(batch.map(({ text }) => text));
-    for (const [offset, entry] of batch.entries()) await place(entry, vectors[offset]);
-    onProgress?.(start + batch.length, entries.length);
+    for (const [offset, entry] of batch.entries()) {
+      await place({ ...entry, vector: vectors[offset] });
+      onProgress?.(start + offset + 1, entries.length);
+    }
   }
   return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: [...warnings] };
 }

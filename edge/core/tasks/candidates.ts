@@ -1,0 +1,48 @@
+import { splitCode } from '../text/literals/code.ts';
+import { mentionsIn } from '../text/literals/mentions.ts';
+import { dot, type Neighbour, type VectorIndex } from './neighbours.ts';
+
+/** How many earlier texts each of the two searches offers, and the cosine below which none is worth the model's time. */
+const CANDIDATES = 8;
+const MIN_COSINE = 0.6;
+/** How many of the latest texts with the same literals are searched. */
+const SAME_LITERALS = 256;
+
+export interface Encoded {
+  text: string;
+  vector: Float32Array;
+}
+
+/** Earlier texts that a new one may duplicate. */
+export interface Candidates {
+  add(id: number, item: Encoded): void;
+  /** A bounded number of ids, the likeliest first. */
+  find(item: Encoded): number[];
+}
+
+function literalKey(text: string): string {
+  const sure = mentionsIn(splitCode(text)).filter(({ doubtful }) => !doubtful);
+  return [...new Set(sure.map(({ key }) => key))].sort().join('\n');
+}
+
+/**
+ * Searches by vector. Among a thousand rows like "Invoice 1041 is overdue", a row's nearest vectors are those of other
+ * invoices and not that of its own rewording, so the texts with the same literals are searched too.
+ */
+export function candidatesIn(index: VectorIndex): Candidates {
+  const byLiterals = new Map<string, { id: number; vector: Float32Array }[]>();
+  return {
+    add(id, { text, vector }) {
+      index.add(id, vector);
+      const key = literalKey(text);
+      if (key !== '') byLiterals.set(key, [...(byLiterals.get(key) ?? []), { id, vector }].slice(-SAME_LITERALS));
+    },
+    find({ text, vector }) {
+      const alike = (byLiterals.get(literalKey(text)) ?? [])
+        .map((other): Neighbour => ({ id: other.id, cosine: dot(vector, other.vector) }))
+        .sort((a, b) => b.cosine - a.cosine);
+      const near = [...alike.slice(0, CANDIDATES), ...index.nearest(vector, CANDIDATES)];
+      return [...new Set(near.filter(({ cosine }) => cosine >= MIN_COSINE).map(({ id }) => id))];
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+
+const MAIN = fileURLToPath(new URL('../../../edge/cli/main.ts', import.meta.url));
+
+export const start = (args: string[], env = {}) =>
+  spawn(process.execPath, [MAIN, ...args], { env: { ...process.env, KNOWING_API_KEY: undefined, ...env } });
+
+/** Runs `knowing` to its end. */
+export async function knowing(args: string[], { input = '', env = {} } = {}) {
+  const child = start(args, env);
+  child.stdin.on('error', () => {}).end(input);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  return { stdout, stderr, status };
+}
+
+export const jsonLines = (output: string) =>
+  output
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));

@@ -1,0 +1,95 @@
+import { readFileSync, truncateSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { KnowingError, load } from '../../../edge/cli/library.ts';
+import { scratchFiles } from './scratch.ts';
+
+const file = scratchFiles();
+const knowing = await load();
+const [ON, ON_AGAIN, OFF, PEARS] = [
+  'Turn on the alarm.',
+  'Switch the alarm on.',
+  'Turn off the alarm.',
+  'Pears grow on trees.',
+];
+
+test('check answers as the HTTP API does', async () => {
+  const verdict = await knowing.check(ON, ON_AGAIN);
+  expect(verdict).toMatchObject({
+    id: expect.any(String),
+    paraphrase: true,
+    model: 'knowing-bert',
+    served_by: 'local',
+  });
+  expect((await knowing.models())[0].version).toBe(verdict.version);
+});
+
+test('checkMany takes objects and tuples, and names a bad one', async () => {
+  const verdicts = await knowing.checkMany([[ON, OFF], { text_a: ON, text_b: ON_AGAIN }]);
+  expect(verdicts.map(({ paraphrase }) => paraphrase)).toEqual([false, true]);
+  expect(await knowing.checkMany([])).toEqual([]);
+  await expect(
+    knowing.checkMany([
+      [ON, OFF],
+      [ON, ''],
+    ]),
+  ).rejects.toThrow(/pairs\[1\].text_b/);
+  await expect(knowing.checkMany([[ON, OFF, ON]] as never)).rejects.toThrow(KnowingError);
+});
+
+test("a call's options replace those of load, and the WASM runtime agrees with the default", async () => {
+  const wasm = await load({ runtime: 'wasm', threshold: 0.9, verify: false, explain: true });
+  const verdict = await wasm.check(ON, ON_AGAIN, { threshold: 0.1, explain: undefined });
+  expect([wasm.runtime, verdict.threshold]).toEqual(['wasm', 0.1]);
+  expect(verdict.evidence).not.toHaveProperty('verifier');
+  expect(Math.abs(verdict.score - (await knowing.check(ON, ON_AGAIN, { verify: false })).score)).toBeLessThan(0.02);
+});
+
+test('load fails at once on a wrong option', async () => {
+  await expect(load({ model: 'nothing' })).rejects.toMatchObject({ code: 'unknown_model' });
+  await expect(load({ runtime: 'gpu' as never })).rejects.toThrow(/"wasm" or "native"/);
+});
+
+test('rank gives the best first, with the scores of check', async () => {
+  const ranked = await knowing.rank(ON, [PEARS, OFF, ON_AGAIN, ON], { topN: 2 });
+  expect(ranked.map(({ index }) => index)).toEqual([3, 2]);
+  expect(ranked[1].score).toBeCloseTo((await knowing.check(ON, ON_AGAIN)).score, 3);
+  await expect(knowing.rank(ON, [OFF], { topN: 0 })).rejects.toThrow(/topN/);
+});
+
+describe('dedupe', () => {
+  const texts = [ON, 'Invoice 1041 is overdue', OFF, ON_AGAIN, 'Invoice 1042 is overdue', PEARS];
+
+  test('merges a rewording, and neither a reversal nor another number', async () => {
+    expect(await knowing.dedupe(texts)).toMatchObject({
+      groups: [{ keep: 0, duplicates: [{ index: 3 }] }],
+      warnings: [],
+    });
+  });
+
+  test('is strict unless told otherwise', async () => {
+    const powers = ['Solve x²', 'Solve x2'];
+    expect((await knowing.dedupe(powers)).groups).toEqual([]);
+    expect((await knowing.dedupe(powers, { strict: false })).groups).toHaveLength(1);
+  });
+
+  test('goes on from a checkpoint that was cut short, and takes its recorded answers', async () => {
+    const checkpoint = file('cut.checkpoint');
+    const { groups } = await knowing.dedupe(texts, { checkpoint });
+    const whole = readFileSync(checkpoint, 'utf8');
+    truncateSync(checkpoint, whole.length - 40);
+    expect((await knowing.dedupe(texts, { checkpoint })).groups).toEqual(groups);
+    expect(readFileSync(checkpoint, 'utf8')).toBe(whole);
+    // An aborted signal stops all inference, so this result can only come from the file.
+    expect((await knowing.dedupe(texts, { checkpoint, signal: AbortSignal.abort() })).groups).toEqual(groups);
+    expect((await knowing.dedupe(texts.slice(1), { checkpoint })).groups).toEqual([]);
+    await expect(knowing.dedupe(texts, { checkpoint, verify: false })).rejects.toThrow(
+      /another release, model or options/,
+    );
+  });
+
+  test('leaves alone a file that is not a checkpoint', async () => {
+    const checkpoint = file('notes.txt', 'My notes');
+    await expect(knowing.dedupe(texts, { checkpoint })).rejects.toThrow(/some other file/);
+    expect(readFileSync(checkpoint, 'utf8')).toBe('My notes');
+  });
+});

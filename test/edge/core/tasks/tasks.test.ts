@@ -1,0 +1,101 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { nodeHost } from '../../../../edge/cli/host.ts';
+import { createEngine } from '../../../../edge/core/engine.ts';
+import type { Host } from '../../../../edge/core/host.ts';
+import { dedupe, dedupeSessionOptions } from '../../../../edge/core/tasks/dedupe.ts';
+import { RANK_KEEP_TOKENS, rank } from '../../../../edge/core/tasks/rank.ts';
+import type { Pair, Session } from '../../../../edge/core/types.ts';
+
+describe('with the committed model', async () => {
+  const real = await nodeHost();
+  let encoded = 0;
+  const counting: Host = {
+    read: real.read,
+    async open(files) {
+      const graph = await real.open(files);
+      return {
+        release: graph.release,
+        async run(inputs) {
+          const outputs = await graph.run(inputs);
+          if (outputs.vector) encoded += inputs.ids.dims[0];
+          return outputs;
+        },
+      };
+    },
+  };
+  const engine = createEngine(counting);
+  const invoices = Array.from({ length: 70 }, (_, index) => `Invoice ${1000 + index} is overdue`);
+
+  test('rank encodes each text once', async () => {
+    encoded = 0;
+    const session = await engine.session({ verify: false, keepTokens: RANK_KEEP_TOKENS });
+    expect(await rank(session, 'Which bills are late?', [...invoices, ...invoices])).toHaveLength(140);
+    expect(encoded).toBe(71);
+  });
+
+  test('dedupe encodes each text once, and finds a rewording among rows of one template', async () => {
+    encoded = 0;
+    const texts = [...invoices, 'The invoice 1007 is overdue.', invoices[3]];
+    const { groups } = await dedupe(await engine.session(dedupeSessionOptions()), texts);
+    expect(groups).toMatchObject([
+      { keep: 3, duplicates: [{ index: 71, score: 1 }] },
+      { keep: 7, duplicates: [{ index: 70 }] },
+    ]);
+    expect(encoded).toBe(71);
+  });
+});
+
+describe('whatever the scores are', () => {
+  /** Every text has the same vector, so only the scores decide. */
+  function scripted(scoreOf: (a: string, b: string) => number, asked: Pair[] = []): Session {
+    return {
+      model: { threshold: 0.5 },
+      embed: async (texts: string[]) => texts.map(() => Float32Array.of(1)),
+      async checkMany(pairs: Pair[]) {
+        asked.push(...pairs);
+        return pairs.map(({ text_a, text_b }) => ({ score: scoreOf(text_a, text_b), warnings: [] }));
+      },
+    } as unknown as Session;
+  }
+  const word = (length: number) => 'o'.repeat(length);
+  const near = (a: string, b: string) => (Math.abs(a.length - b.length) <= 2 ? 1 : 0);
+
+  test('every two texts of a group agree, and no text is in two groups', async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.integer({ min: 1, max: 12 }).map(word), { maxLength: 16 }), async (texts) => {
+        const { groups } = await dedupe(scripted(near), texts);
+        const members = groups.map(({ keep, duplicates }) => [keep, ...duplicates.map(({ index }) => index)]);
+        expect(new Set(members.flat()).size).toBe(members.flat().length);
+        for (const group of members)
+          for (const a of group) for (const b of group) expect(near(texts[a], texts[b])).toBe(1);
+      }),
+      { seed: 1 },
+    );
+  });
+
+  test("the model's threshold is raised, and a caller's is obeyed", async () => {
+    const lukewarm = scripted(() => 0.55);
+    expect((await dedupe(lukewarm, ['cat', 'dog'])).groups).toEqual([]);
+    expect((await dedupe(lukewarm, ['cat', 'dog'], { threshold: 0.5 })).groups).toHaveLength(1);
+  });
+
+  test.each([0, 1])('the checks a text are bounded when every score is %d', async (score) => {
+    const asked: Pair[] = [];
+    await dedupe(
+      scripted(() => score, asked),
+      Array.from({ length: 200 }, (_, index) => word(index + 1)),
+      { strict: false },
+    );
+    expect(asked.length).toBeLessThan(200 * 18);
+  });
+
+  test('exact copies and different numbers cost no check', async () => {
+    const asked: Pair[] = [];
+    await dedupe(
+      scripted(() => 1, asked),
+      ['Room 12', 'Room 12', 'Room 13'],
+    );
+    expect(asked).toEqual([]);
+  });
+});
