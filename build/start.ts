@@ -7,6 +7,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { formatKeys } from '../edge/api/keys.ts';
 import { portOption } from '../edge/cli/serve.ts';
 import { startOrigin } from '../edge/origin/server.ts';
+import { stopRequested } from '../edge/origin/stop.ts';
 import { KEY_FILE, readKeyFile } from './serving/key-file.ts';
 import { runScript } from './serving/script.ts';
 import { startWorkers } from './serving/workerd.ts';
@@ -48,16 +49,6 @@ async function localOrigin(artifacts: string | undefined, onLog: (line: string) 
   return { ORIGIN_URL: url, ORIGIN_SECRET: secret };
 }
 
-/** In place of Miniflare's listeners, which exit with an error code and without waiting for workerd. */
-function stopOnSignals(stop: () => Promise<void>): void {
-  let stopping: Promise<void> | undefined;
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.removeAllListeners(signal).on(signal, () => {
-      stopping ??= stop().finally(() => process.exit(0));
-    });
-  }
-}
-
 async function start(options: StartOptions): Promise<void> {
   const { port, artifacts } = options;
   const onLog = (line: string): void => {
@@ -71,8 +62,12 @@ async function start(options: StartOptions): Promise<void> {
     ...options.var,
   };
   const { url, stop } = await startWorkers({ port, artifacts, vars, onLog });
-  stopOnSignals(stop);
+  // Only now, to replace Miniflare's listeners, which exit with an error code and without waiting for workerd.
+  const stopping = stopRequested(['SIGINT', 'SIGTERM', 'SIGHUP']);
   console.log(`Knowing is at ${url}, with its reference at ${url}/docs. Ctrl+C stops it.`);
+  await stopping;
+  await stop();
+  process.exit(0);
 }
 
 await runScript(

@@ -41,7 +41,7 @@ async function modulesOf(entry: string): Promise<object[]> {
     format: 'esm',
     target: 'es2024',
     conditions: ['workerd', 'worker', 'browser'],
-    external: ['cloudflare:workers', WASM],
+    external: ['cloudflare:*', 'node:*', WASM],
   });
   const wasm = await readFile(createRequire(import.meta.url).resolve(WASM));
   return [
@@ -54,6 +54,10 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
   const config = readConfig({ config: configPath });
   const folder = artifacts === undefined ? resolve(ROOT, config.assets?.directory ?? '') : resolve(artifacts);
   await requireFolder(folder);
+  const services = (config.services ?? []).map(({ binding, service, entrypoint }) => [
+    binding,
+    { name: service, entrypoint },
+  ]);
   return {
     name: config.name,
     modulesRoot: ROOT,
@@ -63,7 +67,7 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
     bindings: { ...config.vars, ...vars },
     ratelimits: Object.fromEntries(config.ratelimits.map(({ name, ...limiter }) => [name, limiter])),
     serviceBindings: {
-      ...Object.fromEntries((config.services ?? []).map(({ binding, service }) => [binding, service])),
+      ...Object.fromEntries(services),
       // Straight from the disk: the simulator of assets lists the files once, and would miss one that is restored.
       ASSETS: { disk: { path: folder } },
     },

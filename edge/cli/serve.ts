@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { RunOptions } from '../origin/run.ts';
 
 function wholeNumber(min: number, max = 2 ** 31): (value: string) => number {
   return (value) => {
@@ -38,6 +39,7 @@ export function registerServe(program: Command): void {
     )
     .action(async (_, command: Command) => {
       const { runOrigin } = await import('../origin/run.ts');
-      await runOrigin({ ...command.optsWithGlobals(), secret: process.env.ORIGIN_SECRET });
+      const options = { ...command.optsWithGlobals<RunOptions>(), secret: process.env.ORIGIN_SECRET };
+      await runOrigin(options).catch((error) => command.error(`error: ${error.message}`));
     });
 }

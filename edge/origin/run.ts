@@ -1,5 +1,6 @@
 import type { Device } from './device.ts';
 import { type OriginOptions, startOrigin } from './server.ts';
+import { stopRequested } from './stop.ts';
 
 export interface RunOptions extends Omit<OriginOptions, 'log'> {
   /** How long requests in flight may take after a signal to stop. */
@@ -12,16 +13,9 @@ const DEVICE_NAMES: Record<Device['name'], string> = {
   wasm: 'the CPU through WASM, with the int8 graphs (install onnxruntime-node for speed)',
 };
 
-function nextStopSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    // The listeners stay: a terminal and npm may each send the same signal, and the second must not end the drain.
-    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve());
-  });
-}
-
 /** Runs the origin as this process's one job: a JSON line a request on standard output, and notices on standard error. */
 export async function runOrigin(options: RunOptions): Promise<void> {
-  const stopped = nextStopSignal();
+  const stopped = stopRequested(['SIGTERM', 'SIGINT']);
   const log: OriginOptions['log'] = (entry) => console.log(JSON.stringify({ time: new Date(), ...entry }));
   const { url, device, engine, drain } = await startOrigin({ ...options, log });
   if (device.whyNotCuda) console.error(`CUDA is not available: ${device.whyNotCuda}`);

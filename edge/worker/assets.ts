@@ -1,11 +1,10 @@
 import type { ByteRange } from '../core/host.ts';
+import { LOAD_DEADLINE_MS } from './deadline.ts';
 
-/** A binding that answers requests: the static assets, or another Worker. */
+/** The static assets' binding. */
 export interface Fetcher {
   fetch(url: string, init?: RequestInit): Promise<Response>;
 }
-
-export const READ_TIMEOUT_MS = 20_000;
 
 /** The assets binding ignores `Range`, so the bytes before the range are read and dropped. */
 async function readRange(body: ReadableStream<Uint8Array>, { offset, length }: ByteRange): Promise<Uint8Array> {
@@ -26,7 +25,7 @@ async function readRange(body: ReadableStream<Uint8Array>, { offset, length }: B
 export async function readAsset(assets: Fetcher, path: string, range?: ByteRange): Promise<Uint8Array> {
   const url = `https://assets.invalid/${path.split('/').map(encodeURIComponent).join('/')}`;
   const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), READ_TIMEOUT_MS);
+  const timer = setTimeout(() => stop.abort(), LOAD_DEADLINE_MS);
   try {
     const response = await assets.fetch(url, { signal: stop.signal });
     if (!response.ok || !response.body) {

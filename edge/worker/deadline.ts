@@ -1,5 +1,5 @@
 /** How long a request waits for a model to load. */
-export const LOAD_DEADLINE_MS = 30_000;
+export const LOAD_DEADLINE_MS = 60_000;
 /** How long any request may take. */
 export const REQUEST_DEADLINE_MS = 120_000;
 

@@ -7,11 +7,10 @@ import type { Deployment } from '../api/deployment.ts';
 import { Problem, problemResponse } from '../api/problem.ts';
 import { createEngine } from '../core/engine.ts';
 import type { Engine } from '../core/types.ts';
-import type { Fetcher } from './assets.ts';
 import { REQUEST_DEADLINE_MS, within } from './deadline.ts';
 import { keepInIsolate } from './host.ts';
 import { readSettings } from './settings.ts';
-import { openRemoteVerifier } from './verifier-link.ts';
+import { openRemoteVerifier, type VerifierService, withVerifierCalls } from './verifier-link.ts';
 
 /** An isolate has one thread: this is four requests of 2,000 verified tokens, or some hundreds of short pairs. */
 const COST_IN_FLIGHT = 40_000;
@@ -19,7 +18,7 @@ const COST_IN_FLIGHT = 40_000;
 const BODY_BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
 const resident = keepInIsolate((host, hold) =>
-  createEngine(host, { openVerifier: (name) => hold(openRemoteVerifier(env.VERIFIER as Fetcher, name)) }),
+  createEngine(host, { openVerifier: (name) => hold(openRemoteVerifier(env.VERIFIER as VerifierService, name)) }),
 );
 
 const engine: Engine = {
@@ -52,7 +51,7 @@ export default {
       settings: () => readSettings(bindings, breaker),
       address: request.headers.get('CF-Connecting-IP') ?? undefined,
     };
-    const response = Promise.resolve(app.fetch(request, deployment));
+    const response = withVerifierCalls(async () => app.fetch(request, deployment));
     // When the client leaves, the request must still finish what others wait for and give back its leases.
     waitUntil(response);
     return within(REQUEST_DEADLINE_MS, response, tooSlow);

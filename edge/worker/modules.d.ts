@@ -4,6 +4,8 @@ declare module 'onnxruntime-web/ort-wasm-simd-threaded.wasm' {
 }
 
 declare module 'cloudflare:workers' {
+  /** Its methods can be called through a service binding. */
+  export class WorkerEntrypoint {}
   /** The Worker's bindings. */
   export const env: Record<string, unknown>;
   /** Keeps the current request's I/O alive until `promise` settles, even when its client has left. */

@@ -3,7 +3,7 @@ import { KnowingError } from '../core/errors.ts';
 import type { Graph, Host } from '../core/host.ts';
 import { LOAD_DEADLINE_MS, within } from './deadline.ts';
 
-/** A read gives up by itself long before this, so one that is older has died with its request and will never settle. */
+/** A read gives up by itself before this, so one that is older has died with its request and will never settle. */
 const DEAD_AFTER_MS = 2 * LOAD_DEADLINE_MS;
 
 /** Keeps one step of a load alive when its request ends. */

@@ -1,29 +1,45 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { KnowingError } from '../core/errors.ts';
-import type { Judgement, Verifier, VerifierName } from '../core/scorers/verifier.ts';
-import type { Pair } from '../core/types.ts';
-import type { Fetcher } from './assets.ts';
+import type { Verifier, VerifierName } from '../core/scorers/verifier.ts';
 
-/** The two Workers are deployed one after the other, so each must know the other's messages by their format. */
-export const VERIFIER_PATH = '/v1/judge';
+type Judge = Verifier['judge'];
 
-export interface JudgeRequest {
-  /** Every call names the verifier, because any call may reach a cold isolate. */
-  name: VerifierName;
-  pairs: readonly Pair[];
+/** What the verifier's Worker offers through its service binding. */
+export interface VerifierService {
+  /** Loads the verifier if this isolate has not, and gives a function that runs it, or the reason why it cannot. */
+  open(name: VerifierName): Promise<{ judge: Judge } | { failure: string }>;
 }
 
-async function judge(service: Fetcher, request: JudgeRequest): Promise<Judgement[]> {
-  const init = { method: 'POST', body: JSON.stringify(request) };
-  const response = await service.fetch(`https://verifier.invalid${VERIFIER_PATH}`, init).catch(() => undefined);
-  if (response?.ok) return response.json();
-  const problem = await response?.json().catch(() => undefined);
-  const message =
-    problem?.code === 'artifact_unavailable' ? problem.detail : "The verifier's Worker failed. Try again.";
-  throw new KnowingError('artifact_unavailable', message);
+/**
+ * Cloudflare allows a request 32 calls of a service binding, and de-duplication asks the verifier far more often.
+ * Calls of a function that one such call returned belong to that call, so each request opens the verifier once.
+ */
+const opened = new AsyncLocalStorage<Map<string, Promise<Judge>>>();
+
+/** Runs one request. */
+export function withVerifierCalls<T>(handle: () => T): T {
+  return opened.run(new Map(), handle);
 }
 
-/** The verifier behind a service binding. It is asked for nothing at once, so that it loads or says why it cannot. */
-export async function openRemoteVerifier(service: Fetcher, name: VerifierName): Promise<Verifier> {
-  await judge(service, { name, pairs: [] });
-  return { judge: (pairs) => judge(service, { name, pairs }) };
+function failed(cause: unknown): never {
+  throw new KnowingError('artifact_unavailable', "The verifier's Worker failed. Try again.", { cause });
+}
+
+async function open(service: VerifierService, name: VerifierName): Promise<Judge> {
+  const outcome = await service.open(name).catch(failed);
+  if ('failure' in outcome) throw new KnowingError('artifact_unavailable', outcome.failure);
+  return (pairs) => outcome.judge(pairs).catch(failed);
+}
+
+function openForRequest(service: VerifierService, name: VerifierName): Promise<Judge> {
+  const calls = opened.getStore();
+  const judge = calls?.get(name.id) ?? open(service, name);
+  calls?.set(name.id, judge);
+  return judge;
+}
+
+/** The verifier behind a service binding. It is opened at once, so that it loads or says why it cannot. */
+export async function openRemoteVerifier(service: VerifierService, name: VerifierName): Promise<Verifier> {
+  await openForRequest(service, name);
+  return { judge: async (pairs) => (await openForRequest(service, name))(pairs) };
 }

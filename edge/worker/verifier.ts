@@ -1,11 +1,10 @@
-// The verifier's Worker. Only the public Worker's service binding reaches it.
-import { waitUntil } from 'cloudflare:workers';
-import { describeFailure } from '../api/log.ts';
-import { asProblem, Problem, problemResponse } from '../api/problem.ts';
+// The verifier's Worker. It answers the public Worker's service binding, and nothing over HTTP.
+import { WorkerEntrypoint } from 'cloudflare:workers';
+import { KnowingError } from '../core/errors.ts';
 import { loadVerifier } from '../core/scorers/entailment.ts';
 import type { Verifier, VerifierName } from '../core/scorers/verifier.ts';
 import { keepInIsolate } from './host.ts';
-import { type JudgeRequest, VERIFIER_PATH } from './verifier-link.ts';
+import type { VerifierService } from './verifier-link.ts';
 
 const resident = keepInIsolate((host) => {
   const loads = new Map<string, Promise<Verifier>>();
@@ -18,25 +17,16 @@ const resident = keepInIsolate((host) => {
   };
 });
 
-async function answer(request: Request): Promise<Response> {
-  if (request.method !== 'POST' || new URL(request.url).pathname !== VERIFIER_PATH) {
-    throw new Problem('not_found', 'There is no such route.');
+export class VerifierEntrypoint extends WorkerEntrypoint implements VerifierService {
+  async open(name: VerifierName): ReturnType<VerifierService['open']> {
+    try {
+      const verifier = await resident((verifierOf) => verifierOf(name));
+      return { judge: (pairs) => verifier.judge(pairs) };
+    } catch (error) {
+      if (error instanceof KnowingError) return { failure: error.message };
+      throw error;
+    }
   }
-  const { name, pairs }: JudgeRequest = await request.json();
-  const verifier = await resident((verifierOf) => verifierOf(name));
-  return Response.json(await verifier.judge(pairs));
 }
 
-function refuse(error: unknown): Response {
-  const problem = asProblem(error);
-  if (problem.code === 'internal_error') console.log(JSON.stringify({ level: 'error', error: describeFailure(error) }));
-  return problemResponse(problem);
-}
-
-export default {
-  fetch(request: Request): Promise<Response> {
-    const response = answer(request).catch(refuse);
-    waitUntil(response);
-    return response;
-  },
-};
+export default { fetch: (): Response => new Response(null, { status: 404 }) };

@@ -1,0 +1,72 @@
+import { setTimeout } from 'node:timers/promises';
+import { createClient } from '../../edge/api/client.ts';
+import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
+import { type MemoryProbe, type MemorySample, probeMemory } from '../serving/memory-probe.ts';
+import { samplePairs } from '../serving/sample-pairs.ts';
+import { startWorkers } from '../serving/workerd.ts';
+
+export interface WorkerMemory {
+  /** The Worker's name. The public one comes first. */
+  worker: string;
+  /** The highest sum of the heap, its array buffers and WASM memory. */
+  peakMiB: number;
+  /** The two parts of that peak. */
+  heapMiB: number;
+  wasmMiB: number;
+}
+
+const SAMPLE_MS = 10;
+
+/** Two texts of the greatest length that agree closely enough to be verified, and share no start or end to be cut. */
+function longestPair(): [string, string] {
+  const prose = samplePairs(1000)
+    .map(({ text_a }) => text_a)
+    .join(' ');
+  const text = (first: string, last: string): string =>
+    `${first} ${prose}`.slice(0, MAX_CHARACTERS - last.length) + last;
+  return [text('Hello.', ' Thanks'), text('Hi.', ' Cheers')];
+}
+
+async function coldLoadAndLongestInput(url: string): Promise<void> {
+  const client = createClient({ url, explain: true, retries: 0 });
+  const { evidence } = await client.check(...longestPair());
+  if (!evidence?.verifier) throw new Error('The verifier did not run on the longest input, so it was not measured.');
+}
+
+/** Starts sampling, and gives a function that ends it and gives the highest sample. */
+async function watchPeak(probe: MemoryProbe): Promise<() => Promise<MemorySample>> {
+  let peak = await probe.sample();
+  let isWatching = true;
+  const note = (sample: MemorySample): void => {
+    if (sample.totalMiB > peak.totalMiB) peak = sample;
+  };
+  await probe.onGrowth(note);
+  const polling = (async () => {
+    for (; isWatching; await setTimeout(SAMPLE_MS)) note(await probe.sample());
+    note(await probe.sample());
+  })();
+  return async () => {
+    isWatching = false;
+    await polling;
+    probe.close();
+    return peak;
+  };
+}
+
+/** Each Worker's peak memory in workerd, over the cold load and the longest input. */
+export async function measureWorkerMemory({ artifacts }: { artifacts?: string } = {}): Promise<WorkerMemory[]> {
+  const workers = await startWorkers({ artifacts, inspect: true });
+  try {
+    const inspectorUrl = await workers.inspectorUrl();
+    const watches = await Promise.all(
+      workers.names.map(async (name) => watchPeak(await probeMemory(inspectorUrl, name))),
+    );
+    const work = coldLoadAndLongestInput(workers.url);
+    await Promise.allSettled([work]);
+    const peaks = await Promise.all(watches.map((end) => end()));
+    await work;
+    return peaks.map(({ totalMiB, ...parts }, i) => ({ worker: workers.names[i], peakMiB: totalMiB, ...parts }));
+  } finally {
+    await workers.stop();
+  }
+}
