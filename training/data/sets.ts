@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { DataTerms } from '../../edge/core/types.ts';
 import { PUBLIC_SETS, type PublicSet, type PublicSetName } from './catalogue.ts';
 import type { Example, Split } from './example.ts';
@@ -25,6 +25,8 @@ const HELD_OUT: Record<Split, Split[]> = { train: ['validation', 'test'], valida
  * const examples = await loadSet('parade', 'train');
  */
 export async function loadSet(name: SetName, split: Split, folder = process.env.KNOWING_DATA): Promise<Example[]> {
+  if (!Object.hasOwn(HELD_OUT, split))
+    throw new Error(`There is no split "${split}". Choose train, validation or test.`);
   let rows = (await splitsOf(known(name), folder))[split] ?? [];
   if (rows.length > 0 && HELD_OUT[split].length > 0) {
     const present = SET_NAMES.filter((other) => isOwn(other) || (folder && pathsOf(other, folder).every(existsSync)));
@@ -62,7 +64,7 @@ function known<Name extends SetName>(name: Name): Name {
 }
 
 function pathsOf(name: PublicSetName, folder: string): string[] {
-  return PUBLIC_SETS[name].files.map((file) => resolve(join(folder, PUBLIC_SETS[name].folder, file)));
+  return PUBLIC_SETS[name].files.map((file) => resolve(folder, PUBLIC_SETS[name].folder, file));
 }
 
 function requirePaths(name: PublicSetName, folder: string | undefined): string[] {

@@ -2,10 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 
-/** A UTF-8 file's text, without a byte-order mark. A name that ends in `.gz` is unpacked. */
-export async function readText(path: string): Promise<string> {
+/** A file's content. A name that ends in `.gz` is unpacked. */
+export async function readUnpacked(path: string): Promise<Buffer> {
   const bytes = await readFile(path);
-  return new TextDecoder('utf-8', { fatal: true }).decode(path.endsWith('.gz') ? gunzipSync(bytes) : bytes);
+  return path.endsWith('.gz') ? gunzipSync(bytes) : bytes;
 }
 
 export interface Layout {
@@ -21,7 +21,8 @@ export interface Layout {
 export async function readRows<T>(path: string, layout: Layout, convert: (cells: string[]) => T): Promise<T[]> {
   let where = '';
   try {
-    const rows = splitRows(await readText(path), layout).slice(layout.header ? 1 : 0);
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readUnpacked(path));
+    const rows = splitRows(text, layout).slice(layout.header ? 1 : 0);
     if (rows.length === 0) throw new Error('it has no rows');
     return rows.map((cells, index) => {
       where = `, row ${index + 1}`;
@@ -36,7 +37,7 @@ export async function readRows<T>(path: string, layout: Layout, convert: (cells:
 function splitRows(text: string, { quoted }: Layout): string[][] {
   if (quoted) return parse(text, { delimiter: quoted, skip_empty_lines: true, relax_column_count: true });
   return text
-    .split(/\r?\n/)
+    .split(/\r\n?|\n/)
     .filter((line) => line.trim() !== '')
     .map((line) => line.split('\t'));
 }

@@ -57,10 +57,10 @@ export const readPaws: Reader = async ([devPath, testPath]) => {
   return { train, validation, test: await read(testPath) };
 };
 
-/** PAWS makes several pairs from one sentence by moving its words, so texts with the same words are one group. */
+/** PAWS makes several pairs from one sentence by moving its words, so texts with the same letters are one group. */
 function groupScrambles(rows: Row[]): Row[] {
-  const words = (text: string): string => [...textKey(text)].sort().join('');
-  const groups = componentsOf(rows.map((pair) => [words(pair.text_a), words(pair.text_b)]));
+  const letters = (text: string): string => [...textKey(text)].sort().join('');
+  const groups = componentsOf(rows.map((pair) => [letters(pair.text_a), letters(pair.text_b)]));
   const numbers = new Map(groups.map((group, index) => [group, String(index)]));
   return rows.map((pair, index) => ({ ...pair, group: numbers.get(groups[index]) }));
 }
@@ -69,5 +69,13 @@ export const readMqp: Reader = async ([path]) => {
   const rows = await readRows(path, { columns: 4, header: false, quoted: ',' }, ([, a, b, label]) =>
     row(a, b, labelIn(label), { group: textKey(a) }),
   );
-  return splitByGroup(rows, { validation: 0.2, test: 0.2 });
+  const { train, validation, test } = splitByGroup(rows, { validation: 0.2, test: 0.2 });
+  return { train: apartFrom([...validation, ...test], train), validation: apartFrom(test, validation), test };
 };
+
+/** A few of MQP's rewrites were given for more than one question, so their groups alone would leak. */
+function apartFrom(heldOut: Row[], rows: Row[]): Row[] {
+  const keys = (pair: Row): string[] => [textKey(pair.text_a), textKey(pair.text_b)];
+  const taken = new Set(heldOut.flatMap(keys));
+  return rows.filter((pair) => !keys(pair).some((key) => taken.has(key)));
+}

@@ -14,6 +14,7 @@ export type Reader = (paths: string[]) => Promise<Splits>;
 export const SPLIT_SEED = 1;
 
 export function row(a: string, b: string, same: boolean, more: Partial<Row> = {}): Row {
+  if (a.trim() === '' || b.trim() === '') throw new Error('a text is empty');
   const label = same ? 1 : 0;
   return { text_a: a.trim(), text_b: b.trim(), label, target: label, ...more };
 }
