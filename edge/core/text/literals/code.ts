@@ -5,17 +5,17 @@ export interface Piece {
 }
 
 const COMMANDS =
-  `apt apt-get aws awk brew cargo cd chmod chown cp curl docker gcc gcloud git grep helm kubectl ln ls mkdir
-  mv npm npx pip pip3 pnpm psql rm rmdir rsync scp sed ssh sudo systemctl terraform wget`.split(/\s+/);
+  `apt apt-get aws awk brew cargo cd chmod chown cp curl docker echo gcc gcloud git grep helm kubectl ln ls
+  mkdir mv npm npx pip pip3 pnpm psql rm rmdir rsync scp sed ssh sudo systemctl terraform wget`.split(/\s+/);
 
 /** How lines of code start or end. */
 const SYNTAX = [
-  new RegExp(String.raw`^(?:\$|${COMMANDS.join('|')}) \S`),
+  new RegExp(String.raw`^(?:\$|${COMMANDS.join('|')}) (?!(?:is|vs|and|or|for|in|on|to|not|with) )\S`),
   /^[a-z][\w-]* (?:[\w.]+ )?--?[a-zA-Z]+(?:$|[= ].*[-./|=*])/,
   /^[\w$.[\]]+ ?(?:[-+*/|&:]?=|[=!<>]=)/,
   /^[\w$.]+\(.*\);?$/,
   /^(?:const|let|var|int|def|fn|func|function|return|await|export|lambda|assert) [\w$]+(?: ?[=:]|[(.[]| [-+*/<>!])/,
-  /^(?:if|elif|else|for|while|with|try|except|class)\b.*:$/,
+  /^(?:if|elif|else|for|while|with(?=.*\()|try|except|class)\b.*:$/,
   /^(?:if|elif|for|while) .*(?:[=<>]|\w\()/,
   /^(?:from [\w.]+ )?import [\w.]+(?: as \w+)?$|^#include|^#!/,
   /^(?:SELECT|INSERT|UPDATE|DELETE|DROP|CREATE|ALTER)\b.*\b(?:FROM|INTO|SET|TABLE|INDEX|DATABASE)\b/,
@@ -80,7 +80,8 @@ function splitLines(text: string): Piece[] {
   return runs.flatMap((run) => (run.code ? [block(run.lines)] : splitSpans(run.lines.join('\n'))));
 }
 
-const opensBlock = (line: string): boolean => /[:{([\\]/.test(line.trimEnd().slice(-1));
+const opensBlock = (line: string): boolean =>
+  /[:{([\\]/.test(line.trimEnd().slice(-1)) || /^(?:if|else|for|while|def|do|begin|case)\b/.test(line.trimStart());
 
 function isProse(line: string): boolean {
   const bare = line.slice(0, SAMPLE).replace(/"[^"]*"|(?<!\w)'[^']*'|(?:^| )(?:#|\/\/).*/g, '');

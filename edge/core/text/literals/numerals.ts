@@ -2,7 +2,7 @@ import { wordAt } from './tokens.ts';
 
 /** A number in digits or words, and the index of the token after it. */
 export interface Numeral {
-  /** Digits as they were written, less the commas: 3.10 is not 3.1, and 007 is not 7. */
+  /** Digits as they were written, less commas and a last ".0": 3.10 is not 3.1, and 007 is not 7. */
   value: string;
   ordinal: boolean;
   end: number;
@@ -63,7 +63,10 @@ export function scaled(value: string, factor: number): string {
 function readDigits(tokens: string[], at: number): Numeral | undefined {
   if (!DIGITS.test(tokens[at])) return undefined;
   const ordinal = /^(?:st|nd|rd|th)$/.test(wordAt(tokens, at + 1));
-  const value = tokens[at].replaceAll(',', '').replace(/^([-+]?)\./, '$10.');
+  const value = tokens[at]
+    .replaceAll(',', '')
+    .replace(/^([-+]?)\./, '$10.')
+    .replace(/\.0{1,4}$/, '');
   return { value, ordinal, end: at + (ordinal ? 2 : 1) };
 }
 
