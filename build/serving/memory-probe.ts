@@ -51,7 +51,7 @@ export async function probeMemory(inspectorUrl: URL, worker: string): Promise<Me
   return {
     sample,
     async settled() {
-      await inspector.call('HeapProfiler.collectGarbage');
+      await inspector.collectGarbage();
       return sample();
     },
     async onGrowth(listener) {

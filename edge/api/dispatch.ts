@@ -53,9 +53,9 @@ async function runHere(c: ApiContext, { job, routing }: Call, size: Size, warnin
   }
 }
 
-async function runOriginOnly(c: ApiContext, call: Call): Promise<Response> {
-  const { access, caller, job, routing } = call;
-  const cause = `model ${job.options.model} runs only on the origin`;
+async function runOriginOnly(c: ApiContext, call: Call, model: string): Promise<Response> {
+  const { access, caller, routing } = call;
+  const cause = `model ${model} runs only on the origin`;
   if (!routing.origin) throw new Problem('unknown_model', `${cause}, and none is set. Choose one from /v1/models.`);
   const origin = originFor(call);
   if (!origin) throw new Problem('unauthorized', `${cause}, which needs a key. Send "Authorization: Bearer KEY".`);
@@ -69,9 +69,11 @@ async function runOriginOnly(c: ApiContext, call: Call): Promise<Response> {
 /** Measures a job, and runs it here or on the origin. */
 export async function dispatch(c: ApiContext, call: Call): Promise<Response> {
   const { access, caller, job, routing } = call;
-  if (routing.originModels.includes(job.options.model ?? '')) return runOriginOnly(c, call);
+  const { engine } = c.env;
+  const model = job.options.model ?? (await engine.models())[0].id;
+  if (routing.originModels.includes(model)) return runOriginOnly(c, call, model);
 
-  const size = await sizeOf(c.env.engine, job, routing.maxTokens);
+  const size = await sizeOf(engine, job, routing.maxTokens);
   c.var.notes.tokens = size.tokens;
   const fitsHere = size.tokens <= routing.maxTokens;
   if (fitsHere && size.cost <= routing.budget) return runHere(c, call, size, []);

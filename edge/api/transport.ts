@@ -95,6 +95,7 @@ export function createTransport(options: TransportOptions): Send {
   const headers = { 'Content-Type': 'application/json', ...(key && { Authorization: `Bearer ${key}` }) };
 
   async function attempt(url: string, body?: string, signal?: AbortSignal): Promise<unknown> {
+    signal?.throwIfAborted();
     const limit = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]);
     let response: Response;
     let text: string;

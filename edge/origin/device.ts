@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { nodeHost } from '../cli/host.ts';
 import type { Host } from '../core/host.ts';
 import { openGraph } from '../core/runtime/onnx.ts';
@@ -14,12 +15,15 @@ export interface Device {
   host: Host;
   /** `wasm` is the CPU without onnxruntime-node. */
   name: 'cuda' | 'cpu' | 'wasm';
-  /** Why CUDA is not used, when it was tried. */
+  /** Why CUDA is not used on a machine that has a GPU. */
   whyNotCuda?: string;
 }
 
 /** The ONNX graph `y = Relu(x)`. Trying CUDA on a model would take a damaged file for a missing GPU. */
 const PROBE = 'CAg6MwoMCgF4EgF5IgRSZWx1EgFnWg8KAXgSCgoICAESBAoCCAFiDwoBeRIKCggIARIECgIIAUICEBE=';
+
+/** NVIDIA's driver on Linux and under WSL. Without one, trying CUDA only fills the log with the runtime's errors. */
+const GPU_DEVICES = ['/dev/nvidiactl', '/dev/dxg'];
 
 async function cudaOpener(): Promise<Host['open']> {
   const ort = await import('onnxruntime-node');
@@ -34,7 +38,7 @@ async function cudaOpener(): Promise<Host['open']> {
 export async function chooseDevice({ artifacts, device = 'auto', threads }: DeviceOptions): Promise<Device> {
   const host = await nodeHost({ artifacts, threads });
   const cpu: Device = { host, name: host.runtime === 'native' ? 'cpu' : 'wasm' };
-  if (device === 'cpu') return cpu;
+  if (device === 'cpu' || (device === 'auto' && !GPU_DEVICES.some((path) => existsSync(path)))) return cpu;
   try {
     return { name: 'cuda', host: { read: host.read, open: await cudaOpener(), precision: 'float' } };
   } catch (cause) {

@@ -1,0 +1,97 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { createTestHarness, unstable_readConfig as readConfig } from 'wrangler';
+import { measureWorkerMemory } from '../../build/bench/memory.ts';
+import { MAIN_CONFIG, VERIFIER_CONFIG } from '../../build/serving/wrangler.ts';
+import { bearer, call, expectProblem, freePairs, SAME } from '../edge/api/http.ts';
+import { scratchFolder } from '../scratch.ts';
+
+const scratch = scratchFolder();
+Object.assign(process.env, { WRANGLER_SEND_METRICS: 'false', CLOUDFLARE_CF_FETCH_ENABLED: 'false' });
+
+const run = (script, args, env) =>
+  spawnSync(process.execPath, [`build/${script}.ts`, ...args], { encoding: 'utf8', env: { ...process.env, ...env } });
+const keysIn =
+  (file) =>
+  (...args) =>
+    run('keys', ['--file', join(scratch, file), ...args]);
+
+describe('npm run keys', () => {
+  test('makes, lists and revokes keys, and keeps only their hashes', () => {
+    const keys = keysIn('made.json');
+    const key = keys('create', 'shop').stdout.trim();
+    expect(key).toMatch(/^kn_[\w-]{43}$/);
+    expect(readFileSync(join(scratch, 'made.json'), 'utf8')).not.toContain(key.slice(3));
+    keys('create', 'owner', '--admin');
+    expect(keys('create', 'shop')).toMatchObject({ status: 1, stdout: '' });
+    expect(keys('revoke', 'shop').status).toBe(0);
+    expect(keys('revoke', 'shop').stderr).toContain('no key named shop');
+    expect(keys('list').stdout).toBe('owner (admin)\n');
+  });
+
+  test('does not push a file that is not there', () => {
+    expect(keysIn('none.json')('push').stderr).toContain('would revoke them all');
+  });
+});
+
+describe('npm start', () => {
+  async function start(args) {
+    const child = spawn(process.execPath, ['build/start.ts', ...args], { env: { ...process.env, PORT: '0' } });
+    onTestFinished(() => child.kill());
+    const [line] = await once(createInterface(child.stdout), 'line');
+    return { child, url: line.match(/http:\/\/127\.0\.0\.1:\d+/)[0] };
+  }
+
+  test('two run side by side, one with an origin and one with keys, and leave nothing behind', async () => {
+    const key = keysIn('served.json')('create', 'shop').stdout.trim();
+    const keyFlags = ['--keys', join(scratch, 'served.json'), '--var', 'ALLOW_ANONYMOUS=false'];
+    const [routing, keyed] = await Promise.all([start(['--origin']), start(keyFlags)]);
+
+    expect((await call(routing.url, '/v1/paraphrase/batch', { pairs: freePairs(256) })).body.served_by).toBe('origin');
+    expectProblem(await call(keyed.url, '/v1/models'), 401, 'unauthorized');
+    expect((await call(keyed.url, '/v1/models', undefined, bearer(key))).status).toBe(200);
+    const third = run('start', [], { PORT: new URL(keyed.url).port });
+    expect(third).toMatchObject({ status: 1, stderr: expect.stringContaining('is in use') });
+
+    for (const [{ child, url }, signal] of [
+      [routing, 'SIGTERM'],
+      [keyed, 'SIGINT'],
+    ]) {
+      child.kill(signal);
+      expect(await once(child, 'exit')).toEqual([0, null]);
+      await expect(fetch(url)).rejects.toThrow();
+    }
+  });
+});
+
+describe('a deployment', () => {
+  test('npm run deploy -- --dry-run builds both Workers', () => {
+    const { status, stdout, stderr } = run('deploy', ['--dry-run']);
+    expect(status, stderr).toBe(0);
+    expect(stdout.match(/Total Upload/g)).toHaveLength(2);
+  });
+
+  test("wrangler's own build answers from its assets, and gives none of them away", async () => {
+    const harness = createTestHarness({ workers: [{ configPath: MAIN_CONFIG }, { configPath: VERIFIER_CONFIG }] });
+    onTestFinished(harness.close);
+    const { origin } = (await harness.listen()).url;
+    expect((await call(origin, '/v1/paraphrase', { ...SAME, explain: true })).body.evidence).toHaveProperty('verifier');
+    for (const path of ['/manifest.json', '/models/knowing-bert/tokenizer.json']) {
+      expectProblem(await call(origin, path), 404, 'not_found');
+      expect((await harness.getWorker('knowing-verifier').fetch(path)).status).toBe(404);
+    }
+    expect(readConfig({ config: VERIFIER_CONFIG })).toMatchObject({ workers_dev: false, preview_urls: false });
+  });
+
+  test('the public Worker peaks under 90 MiB and the verifier under 110', async () => {
+    const [main, verifier] = await measureWorkerMemory();
+    expect(main.peakMiB).toBeLessThan(90);
+    expect(verifier.peakMiB).toBeLessThan(110);
+    // A peak that missed the moment when the weights are both in the heap and in WASM memory would be too low.
+    for (const { heapMiB, wasmMiB } of [main, verifier]) expect(Math.min(heapMiB, wasmMiB)).toBeGreaterThan(20);
+  });
+});

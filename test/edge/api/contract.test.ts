@@ -1,0 +1,266 @@
+// What every host promises, held against the Worker in workerd and against `knowing serve`.
+import { execFile, spawnSync } from 'node:child_process';
+import { promisify } from 'node:util';
+import { CohereClient, CohereClientV2 } from 'cohere-ai';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { makeKey } from '../../../build/serving/key-file.ts';
+import { spawnOrigin } from '../../../build/serving/origin-process.ts';
+import { samplePairs } from '../../../build/serving/sample-pairs.ts';
+import { startWorkers } from '../../../build/serving/workerd.ts';
+import { createClient } from '../../../edge/api/client.ts';
+import { formatKeys } from '../../../edge/api/keys.ts';
+import { ROUTES } from '../../../edge/api/routes.ts';
+import { load } from '../../../edge/cli/library.ts';
+import { scratchFolder } from '../../scratch.ts';
+import { call, expectProblem, freePairs, REVERSED, SAME, UNRELATED } from './http.ts';
+
+const { key, stored } = await makeKey('contract');
+const hasSchemathesis = spawnSync('schemathesis', ['--version']).status === 0;
+const cwd = scratchFolder();
+const library = await load();
+
+describe.each([
+  { place: 'edge', start: () => startWorkers({ vars: { API_KEYS: formatKeys([stored]) } }), ownKey: key },
+  { place: 'origin', start: () => spawnOrigin(['--device', 'cpu', '--threads', '1']) },
+])('the $place', ({ place, start, ownKey }) => {
+  let server: Awaited<ReturnType<typeof start>>;
+  beforeAll(async () => {
+    server = await start();
+  });
+  afterAll(() => server?.stop());
+
+  const send = (path, body, init) => call(server.url, path, body, init);
+  async function ok(path, body) {
+    const answer = await send(path, body);
+    expect(answer).toMatchObject({ status: 200 });
+    return answer.body;
+  }
+  const check = (text_a, text_b, options) => ok('/v1/paraphrase', { text_a, text_b, ...options });
+
+  describe('routes', () => {
+    test.each(ROUTES.filter(({ access }) => access !== 'admin'))('$path answers as its schema says', async (route) => {
+      const body = await ok(route.path, route.example);
+      expect(route.answer.parse(body)).toEqual(body);
+    });
+
+    test('a check gives a verdict, and its evidence when asked', async () => {
+      const plain = await ok('/v1/paraphrase', { ...SAME, user: 'u1' });
+      expect(plain).toMatchObject({ paraphrase: true, model: 'knowing-bert', served_by: place, warnings: [] });
+      expect(plain).not.toHaveProperty('evidence');
+      const { evidence, score } = await ok('/v1/paraphrase', { ...SAME, explain: true });
+      expect(score).toBe(plain.score);
+      expect(evidence.outlines).toHaveLength(5);
+      expect(evidence.verifier.a_implies_b).toBeGreaterThan(0.5);
+    });
+
+    test('the verifier catches a reversal, and can be skipped', async () => {
+      const verified = await ok('/v1/paraphrase', { ...REVERSED, explain: true });
+      expect(verified.paraphrase).toBe(false);
+      expect(verified.evidence.verifier.contradiction).toBeGreaterThan(0.5);
+      const { evidence } = await ok('/v1/paraphrase', { ...REVERSED, explain: true, verify: false });
+      expect(evidence).not.toHaveProperty('verifier');
+    });
+
+    test('a pinned version is served or refused', async () => {
+      const { models } = await ok('/v1/models');
+      const { id, version } = models[0];
+      expect(await check('a cat', 'a cat', { model: id, version })).toMatchObject({ model: id, version });
+      expectProblem(await send('/v1/paraphrase', { ...SAME, version: '00000000' }), 422, 'unknown_version');
+    });
+
+    test('a batch keeps its order, and may be empty', async () => {
+      const { results } = await ok('/v1/paraphrase/batch', { pairs: [UNRELATED, { ...SAME, label: 1 }, REVERSED] });
+      expect(results.map(({ paraphrase }) => paraphrase)).toEqual([false, true, false]);
+      expect(new Set(results.map(({ id }) => id)).size).toBe(3);
+      expect((await ok('/v1/paraphrase/batch', { pairs: [] })).results).toEqual([]);
+    });
+
+    test('dedupe merges rewordings and is strict by default', async () => {
+      const texts = ['Invoice 1041 is overdue', SAME.text_a, 'Invoice 1042 is overdue', SAME.text_b];
+      const { groups } = await ok('/v1/dedupe', { texts });
+      expect(groups).toEqual([{ keep: 1, duplicates: [{ index: 3, score: expect.any(Number) }] }]);
+    });
+
+    const documents = [UNRELATED.text_a, SAME.text_b, 'How do I delete my account?'];
+
+    test("Cohere's clients work with only their base URL changed", async () => {
+      const options = { token: 'a-token-of-another-service', baseUrl: server.url, maxRetries: 0 };
+      const request = { model: 'rerank-v3.5', query: SAME.text_a, documents, topN: 2 };
+      const { results } = await new CohereClientV2(options).rerank({ ...request, maxTokensPerDoc: 100 });
+      expect(results).toHaveLength(2);
+      expect(results[0].index).toBe(1);
+      expect(results[0].relevanceScore).toBeGreaterThan(results[1].relevanceScore);
+      const first = await new CohereClient(options).rerank({ ...request, returnDocuments: true });
+      expect(first.results[0].document).toEqual({ text: SAME.text_b });
+    });
+
+    test("Jina's request gets Jina's answer, and a document's fields can be chosen", async () => {
+      const objects = documents.map((title, id) => ({ id, title }));
+      const request = { model: 'jina-reranker-v2-base-multilingual', query: SAME.text_a, documents: objects };
+      const { results, usage } = await ok('/v1/rerank', { ...request, rank_fields: ['title'] });
+      expect(results[0]).toMatchObject({ index: 1, document: objects[1] });
+      expect(usage.total_tokens).toBeGreaterThan(20);
+      expectProblem(await send('/v1/rerank', request), 422, 'invalid_field', /^documents\[0\]\.text /);
+    });
+
+    test("knowing/client gives the library's results", async () => {
+      const client = createClient({ url: server.url, key: ownKey, verify: false });
+      const near = (result) => ({ ...result, score: expect.closeTo(result.score, 1) });
+      const ranked = await library.rank(SAME.text_a, documents, { topN: 1, verify: false });
+      expect(await client.rank(SAME.text_a, documents, { topN: 1 })).toEqual(ranked.map(near));
+      const { groups, warnings } = await library.dedupe(['a b', 'a b']);
+      expect(await client.dedupe(['a b', 'a b'])).toMatchObject({ groups, warnings });
+      expect(await client.models()).toEqual(await library.models());
+      expect(await client.checkMany(freePairs(600))).toHaveLength(600);
+    });
+  });
+
+  describe('what a score promises', () => {
+    test('1. the verdict is the score held against the threshold', async () => {
+      const { score } = await ok('/v1/paraphrase', SAME);
+      expect(await ok('/v1/paraphrase', { ...SAME, threshold: score })).toMatchObject({ paraphrase: true });
+      expect(await ok('/v1/paraphrase', { ...SAME, threshold: 1 })).toMatchObject({ paraphrase: false, threshold: 1 });
+      expect((await ok('/v1/paraphrase', UNRELATED)).score).toBeLessThan(0.2);
+    });
+
+    test('2. a swap, spaces, Unicode form and invisible characters change nothing', async () => {
+      const { score } = await check('The café opens at nine.', 'The café is open from nine.');
+      expect((await check('The café is open from nine.', 'The café opens at nine.')).score).toBe(score);
+      expect((await check('  The cafe\u0301  opens at ni\u200bne.\n', 'The café is open from nine.')).score).toBe(
+        score,
+      );
+    });
+
+    test('3. equal texts score 1, unless strict tells them apart', async () => {
+      expect((await check('Hello  there', ' Hello there')).score).toBe(1);
+      const code = await check('if x:\n    a()\n    b()', 'if x:\n    a()\nb()', { strict: true });
+      expect(code).toMatchObject({ score: 0, paraphrase: false, warnings: ['literal_mismatch'] });
+    });
+
+    test('4. a score depends neither on its neighbours nor on the host', async () => {
+      const pairs = [SAME, REVERSED, ...samplePairs(10)];
+      const { results } = await ok('/v1/paraphrase/batch', { pairs });
+      const alone = await Promise.all(pairs.slice(0, 5).map((pair) => ok('/v1/paraphrase', pair)));
+      for (const [i, { score }] of alone.entries()) expect(Math.abs(score - results[i].score)).toBeLessThan(0.001);
+      const inNode = await library.checkMany(pairs);
+      for (const [i, { score }] of inNode.entries()) expect(Math.abs(score - results[i].score)).toBeLessThan(0.02);
+    });
+
+    test.each(['[SEP]', '__proto__', 'half \ud83d'])('5. %j is only text', async (text) => {
+      const answer = await check(`${text} the soup`, `constructor ${text}`, { verify: false });
+      expect(answer.score).toBeGreaterThan(0);
+      expect(answer.score).toBeLessThan(1);
+    });
+
+    test('6. what the model did not read is declared', async () => {
+      const shared = 'The committee met again and talked for a long while. '.repeat(60);
+      const long = await check(`${shared} It bought a boat.`, `${shared} Nobody came.`, { verify: false });
+      expect(long.warnings).toContain('truncated');
+      expect(long.tokens).toBeLessThanOrEqual(256);
+      expect(long.score).toBeLessThan(1);
+      expect((await check('I like 🦩', 'Rain is due', { verify: false })).warnings).toContain('unknown_characters');
+      expect((await check('สวัสดีครับ', 'Hello', { verify: false })).warnings).toContain('unsupported_script');
+    });
+  });
+
+  describe('errors', () => {
+    test.each([
+      ['', 400, 'invalid_json', /empty/],
+      ['{"text_a": ', 400, 'invalid_json', /not JSON/],
+      [new Uint8Array([0x22, 0xe9, 0x22]), 400, 'invalid_json', /UTF-8/],
+      ['[]', 422, 'invalid_field', /JSON object/],
+      [{ text_a: 'a' }, 422, 'invalid_field', /^text_b is missing/],
+      [{ text_a: 7, text_b: 'a' }, 422, 'invalid_field', /^text_a must be a string/],
+      [{ text_a: 'a', text_b: ' \u200b' }, 422, 'invalid_field', /^text_b is empty/],
+      [{ ...SAME, threshold: 1.5 }, 422, 'invalid_field', /^threshold must be a number from 0 to 1/],
+      [{ ...SAME, stict: true }, 422, 'invalid_field', /"stict" is not a field.*strict/],
+      [{ ...SAME, model: '../verifier' }, 422, 'unknown_model', /knowing-bert/],
+      [{ ...SAME, model: 'verifier' }, 422, 'unknown_model', /knowing-bert/],
+    ])('%j is a %i', async (body, status, code, detail) => {
+      expectProblem(await send('/v1/paraphrase', body), status, code, detail);
+    });
+
+    test('an error names the item of a list', async () => {
+      const answer = await send('/v1/paraphrase/batch', { pairs: [SAME, { text_a: 'a', text_b: '' }] });
+      expectProblem(answer, 422, 'invalid_field', /^pairs\[1\]\.text_b /);
+    });
+
+    test.each([
+      ['/v1/paraphrase', { text_a: 'a'.repeat(32_001), text_b: 'a' }, /^text_a has more than 32000/],
+      ['/v1/paraphrase/batch', { pairs: freePairs(257) }, /^pairs has more than 256/],
+      ['/v2/rerank', { query: 'a', documents: Array(1001).fill('a') }, /^documents has more than 1000/],
+      ['/v2/rerank', { query: 'a', documents: ['a'.repeat(32_001)] }, /^documents\[0\] has more than 32000/],
+      ['/v1/dedupe', { texts: Array(2001).fill('a') }, /^texts has more than 2000/],
+      ['/v1/dedupe', { texts: Array(100).fill('a'.repeat(30_000)) }, /^The body has more than/],
+    ])('%s refuses what is past a limit (%#)', async (path, body, detail) => {
+      expectProblem(await send(path, body), 413, 'too_large', detail);
+    });
+
+    test('a text of 32,000 characters is taken, however many code units they are', async () => {
+      expect((await check('🦩'.repeat(32_000), 'a bird', { verify: false })).paraphrase).toBe(false);
+    });
+
+    test('a bad key, route or method is refused', async () => {
+      expectProblem(
+        await send('/v1/paraphrase', SAME, { headers: { Authorization: 'Bearer no' } }),
+        401,
+        'unauthorized',
+      );
+      expectProblem(await send('/v2/rerank', {}, { headers: { Authorization: 'Bearer kn_no' } }), 401, 'unauthorized');
+      expectProblem(await send('/v1/admin/status'), 401, 'unauthorized', /closed/);
+      expectProblem(await send('/v1/nothing', {}), 404, 'not_found');
+      const wrong = await send('/v1/paraphrase');
+      expectProblem(wrong, 405, 'method_not_allowed');
+      expect(wrong.headers.get('Allow')).toContain('POST');
+    });
+  });
+
+  describe('HTTP', () => {
+    test('a body is read whatever its type, past a byte-order mark and null options', async () => {
+      const body = `\ufeff${JSON.stringify({ text_a: 'a', text_b: 'a', model: null })}`;
+      const headers = { 'Content-Type': 'application/x-www-form-urlencoded' };
+      expect((await send('/v1/paraphrase', body, { headers })).body.score).toBe(1);
+    });
+
+    test('pages of any origin may call it, and read its errors', async () => {
+      const headers = { Origin: 'https://example.com', 'Access-Control-Request-Headers': 'authorization,content-type' };
+      const preflight = await send('/v1/paraphrase', undefined, { method: 'OPTIONS', headers });
+      expect(preflight.status).toBe(204);
+      expect(preflight.headers.get('Access-Control-Allow-Headers')).toContain('authorization');
+      const refusal = await send('/v1/paraphrase', {}, { headers });
+      expect(refusal.headers.get('Access-Control-Allow-Origin')).toBe('*');
+      expect(refusal.headers.get('Access-Control-Expose-Headers')).toContain('Retry-After');
+    });
+
+    test("a request's id is the caller's, or else a new one", async () => {
+      const same = { text_a: 'a', text_b: 'a' };
+      const own = await send('/v1/paraphrase', same, { headers: { 'X-Request-Id': 'mine-1' } });
+      expect([own.body.id, own.headers.get('X-Request-Id')]).toEqual(['mine-1', 'mine-1']);
+      const made = await send('/v1/paraphrase', same, { headers: { 'X-Request-Id': '<not an id>' } });
+      expect(made.body.id).toMatch(/^[\da-f-]{36}$/);
+      expect(made.headers.get('X-Request-Id')).toBe(made.body.id);
+    });
+
+    test('the spec and the reference hold every route, and the page loads nothing from elsewhere', async () => {
+      const { paths } = await ok('/openapi.json');
+      expect(Object.keys(paths)).toEqual(ROUTES.map(({ path }) => path));
+      const { schema } = paths['/v1/paraphrase/batch'].post.requestBody.content['application/json'];
+      expect(schema.required).toEqual(['pairs']);
+      expect(schema.properties.pairs).toMatchObject({ type: 'array', maxItems: 256 });
+      const page = await ok('/');
+      for (const { path } of ROUTES) expect(page).toContain(path);
+      expect(page).toContain('pairs[].text_a');
+      expect(page).not.toMatch(/(src|href)="(https?:)?\/\//);
+    });
+
+    test('Schemathesis finds no server error and no answer that the spec does not allow', async ({ skip }) => {
+      skip(!hasSchemathesis, 'needs schemathesis on PATH: pip install schemathesis');
+      const checks = 'not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance';
+      const args = ['run', `${server.url}/openapi.json`, '--checks', checks, '--phases', 'examples,fuzzing'];
+      args.push('--max-examples', '30', '--seed', '1', '--request-timeout', '60', '--suppress-health-check', 'all');
+      if (ownKey) args.push('--header', `Authorization: Bearer ${ownKey}`);
+      const { code = 0, stdout } = await promisify(execFile)('schemathesis', args, { cwd }).catch((error) => error);
+      expect(code, stdout).toBe(0);
+    });
+  });
+});
