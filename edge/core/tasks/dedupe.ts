@@ -2,6 +2,7 @@ import { acceptText } from '../text/clean.ts';
 import { literalsDiffer } from '../text/literals.ts';
 import type { Session, SessionOptions, Warning } from '../types.ts';
 import { candidatesIn, type Encoded } from './candidates.ts';
+import { namesDiffer } from './names.ts';
 import { dot, exactIndex, type VectorIndex } from './neighbours.ts';
 
 /** A wrong merge loses data, so unless the caller sets a threshold the model's own is raised to this. */
@@ -110,7 +111,7 @@ export async function dedupe(
   const warnings = new Set<Warning>();
 
   async function scoreOf(a: Entry, b: Entry): Promise<number> {
-    if (strict && literalsDiffer(a.text, b.text)) return 0;
+    if (strict && (namesDiffer(a.text, b.text) || literalsDiffer(a.text, b.text))) return 0;
     const [verdict] = await session.checkMany([{ text_a: a.text, text_b: b.text }]);
     // Rows that differ in a literal are what strict is for, and no cause for a warning.
     for (const warning of verdict.warnings) if (warning !== 'literal_mismatch') warnings.add(warning);

@@ -66,6 +66,10 @@ describe('dedupe', () => {
     });
   });
 
+  test('keeps rows that differ in a name', async () => {
+    expect((await knowing.dedupe(['Ann cannot log in', 'Anna cannot log in'])).groups).toEqual([]);
+  });
+
   test('is strict unless told otherwise', async () => {
     const powers = ['Solve x²', 'Solve x2'];
     expect((await knowing.dedupe(powers)).groups).toEqual([]);

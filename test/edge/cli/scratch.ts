@@ -1,12 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { scratchFolder } from '../../scratch.ts';
 
-/** A folder that lasts as long as the test file, and a function that gives paths in it, with content if any. */
+/** A function that gives paths in a scratch folder, and first writes the content if there is any. */
 export function scratchFiles() {
-  const folder = mkdtempSync(join(tmpdir(), 'knowing-cli-'));
-  afterAll(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   return (name: string, content?: string | Uint8Array) => {
     if (content !== undefined) writeFileSync(join(folder, name), content);
     return join(folder, name);
