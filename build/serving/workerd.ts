@@ -74,15 +74,16 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
   } as V4WorkerOptions;
 }
 
+/** The public Worker and the verifier's, bundled and bound. */
+export function describeWorkers({ artifacts, vars }: WorkersOptions = {}): Promise<V4WorkerOptions[]> {
+  return Promise.all([workerOf(MAIN_CONFIG, artifacts, vars), workerOf(VERIFIER_CONFIG, artifacts)]);
+}
+
 /** Serves on 127.0.0.1. workerd stops with this process. */
-export async function startWorkers({
-  port = 0,
-  artifacts,
-  vars,
-  inspect,
-  onLog,
-}: WorkersOptions = {}): Promise<Workers> {
-  const workers = await Promise.all([workerOf(MAIN_CONFIG, artifacts, vars), workerOf(VERIFIER_CONFIG, artifacts)]);
+export async function runWorkers(
+  workers: V4WorkerOptions[],
+  { port = 0, inspect, onLog }: WorkersOptions,
+): Promise<Workers> {
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
       host: '127.0.0.1',
@@ -106,4 +107,8 @@ export async function startWorkers({
     if (!/already in use/i.test(String(cause))) throw cause;
     throw new Error(`Port ${port} is in use. Stop what uses it, or set PORT to another.`, { cause });
   }
+}
+
+export async function startWorkers(options: WorkersOptions = {}): Promise<Workers> {
+  return runWorkers(await describeWorkers(options), options);
 }

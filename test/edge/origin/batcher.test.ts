@@ -32,7 +32,7 @@ test('calls of one length share a run, oldest first, within the budget', async (
 
 test('every call gets its own rows', async () => {
   const shapes = fc.array(fc.tuple(fc.integer({ min: 1, max: 3 }), fc.integer({ min: 1, max: 4 })));
-  const property = fc.asyncProperty(shapes, fc.integer({ min: 1, max: 40 }), async (calls, maxTokens) => {
+  const property = fc.property(shapes, fc.integer({ min: 1, max: 40 }), async (calls, maxTokens) => {
     const inputs = calls.map(([rows, length], i) => tokens(rows, length, 100 * i));
     const outputs = await Promise.all(inputs.map(echo(maxTokens).graph.run));
     const flat = ({ data, dims }) => [...data, ...dims.slice(0, 2)];

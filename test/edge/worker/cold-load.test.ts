@@ -1,34 +1,61 @@
 import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startWorkers } from '../../../build/serving/workerd.ts';
+import { describeWorkers, runWorkers, startWorkers } from '../../../build/serving/workerd.ts';
 import { PACKAGE_ARTIFACTS } from '../../../edge/cli/host.ts';
 import { scratchFolder } from '../../scratch.ts';
 import { call, expectProblem, REVERSED, SAME } from '../api/http.ts';
 
 const scratch = scratchFolder();
 
-async function coldWorkers(artifacts?: string) {
-  const lines = [];
-  const { url, stop } = await startWorkers({ artifacts, onLog: (line) => lines.push(line) });
-  onTestFinished(stop);
-  return { url, lines, check: (body, init) => call(url, '/v1/paraphrase', body, init) };
+/** Assets that hold back the first file of weights of each model until they are told to go on. */
+function slowAssets() {
+  const reads = [];
+  const gate = () => ({ reached: Promise.withResolvers(), opened: Promise.withResolvers() });
+  const gates = { 'knowing-bert': gate(), verifier: gate() };
+  async function serve({ url }) {
+    const { pathname } = new URL(url);
+    const [, model] = pathname.match(/^\/models\/(.*)\/.*\.bin$/) ?? [];
+    if (model) {
+      reads.push(pathname);
+      gates[model].reached.resolve();
+      await gates[model].opened.promise;
+    }
+    return new Response(readFileSync(join(PACKAGE_ARTIFACTS, pathname)));
+  }
+  return { reads, gates, serve };
 }
 
-test('clients that leave during the cold load harm no other request', async () => {
-  const { check, lines } = await coldWorkers();
-  // Its refusal needs no model, so the requests below do not wait for the Worker itself to start.
-  await check({});
-  const leaving = [20, 60, 200].map((ms) =>
-    check(SAME, { signal: AbortSignal.timeout(ms) }).catch((error) => error.name),
-  );
-  await setTimeout(10);
-  const staying = await Promise.all([check(SAME), check(REVERSED)]);
-  expect(await Promise.all(leaving)).toEqual(Array(3).fill('TimeoutError'));
-  expect(staying.map(({ body }) => body.paraphrase)).toEqual([true, false]);
-  await vi.waitFor(() => expect(lines.map((line) => JSON.parse(line).status)).toContain(499), { timeout: 60_000 });
-  expect((await check(SAME)).status).toBe(200);
+test('a client that leaves during the cold load harms no other request', async () => {
+  const { reads, gates, serve } = slowAssets();
+  const workers = await describeWorkers();
+  for (const { serviceBindings } of workers) serviceBindings.ASSETS = serve;
+  const lines = [];
+  const { url, stop } = await runWorkers(workers, { onLog: (line) => lines.push(line) });
+  onTestFinished(stop);
+
+  const staying = [];
+  for (const [model, verify] of [
+    ['knowing-bert', false],
+    ['verifier', true],
+  ]) {
+    const body = { ...SAME, verify };
+    const leaving = request(`${url}/v1/paraphrase`, { method: 'POST', agent: false }).on('error', () => {});
+    leaving.end(JSON.stringify(body));
+    await gates[model].reached.promise;
+    const waiting = call(url, '/v1/paraphrase', body);
+    // With a reset, since workerd takes an orderly close for a client that has only finished sending.
+    leaving.socket.resetAndDestroy();
+    // A round trip, by whose end workerd has seen the reset.
+    await call(url, '/v1/models');
+    gates[model].opened.resolve();
+    staying.push(await waiting, await call(url, '/v1/paraphrase', body));
+  }
+
+  expect(staying.map(({ body }) => body.paraphrase)).toEqual([true, true, true, true]);
+  await vi.waitFor(() => expect(lines.filter((line) => JSON.parse(line).status === 499)).toHaveLength(2), 10_000);
+  expect(reads).toEqual([...new Set(reads)]);
 });
 
 test('a missing or damaged artifact is a 503 that names it, and the next request tries again', async () => {
@@ -52,7 +79,9 @@ test('a missing or damaged artifact is a 503 that names it, and the next request
     [`${verifier} is damaged`, flipBit(verifier)],
     ['knowledge/wikipedia/outlines/.* is missing', remove('knowledge/wikipedia/outlines')],
   ];
-  const { url, check } = await coldWorkers(scratch);
+  const { url, stop } = await startWorkers({ artifacts: scratch });
+  onTestFinished(stop);
+  const check = (pair) => call(url, '/v1/paraphrase', pair);
 
   expectProblem(await call(url, '/health'), 503, 'artifact_unavailable');
   for (const [detail, mend] of harms) {
