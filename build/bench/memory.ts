@@ -16,6 +16,7 @@ export interface WorkerMemory {
 }
 
 const SAMPLE_MS = 10;
+const ROUNDS = 3;
 
 /** Two texts of the greatest length that agree closely enough to be verified, and share no start or end to be cut. */
 function longestPair(): [string, string] {
@@ -27,10 +28,15 @@ function longestPair(): [string, string] {
   return [text('Hello.', ' Thanks'), text('Hi.', ' Cheers')];
 }
 
-async function coldLoadAndLongestInput(url: string): Promise<void> {
+async function coldLoadAndLongestInput(url: string, probes: MemoryProbe[]): Promise<void> {
   const client = createClient({ url, explain: true, retries: 0 });
-  const { evidence } = await client.check(...longestPair());
-  if (!evidence?.verifier) throw new Error('The verifier did not run on the longest input, so it was not measured.');
+  await client.check('Turn on the alarm.', 'Switch the alarm on.');
+  await Promise.all(probes.map((probe) => probe.offGrowth()));
+  // More than once, since WASM memory never shrinks: a later request tokenizes on top of all that the first one took.
+  for (let round = 0; round < ROUNDS; round++) {
+    const { evidence } = await client.check(...longestPair());
+    if (!evidence?.verifier) throw new Error('The verifier did not run on the longest input, so it was not measured.');
+  }
 }
 
 /** Starts sampling, and gives a function that ends it and gives the highest sample. */
@@ -58,10 +64,9 @@ export async function measureWorkerMemory({ artifacts }: { artifacts?: string } 
   const workers = await startWorkers({ artifacts, inspect: true });
   try {
     const inspectorUrl = await workers.inspectorUrl();
-    const watches = await Promise.all(
-      workers.names.map(async (name) => watchPeak(await probeMemory(inspectorUrl, name))),
-    );
-    const work = coldLoadAndLongestInput(workers.url);
+    const probes = await Promise.all(workers.names.map((name) => probeMemory(inspectorUrl, name)));
+    const watches = await Promise.all(probes.map(watchPeak));
+    const work = coldLoadAndLongestInput(workers.url, probes);
     await Promise.allSettled([work]);
     const peaks = await Promise.all(watches.map((end) => end()));
     await work;

@@ -11,8 +11,10 @@ export interface MemoryProbe {
   sample(): Promise<MemorySample>;
   /** What is left after a full collection. */
   settled(): Promise<MemorySample>;
-  /** Samples whenever WASM memory grows. That happens inside synchronous calls, where `sample` cannot look. */
+  /** Sets a listener for samples taken as WASM memory grows: inside synchronous calls, where `sample` cannot look. */
   onGrowth(listener: (sample: MemorySample) => void): Promise<void>;
+  /** Ends that, since WASM runs several times slower under the debugger. */
+  offGrowth(): Promise<void>;
   close(): void;
 }
 
@@ -61,6 +63,7 @@ export async function probeMemory(inspectorUrl: URL, worker: string): Promise<Me
       });
       await inspector.call('Debugger.enable');
     },
+    offGrowth: () => inspector.call('Debugger.disable'),
     close: inspector.close,
   };
 }

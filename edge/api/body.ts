@@ -5,6 +5,9 @@ import { Problem } from './problem.ts';
 
 const LARGE_BODY_BYTES = 64 * 1024;
 
+/** Far more than any valid request has. A megabyte of empty objects takes some twenty once it is parsed. */
+const MAX_VALUES = 50_000;
+
 const tooLarge = (): Problem =>
   new Problem('too_large', `The body has more than ${MAX_BODY_BYTES} bytes. Split it into smaller requests.`);
 
@@ -29,7 +32,23 @@ export async function readBody(request: Request, lease: Lease, busy: () => Probl
   }
 }
 
+/** About how many values a JSON text holds: its commas and opening brackets outside strings. */
+function countValues(json: string): number {
+  let count = 0;
+  let inString = false;
+  for (let i = 0; i < json.length; i++) {
+    const character = json[i];
+    if (character === '"') inString = !inString;
+    else if (inString && character === '\\') i++;
+    else if (!inString && ',[{'.includes(character)) count++;
+  }
+  return count;
+}
+
 function parseObject(text: string): object {
+  if (countValues(text) > MAX_VALUES) {
+    throw new Problem('too_large', `The body has more than ${MAX_VALUES} values. Split it into smaller requests.`);
+  }
   let json: unknown;
   try {
     json = JSON.parse(text);

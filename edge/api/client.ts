@@ -27,7 +27,7 @@ export interface ClientOptions extends TransportOptions, Omit<CallOptions, 'sign
 export interface Client {
   check(a: string, b: string, options?: CallOptions): Promise<Verdict & Served>;
   /** Verdicts in order, for any number of pairs: they are sent in as many requests as the server's limits need. */
-  checkMany(pairs: readonly Pair[], options?: CallOptions): Promise<(Verdict & Served)[]>;
+  checkMany(pairs: readonly (Pair | readonly [string, string])[], options?: CallOptions): Promise<(Verdict & Served)[]>;
   /** Any number of documents by their score against the query, best first. */
   rank(query: string, documents: readonly string[], options?: CallOptions & { topN?: number }): Promise<Ranked[]>;
   /** Groups of texts that mean the same. They must fit one request, since any two may belong together. */
@@ -101,9 +101,10 @@ export function createClient(defaults: ClientOptions): Client {
     async checkMany(pairs, options = {}) {
       // Checked here, so that an error gives the place in the caller's list and comes before any request.
       const bare = pairs.map((pair, index) => {
-        acceptText(pair?.text_a, `pairs[${index}].text_a`);
-        acceptText(pair.text_b, `pairs[${index}].text_b`);
-        return { text_a: pair.text_a, text_b: pair.text_b };
+        const [text_a, text_b] = Array.isArray(pair) ? pair : [(pair as Pair)?.text_a, (pair as Pair)?.text_b];
+        acceptText(text_a, `pairs[${index}].text_a`);
+        acceptText(text_b, `pairs[${index}].text_b`);
+        return { text_a, text_b };
       });
       return inParts(bare, MAX_PAIRS, async (part) => {
         const answer = await post<{ results: (Verdict & Served)[] }>('/v1/paraphrase/batch', { pairs: part }, options);

@@ -21,7 +21,7 @@ export interface Job<Answer extends object = object> {
   options: SessionOptions;
   /** The name of the list, and the texts of each of its items. */
   list: string;
-  items: string[][];
+  items: ([string] | [string, string])[];
   /** A text that every part of the list would need. */
   shared?: string;
   run(session: Session, stamp: Stamp): Promise<Answer>;

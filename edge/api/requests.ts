@@ -17,14 +17,8 @@ const text = z
   })
   .meta({ minLength: 1, maxLength: MAX_CHARACTERS });
 
-/** The length is held against its limit first: an error for each of a million items would fill an isolate's memory. */
-function listOf<Item extends z.ZodType>(item: Item, max: number): z.ZodType<z.output<Item>[]> {
-  const cut = (value: unknown, context: z.RefinementCtx): unknown => {
-    if (!Array.isArray(value) || value.length <= max) return value;
-    context.addIssue({ code: 'too_big', origin: 'array', maximum: max, input: value });
-    return z.NEVER;
-  };
-  return z.preprocess(cut, z.array(item, { error: must('an array') }).max(max));
+function listOf<Item extends z.ZodType>(item: Item, max: number): z.ZodArray<Item> {
+  return z.array(item, { error: must('an array') }).max(max);
 }
 
 const flag = z.boolean({ error: must('true or false') }).optional();

@@ -30,6 +30,7 @@ describe('limits', () => {
     ['/v1/rerank', { query: 'a', documents: Array(1000).fill('a') }],
     ['/v1/dedupe', { texts: Array(2001).fill('a') }],
     ['/v1/dedupe', { texts: Array(2000).fill('a') }],
+    ['/v1/rerank', { query: 'a', documents: [], ignored: Array(50_000).fill({}) }],
   ])('%s refuses before any inference (%#)', async (path, body) => {
     const { send, sessions } = inProcess();
     expectProblem(await send(path, body), 413, 'too_large');
@@ -47,6 +48,12 @@ describe('limits', () => {
     const long = 'word '.repeat(6000);
     const { body } = await inProcess().send(BATCH, { pairs: Array(7).fill({ text_a: long, text_b: long }) });
     expect(body.results).toHaveLength(7);
+  });
+
+  test('brackets, commas and quotes in a text are not values', async () => {
+    const code = '{"a":[1,2],"b":"\\\\"},'.repeat(1400);
+    const { send } = inProcess({ routing: { maxTokens: Infinity } });
+    expect((await send('/v1/dedupe', { texts: Array(20).fill(code) })).body.groups).toHaveLength(1);
   });
 
   test('a body of no declared length is read only as far as the limit', async () => {

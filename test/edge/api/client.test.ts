@@ -36,7 +36,7 @@ describe('against the app', () => {
 
   test('a bad text is named by its place in the whole list, before any request', async () => {
     const { fetch, logs } = inProcess();
-    const checking = createClient({ url, fetch }).checkMany([...freePairs(300), { text_a: 'a', text_b: ' ' }]);
+    const checking = createClient({ url, fetch }).checkMany([...freePairs(300), ['a', ' ']]);
     await expect(checking).rejects.toThrow('pairs[300].text_b');
     expect(logs).toEqual([]);
   });
