@@ -45,7 +45,7 @@ function readsPairs(command: Command): Command {
     .option('--text-b <column>', 'the column of the second text');
 }
 
-function readsLabelledPairs(command: Command): Command {
+export function readsLabelledPairs(command: Command): Command {
   return readsPairs(command)
     .option('--label <column>', 'the column of the label: 1/0, true/false or yes/no')
     .option('--group <column>', 'rows that share its value are resampled together');

@@ -58,9 +58,12 @@ export function articleTerms({ title, text }: Article): Map<string, number> {
   return frequencies;
 }
 
+/** What an outline's vector is made from. */
+export const embeddedText = ({ title, text }: Article): string => `${title}: ${text}`.slice(0, EMBEDDED_CHARACTERS);
+
 export async function indexArticle(article: Article, options: ArticleOptions): Promise<IndexedArticle> {
   const { title, text, url = '' } = article;
-  const vector = await options.encoder?.embed(`${title}: ${text}`.slice(0, EMBEDDED_CHARACTERS));
+  const vector = await options.encoder?.embed(embeddedText(article));
   const implied = options.urlPrefix && titleUrl(options.urlPrefix, title.toWellFormed());
   const record = new ByteWriter()
     .string(title)
