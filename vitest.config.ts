@@ -1,5 +1,23 @@
 import { defineConfig } from 'vitest/config';
+import { nativeEnvironment } from './training/native.ts';
+
+const TRAINING = ['test/training/**/*.test.ts'];
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    projects: [
+      { extends: true, test: { name: 'serving', include: ['test/**/*.test.ts'], exclude: TRAINING } },
+      // On TensorFlow's native library where it is set up. `KNOWING_NATIVE=0` keeps to the portable back end.
+      {
+        extends: true,
+        test: {
+          name: 'training',
+          include: TRAINING,
+          env: process.env.KNOWING_NATIVE === '0' ? {} : nativeEnvironment(),
+        },
+      },
+    ],
+  },
 });

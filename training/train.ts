@@ -7,6 +7,7 @@ import type { Example } from './data/example.ts';
 import { type Item, type KnowingModel, knowingTask, prepareItems } from './fit/knowing-task.ts';
 import { fit } from './fit/loop.ts';
 import { initialHead, type KnowingConfig } from './models/knowing.ts';
+import { isHead, type Weight, type Weights } from './models/ops.ts';
 import { loadPretrained } from './models/pretrained.ts';
 import { loadMix } from './recipes/mix.ts';
 import type { Recipe } from './recipes/recipe.ts';
@@ -16,10 +17,19 @@ const OUTLINES = 5;
 /** A model with the tokenizer file that an export copies. */
 export interface Trainable extends KnowingModel {
   tokenizerFile: TokenizerFile;
+  /** How it has been trained so far. */
+  stages: Stage[];
+}
+
+export interface Stage {
+  recipe: string;
+  seed: number;
+  epochs: number;
+  /** How many training pairs came from each set. */
+  pairs: Record<string, number>;
 }
 
 export interface Trained extends Trainable {
-  seed: number;
   /** The validation figure of the epoch that was kept. */
   validation: number;
 }
@@ -72,12 +82,13 @@ async function untrained(recipe: Recipe, { retriever }: Workspace, seed: number)
     weights: new Map([...weights, ...initialHead(config, seededRandom(seed))]),
     tokenizer: createTokenizer(tokenizer),
     tokenizerFile: tokenizer,
+    stages: [],
   };
 }
 
 export async function trainFrom(
   start: Trainable,
-  { id, schedule, freezeWords }: Pick<Recipe, 'id' | 'schedule' | 'freezeWords'>,
+  { name, schedule, freezeWords, blend }: Pick<Recipe, 'name' | 'schedule' | 'freezeWords' | 'blend'>,
   data: TrainingData,
   { retriever, outlineText, runs }: Workspace,
   seed: number,
@@ -85,11 +96,28 @@ export async function trainFrom(
   const prepare = (examples: Example[]): Promise<Item[]> => prepareItems(start, examples, retriever, outlineText);
   const validation = [];
   for (const set of data.validation) validation.push(await prepare(set));
-  const task = knowingTask(`Training ${id}, seed ${seed}`, start, await prepare(data.train), validation);
+  const task = knowingTask(`Training ${name}, seed ${seed}`, start, await prepare(data.train), validation);
   const { weights, history } = await fit(
     { ...task, frozen: freezeWords ? ['words'] : [] },
-    { ...schedule, seed, checkpoint: join(runs, id, `seed-${seed}.safetensors`) },
+    { ...schedule, seed, checkpoint: join(runs, name, `seed-${seed}.safetensors`) },
   );
   console.error(`Validation AUC by epoch: ${history.map((figure) => figure.toFixed(4)).join(', ')}`);
-  return { ...start, weights, seed, validation: Math.max(...history) };
+  const counts = [...Map.groupBy(data.train, ({ source }) => source)].map(([source, { length }]) => [source, length]);
+  const stage = { recipe: name, seed, epochs: schedule.epochs, pairs: Object.fromEntries(counts) };
+  return {
+    ...start,
+    weights: blended(start.weights, weights, blend),
+    stages: [...start.stages, stage],
+    validation: Math.max(...history),
+  };
+}
+
+export function blended(start: Weights, trained: Weights, share: number): Weights {
+  const mix = (name: string, { shape, data }: Weight): Weight => {
+    const from = (start.get(name) as Weight).data;
+    return { shape, data: data.map((value, index) => from[index] + share * (value - from[index])) };
+  };
+  return new Map(
+    [...trained].map(([name, weight]) => [name, isHead(name) || share === 1 ? weight : mix(name, weight)]),
+  );
 }

@@ -1,12 +1,13 @@
 // The request path: clean, read, predict, verify, calibrate.
 import { KnowingError } from './errors.ts';
-import { type Calibration, combine, logit, verifierEvidence } from './scorers/combiner.ts';
+import { type Calibration, combine, logit, type Verification, verifierEvidence } from './scorers/combiner.ts';
 import type { FirstStage, Prediction } from './scorers/knowing.ts';
-import type { Judgement, Verifier } from './scorers/verifier.ts';
+import type { Verifier } from './scorers/verifier.ts';
 import { acceptText } from './text/clean.ts';
 import { literalsDiffer } from './text/literals.ts';
 import { type Reading, readPair } from './text/reading.ts';
 import type { Tokenizer } from './text/tokenizer.ts';
+import { compareWording } from './text/wording.ts';
 import type { Evidence, ModelInfo, Pair, Session, SessionOptions, Verdict, Warning } from './types.ts';
 
 /** Pairs whose encodings are held at once. */
@@ -28,7 +29,7 @@ export interface Stages {
 export interface Observation {
   reading: Reading;
   prediction: Prediction;
-  judgement?: Judgement;
+  verification?: Verification;
 }
 
 /** A caller's pair, cleaned and in canonical order, so that a swap cannot change one bit of its score. */
@@ -53,7 +54,13 @@ export async function observe(stages: Stages, readings: readonly Reading[]): Pro
   const near = observations.filter(({ prediction }) => logit(prediction.raw_score) > stages.calibration.verifyFrom);
   if (stages.verifier && near.length > 0) {
     const pairs = near.map(({ reading: { text_a, text_b } }) => ({ text_a, text_b }));
-    for (const [index, judgement] of (await stages.verifier.judge(pairs)).entries()) near[index].judgement = judgement;
+    const isWord = (word: string): boolean => stages.tokenizer.encode(word).length === 1;
+    for (const [index, judgement] of (await stages.verifier.judge(pairs)).entries()) {
+      near[index].verification = {
+        judgement,
+        wording: compareWording(pairs[index].text_a, pairs[index].text_b, isWord),
+      };
+    }
   }
   return observations;
 }
@@ -70,9 +77,9 @@ export function createSession(stages: Stages, options: SessionOptions): Session 
 
     return readings.map((reading, index) => {
       const observation = observed.get(reading) as Observation;
-      const score = settled[index] ?? combine(calibration, observation);
+      const score = settled[index] ?? combine(calibration, observation.prediction, observation.verification);
       const warnings = new Set<Warning>(reading.warnings);
-      if (settled[index] === undefined && observation.judgement?.truncated) warnings.add('truncated');
+      if (settled[index] === undefined && observation.verification?.judgement.truncated) warnings.add('truncated');
       if (settled[index] === 0) warnings.add('literal_mismatch');
       return {
         paraphrase: score >= threshold,
@@ -118,9 +125,10 @@ function settle({ raw, text_a, text_b }: Accepted, reading: Reading, strict = fa
   return text_a === text_b ? 1 : undefined;
 }
 
-function evidenceOf({ prediction, judgement }: Observation, swapped: boolean): Evidence {
+function evidenceOf({ prediction, verification }: Observation, swapped: boolean): Evidence {
   const { cosine: _, outlines, ...scores } = prediction;
-  if (!judgement) return { ...scores, outlines };
+  if (!verification) return { ...scores, outlines };
+  const { judgement } = verification;
   const asAsked = swapped ? { ...judgement, forward: judgement.backward, backward: judgement.forward } : judgement;
   return { ...scores, verifier: verifierEvidence(asAsked), outlines };
 }

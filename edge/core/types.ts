@@ -77,7 +77,7 @@ export interface ModelInfo {
   /** Figures by data set, then by name. */
   metrics: Record<string, Record<string, number>>;
   terms: {
-    /** True only when every set in `data` allows commercial use. */
+    /** True only when every public set in `data` allows commercial use. An owner's own pairs are theirs to judge. */
     commercial: boolean;
     data: DataTerms[];
   };

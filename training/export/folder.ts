@@ -56,7 +56,9 @@ export async function writeModel(
 export async function carryOver(from: string, to: string, folder: string): Promise<void> {
   const manifestIn = (artifacts: string): string => join(artifacts, folder, 'manifest.json');
   if (!existsSync(manifestIn(to))) {
-    await replaceFolder(join(to, folder), (fresh) => cp(join(from, folder), fresh, { recursive: true }));
+    await replaceFolder(join(to, folder), (fresh) =>
+      cp(join(from, folder), fresh, { recursive: true, dereference: true }),
+    );
   } else if (!(await readFile(manifestIn(from))).equals(await readFile(manifestIn(to)))) {
     throw new Error(
       `${join(to, folder)} differs from ${join(from, folder)}, which this model needs. Name another --out.`,

@@ -10,7 +10,7 @@ import { type Tensor, tf, toTensor, toWeight } from '../tf.ts';
 import { adamW } from './adamw.ts';
 import { bfloat16Product } from './bfloat16.ts';
 import { type Checkpoint, fingerprintOf, readCheckpoint, writeCheckpoint } from './checkpoint.ts';
-import { lengthBatches, rateFactor, type Schedule } from './schedule.ts';
+import { boundedPieces, lengthBatches, rateFactor, type Schedule } from './schedule.ts';
 import { tfOps } from './tf-ops.ts';
 
 /** What a model gives the loop. */
@@ -65,14 +65,10 @@ export async function fit<Item>(task: Task<Item>, run: Run): Promise<Fitted> {
   const steps = run.epochs * stepsAnEpoch;
   const takeStep = (batch: Item[], step: number): number =>
     tf.tidy(() => {
-      const random = seededRandom(run.seed * 1_000_003 + step);
-      const { value, grads } = tf.variableGrads(() => task.loss(o, batch, random) as tf.Scalar, [...trained.values()]);
-      const gradients = [...trained]
-        .filter(([, { name }]) => grads[name])
-        .map(([key, { name }]) => [key, grads[name]] as const);
+      const { loss, gradients } = differentiate(task, o, trained, batch, seededRandom(run.seed * 1_000_003 + step));
       const factor = rateFactor(step, steps, run.warmUp);
-      optimizer.update(new Map(gradients), step, (name) => factor * (isHead(name) ? run.headRate : run.backboneRate));
-      return value.dataSync()[0];
+      optimizer.update(gradients, step, (name) => factor * (isHead(name) ? run.headRate : run.backboneRate));
+      return loss;
     });
 
   const progress = startProgress(task.title, steps, state.step);
@@ -101,6 +97,30 @@ export async function fit<Item>(task: Task<Item>, run: Run): Promise<Fitted> {
     progress.stop();
     tf.dispose([...parameters.values(), ...optimizer.moments.values()]);
   }
+}
+
+/** The batch's mean loss and its gradients, summed piece by piece so that one long text does not pad all the others. */
+function differentiate<Item>(
+  task: Task<Item>,
+  o: Ops<Tensor>,
+  trained: Map<string, tf.Variable>,
+  batch: Item[],
+  random: Random,
+): { loss: number; gradients: Map<string, Tensor> } {
+  let loss = 0;
+  const gradients = new Map<string, Tensor>();
+  for (const piece of boundedPieces(batch, task.lengthOf)) {
+    const share = piece.length / batch.length;
+    const { value, grads } = tf.variableGrads(() => task.loss(o, piece, random).mul(share), [...trained.values()]);
+    loss += value.dataSync()[0];
+    for (const [name, variable] of trained) {
+      const [sum, part] = [gradients.get(name), grads[variable.name]];
+      if (!part) continue;
+      gradients.set(name, sum ? sum.add(part) : part);
+      if (sum) tf.dispose([sum, part]);
+    }
+  }
+  return { loss, gradients };
 }
 
 const snapshot = (variables: Map<string, Tensor>): Weights =>

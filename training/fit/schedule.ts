@@ -37,6 +37,20 @@ export function lengthBatches<T>(
   return shuffled(batches, random);
 }
 
+/** Items times the longest one's length. Memory grows with this, since attention pads to a rectangle. */
+const MAX_AREA = 1536;
+
+/** Cuts items that are in order of length wherever their rectangle would grow too big. */
+export function boundedPieces<T>(items: readonly T[], lengthOf: (item: T) => number): T[][] {
+  const pieces: T[][] = [];
+  for (const item of items) {
+    const last = pieces.at(-1);
+    if (last && (last.length + 1) * lengthOf(item) <= MAX_AREA) last.push(item);
+    else pieces.push([item]);
+  }
+  return pieces;
+}
+
 export function slices<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
     items.slice(index * size, (index + 1) * size),

@@ -1,5 +1,14 @@
+// From what the models say of a pair to its calibrated score.
+import type { Wording } from '../text/wording.ts';
 import type { VerifierEvidence } from '../types.ts';
+import type { Prediction } from './knowing.ts';
 import type { Inference, Judgement } from './verifier.ts';
+
+/** A weight for each signal, by name. */
+export interface Unit {
+  weights: Record<string, number>;
+  bias: number;
+}
 
 /** A model's calibration.json. */
 export interface Calibration {
@@ -7,7 +16,19 @@ export interface Calibration {
   unverified: { slope: number; bias: number };
   /** The first stage plainly rejects a pair whose logit is under this. */
   verifyFrom: number;
+  /** The verified logit is `direct` plus the sum of `gain · tanh(unit)` over `hidden`. */
+  direct: Unit;
+  hidden: (Unit & { gain: number })[];
 }
+
+/** What is known of a near-match beyond the first stage's prediction. */
+export interface Verification {
+  judgement: Judgement;
+  wording: Wording;
+}
+
+/** How many changed content words halve the weight of the wording's edits. */
+const HALF_WEIGHT_AT = 5;
 
 export const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
 
@@ -16,7 +37,7 @@ export function logit(probability: number): number {
   return Math.log(bounded / (1 - bounded));
 }
 
-export function softmax(logits: Inference): Inference {
+function softmax(logits: Inference): Inference {
   const powers = logits.map((value) => Math.exp(value - Math.max(...logits)));
   return powers.map((power) => power / (powers[0] + powers[1] + powers[2])) as Inference;
 }
@@ -26,9 +47,37 @@ export function verifierEvidence(judgement: Judgement): VerifierEvidence {
   return { a_implies_b: forward[1], b_implies_a: backward[1], contradiction: Math.max(forward[0], backward[0]) };
 }
 
-export function combine(calibration: Calibration, { reading: _, prediction, judgement }: any): number {
-  const first = calibration.unverified.slope * logit(prediction.raw_score) + calibration.unverified.bias;
-  if (!judgement) return sigmoid(first);
-  const e = verifierEvidence(judgement);
-  return sigmoid(Math.min(first, 1.5) + 1 + 0.4 * logit(Math.sqrt(e.a_implies_b * e.b_implies_a)));
+/** The combiner's inputs, each of about unit size. Stored calibrations depend on these names and meanings. */
+export function signalsOf(
+  { raw_score, cosine }: Prediction,
+  { judgement, wording }: Verification,
+): Record<string, number> {
+  const directions = [softmax(judgement.forward), softmax(judgement.backward)];
+  const [contradiction, entailment] = [0, 1].map((label) => directions.map((one) => logit(one[label]) / 4));
+  const closeness = 1 / (1 + (wording.changed / HALF_WEIGHT_AT) ** 2);
+  return {
+    first_stage: logit(raw_score) / 3,
+    cosine: cosine === undefined ? 0 : 5 * (cosine - 0.75),
+    entailment_low: Math.min(...entailment),
+    entailment_high: Math.max(...entailment),
+    contradiction_low: Math.min(...contradiction),
+    contradiction_high: Math.max(...contradiction),
+    ...Object.fromEntries(Object.entries(wording.measures).map(([name, value]) => [name, 2 * value - 1])),
+    ...Object.fromEntries(Object.entries(wording.edits).map(([name, isSo]) => [name, isSo ? closeness : 0])),
+  };
+}
+
+export function combine(calibration: Calibration, prediction: Prediction, verification?: Verification): number {
+  const { unverified, verifyFrom, direct, hidden } = calibration;
+  const first = logit(prediction.raw_score);
+  const alone = sigmoid(unverified.slope * first + unverified.bias);
+  if (!verification) return alone;
+
+  const signals = signalsOf(prediction, verification);
+  const sum = ({ weights, bias }: Unit): number =>
+    Object.entries(weights).reduce((total, [name, weight]) => total + weight * signals[name], bias);
+  const verified = sigmoid(hidden.reduce((total, unit) => total + unit.gain * Math.tanh(sum(unit)), sum(direct)));
+  // The verifier's say fades in, so two hosts that land on either side of `verifyFrom` still agree.
+  const share = Math.min(1, Math.max(0, first - verifyFrom));
+  return alone + share * (verified - alone);
 }

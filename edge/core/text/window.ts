@@ -2,9 +2,9 @@
 const CONTEXT = 16;
 
 /** What a model reads of two token sequences. */
-export interface Window {
-  a: number[];
-  b: number[];
+export interface Window<Token> {
+  a: Token[];
+  b: Token[];
   truncated: boolean;
   /** Whether the sequences also differ outside the window. */
   hidesDifference: boolean;
@@ -14,7 +14,7 @@ export interface Window {
  * Fits two sequences into `budget` tokens together. A longer pair first loses the beginning and the end that both
  * share, then the tail of the longer one. Swapping the sequences swaps the result.
  */
-export function fitWindow(a: number[], b: number[], budget: number): Window {
+export function fitWindow<Token>(a: Token[], b: Token[], budget: number): Window<Token> {
   if (a.length + b.length <= budget) return { a, b, truncated: false, hidesDifference: false };
 
   const shorter = Math.min(a.length, b.length);
@@ -26,7 +26,7 @@ export function fitWindow(a: number[], b: number[], budget: number): Window {
   const spare = budget - (a.length + b.length - 2 * (start + end));
   // Even with no room to spare, a text that is wholly shared keeps a token or two rather than become empty.
   const context = Math.min(CONTEXT, Math.max(start + end === shorter ? 1 : 0, Math.floor(spare / 4)));
-  const trim = (ids: number[]): number[] =>
+  const trim = (ids: Token[]): Token[] =>
     ids.slice(Math.max(0, start - context), ids.length - Math.max(0, end - context));
   const [restA, restB] = [trim(a), trim(b)];
 

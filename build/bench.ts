@@ -1,0 +1,66 @@
+// npm run bench: speed beside a peer, the Workers' memory and cost, and the origin's throughput.
+import { cpus } from 'node:os';
+import { Argument, Command } from 'commander';
+import { seededRandom, shuffled } from '../edge/core/random.ts';
+import type { Pair } from '../edge/core/types.ts';
+import { markdownTable } from '../training/evaluate/figures.ts';
+import { loadMix } from '../training/recipes/mix.ts';
+import type { Mix } from '../training/recipes/recipe.ts';
+import { measureCheck } from './bench/check.ts';
+import { measureWorkerCost } from './bench/cost.ts';
+import { measureWorkerMemory } from './bench/memory.ts';
+import { measureOriginThroughput } from './bench/origin.ts';
+import { runScript } from './serving/script.ts';
+
+const WARM_UP = 60;
+const MIX: Mix = process.env.KNOWING_DATA ? { parade: 90, qqp: 90, mrpc: 80 } : { written: 260 };
+
+interface Inputs {
+  pairs: Pair[];
+  warmUp: Pair[];
+  artifacts?: string;
+}
+
+/** Each part gives the rows of one table. */
+const PARTS: Record<string, (inputs: Inputs) => Promise<object[]>> = {
+  check: measureCheck,
+  memory: measureWorkerMemory,
+  async cost(inputs) {
+    const { verified, unverified, ...about } = await measureWorkerCost(inputs);
+    return Object.entries({ verified, unverified }).map(([name, cost]) => ({ name, ...cost, ...about }));
+  },
+  origin: async (inputs) => [await measureOriginThroughput(inputs)],
+};
+
+function table(rows: object[]): string {
+  const cell = (value: string | number): string | number =>
+    typeof value === 'number' ? Number(value.toFixed(2)) : value;
+  return markdownTable(
+    Object.keys(rows[0]),
+    rows.map((row) => Object.values(row).map(cell)),
+  );
+}
+
+async function bench(parts: string[], { json, artifacts }: { json?: boolean; artifacts?: string }): Promise<void> {
+  const examples = shuffled([...(await loadMix(MIX, 'validation')).values()].flat(), seededRandom(1));
+  const all = examples.map(({ text_a, text_b }) => ({ text_a, text_b }));
+  const inputs = { warmUp: all.slice(0, WARM_UP), pairs: all.slice(WARM_UP), artifacts };
+  const machine = `${cpus().length} cores of ${cpus()[0].model.trim()}, Node ${process.versions.node}`;
+  const report: Record<string, unknown> = { machine, pairs: inputs.pairs.length, sets: Object.keys(MIX) };
+  if (!json) console.log(`${inputs.pairs.length} pairs of ${Object.keys(MIX).join(', ')}, on ${machine}`);
+  for (const part of parts.length > 0 ? parts : Object.keys(PARTS)) {
+    console.error(`Measuring ${part}…`);
+    const rows = await PARTS[part](inputs);
+    report[part] = rows;
+    if (!json) console.log(`\n## ${part}\n\n${table(rows)}`);
+  }
+  if (json) console.log(JSON.stringify(report, null, 2));
+}
+
+await runScript(
+  new Command('npm run bench --')
+    .addArgument(new Argument('[parts...]', 'all of them, if none is named').choices(Object.keys(PARTS)))
+    .option('--json', 'print the figures as JSON')
+    .option('--artifacts <folder>', 'measure the models in this folder')
+    .action(bench),
+);

@@ -1,0 +1,52 @@
+// npm run evaluate -- TABLE: the tables of docs/quality.md and docs/paper.md, as Markdown.
+import { Command } from 'commander';
+import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/cli/host.ts';
+import { readCatalogue } from '../edge/core/artifacts/model.ts';
+import { openPack } from '../edge/core/knowledge/pack.ts';
+import { paradeTable } from '../training/evaluate/parade.ts';
+import { ABLATION, DEFAULT_PACK, RECIPES } from '../training/recipes/recipes.ts';
+import { enterNativeProcess } from './native-process.ts';
+import { runScript } from './serving/script.ts';
+
+await enterNativeProcess();
+const program = new Command('npm run evaluate --')
+  .option('--artifacts <folder>', 'where the models and the pack are', PACKAGE_ARTIFACTS)
+  .option('--runs <folder>', "where checkpoints and the verifier's judgements are kept", 'runs');
+
+async function setting(): Promise<{ host: Awaited<ReturnType<typeof nodeHost>>; runs: string }> {
+  const { artifacts, runs } = program.opts();
+  return {
+    host: await nodeHost({ artifacts, threads: Number(process.env.TF_NUM_INTRAOP_THREADS) || undefined }),
+    runs,
+  };
+}
+
+program
+  .command('peers [model]')
+  .description('a model beside embedding cosine and the entailment model alone')
+  .action(async (model?: string) => {
+    const { host, runs } = await setting();
+    const { peerTables } = await import('../training/evaluate/peers.ts');
+    console.log(await peerTables(host, model, RECIPES['knowing-bert'].test, runs));
+  });
+
+program
+  .command('parade')
+  .description("every model of the folder beside the paper's rows")
+  .action(async () => {
+    const { host, runs } = await setting();
+    console.log(await paradeTable(host, (await readCatalogue(host.read)).models, runs));
+  });
+
+program
+  .command('ablations')
+  .description('trains the small model with no knowledge, knowledge only, their average and the gate')
+  .action(async () => {
+    const { host, runs } = await setting();
+    const { ablationTable } = await import('../training/evaluate/ablations.ts');
+    console.log(
+      await ablationTable(ABLATION, { retriever: await openPack(host.read, `knowledge/${DEFAULT_PACK}`), runs }),
+    );
+  });
+
+await runScript(program);

@@ -1,0 +1,43 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { PACKAGE_ARTIFACTS } from '../../../../edge/cli/host.ts';
+import { cleanText } from '../../../../edge/core/text/clean.ts';
+import { createTokenizer, single } from '../../../../edge/core/text/tokenizer.ts';
+import AWKWARD from '../../../awkward-strings.json' with { type: 'json' };
+
+const pathOf = (id) => join(PACKAGE_ARTIFACTS, 'models', id, 'tokenizer.json');
+const shipped = (id) => createTokenizer(JSON.parse(readFileSync(pathOf(id), 'utf8')));
+
+test("WordPiece ids are @xenova/transformers' on awkward and random strings", () => {
+  const texts = [...AWKWARD, ...fc.sample(fc.string({ unit: 'grapheme', minLength: 1 }), { seed: 1, numRuns: 200 })]
+    .map(cleanText)
+    .filter(Boolean);
+  const script = join(import.meta.dirname, '../../../xenova/ids.mjs');
+  const expected = JSON.parse(
+    execFileSync(process.execPath, [script, pathOf('knowing-bert')], {
+      input: JSON.stringify(texts),
+      encoding: 'utf8',
+    }),
+  );
+  const tokenizer = shipped('knowing-bert');
+  expect(texts.map((text) => single(tokenizer, tokenizer.encode(text)))).toEqual(expected);
+});
+
+describe.each(['knowing-bert', 'verifier'])('%s', (id) => {
+  const tokenizer = shipped(id);
+
+  test('special tokens in a text are ordinary characters', () => {
+    const ids = tokenizer.encode('[CLS] a [SEP] b[SEP] [UNK] [PAD] [MASK] <unk> <pad>');
+    for (const special of [tokenizer.cls, tokenizer.sep, tokenizer.unknown, 0]) expect(ids).not.toContain(special);
+  });
+
+  test('any text gives whole-number ids', () => {
+    const property = fc.property(fc.string({ unit: 'binary' }), (text) =>
+      tokenizer.encode(cleanText(text)).every(Number.isInteger),
+    );
+    fc.assert(property, { seed: 1, numRuns: 300, examples: AWKWARD.map((text) => [text]) });
+  });
+});
