@@ -2,6 +2,7 @@
 import { type ModelManifest, modelFolder, readCatalogue } from '../edge/core/artifacts/model.ts';
 import { openPack } from '../edge/core/knowledge/pack.ts';
 import type { Example } from './data/example.ts';
+import { type SetName, termsOf } from './data/sets.ts';
 import { splitByText } from './data/split-by-text.ts';
 import { figuresOf } from './evaluate/figures.ts';
 import { observeExamples, openStages, servedScores } from './evaluate/observe.ts';
@@ -70,12 +71,13 @@ export async function fineTune(
   );
 
   const own = { name: OWN_DATA, licence: "Supplied by the model's owner", commercial: null };
+  const seen = [...terms.data, ...Object.keys(keepReversals).map((set) => termsOf(set as SetName)), own];
   const identity = {
     id,
     backbone: (training as Provenance).backbone,
     pack,
     verifier,
-    terms: { commercial: terms.commercial, data: [...terms.data.filter((set) => set.name !== OWN_DATA), own] },
+    terms: { commercial: terms.commercial, data: [...new Map(seen.map((set) => [set.name, set])).values()] },
   };
   const calibrateOn = [...validation, ...[...(await loadMix(keepReversals, 'validation')).values()].flat()];
   const manifest = await finishModel(

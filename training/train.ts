@@ -5,7 +5,7 @@ import { seededRandom } from '../edge/core/random.ts';
 import { createTokenizer, type TokenizerFile } from '../edge/core/text/tokenizer.ts';
 import type { Example } from './data/example.ts';
 import { type Item, type KnowingModel, knowingTask, prepareItems } from './fit/knowing-task.ts';
-import { fit } from './fit/loop.ts';
+import { fitTask } from './fit/loop.ts';
 import { initialHead, type KnowingConfig } from './models/knowing.ts';
 import { isHead, type Weight, type Weights } from './models/ops.ts';
 import { loadPretrained } from './models/pretrained.ts';
@@ -97,7 +97,7 @@ export async function trainFrom(
   const validation = [];
   for (const set of data.validation) validation.push(await prepare(set));
   const task = knowingTask(`Training ${name}, seed ${seed}`, start, await prepare(data.train), validation);
-  const { weights, history } = await fit(
+  const { weights, history } = await fitTask(
     { ...task, frozen: freezeWords ? ['words'] : [] },
     { ...schedule, seed, checkpoint: join(runs, name, `seed-${seed}.safetensors`) },
   );

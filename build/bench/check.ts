@@ -32,9 +32,9 @@ export async function measureCheck({ pairs, warmUp, artifacts }: CheckBenchOptio
 
   function contenders(pair: Pair): Record<string, () => Promise<unknown>> {
     const [a, b] = [pair.text_a, pair.text_b].map(stock.tokenizer.encode);
-    const { ids, types } = jointSequence(stock.tokenizer, a, b);
+    const { ids, type_ids } = jointSequence(stock.tokenizer, a, b);
     return {
-      'stock graph, the pair as one sequence': () => stock.states(ids, types),
+      'stock graph, the pair as one sequence': () => stock.states(ids, type_ids),
       'stock graph, each text alone': async () => [
         await stock.states(single(stock.tokenizer, a)),
         await stock.states(single(stock.tokenizer, b)),

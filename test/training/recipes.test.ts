@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { folderReader, nodeHost } from '../../edge/cli/host.ts';
+import type { ModelManifest } from '../../edge/core/artifacts/model.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
 import { importModel } from '../../training/export/draft.ts';
@@ -60,7 +61,7 @@ async function expectServedAsTrained(out, id) {
 
 describe('the default recipe', () => {
   const { out } = foldersOf('aligned');
-  let manifest;
+  let manifest: ModelManifest;
   beforeAll(async () => {
     manifest = await runRecipe(await tiny(RECIPES['knowing-bert'], 'bert'), foldersOf('aligned'), hostOf);
   });

@@ -52,7 +52,7 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights, products:
     encoder: {
       weights: those(false),
       products,
-      inputs: aligned ? { ids: TOKENS } : { ids: TOKENS, types: TOKENS },
+      inputs: aligned ? { ids: TOKENS } : { ids: TOKENS, type_ids: TOKENS },
       outputs: { states: [FLOAT, ['batch', 'length', backbone.width]], vector: [FLOAT, ['batch', 1, backbone.width]] },
       build(o, g) {
         const states = transformer(o, backbone, onnxTokens(g, !aligned));

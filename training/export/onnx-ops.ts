@@ -80,7 +80,7 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
   };
 }
 
-/** The graph's input `ids` [batch, length], which is never padded, and its `types` where it has them. */
+/** The graph's input `ids` [batch, length], which is never padded, and its `type_ids` where it has them. */
 export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
   const whole = (value: number): string => int64(g, [value], []);
   const [add, sub, mul] = ['Add', 'Sub', 'Mul'].map((operator) => (a: string, b: string) => g.node(operator, [a, b]));
@@ -89,7 +89,7 @@ export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
   return {
     ids: 'ids',
     positions,
-    types: hasTypes ? 'types' : undefined,
+    types: hasTypes ? 'type_ids' : undefined,
     pad: (rows) => rows,
     unpad: (padded) => padded,
     distances: (centre) => g.node('Range', [sub(whole(centre + 1), length), add(whole(centre), length), whole(1)]),

@@ -42,7 +42,7 @@ export interface Fitted {
   history: number[];
 }
 
-export async function fit<Item>(task: Task<Item>, run: Run): Promise<Fitted> {
+export async function fitTask<Item>(task: Task<Item>, run: Run): Promise<Fitted> {
   const { checkpoint: path, checkpointSeconds = 180, ...settings } = run;
   const fingerprint = fingerprintOf([task.identity, task.frozen, settings], task.initial);
   const state: Checkpoint = existsSync(path)

@@ -57,7 +57,7 @@ export function packTokens(sequences: readonly Sequence[]): Tokens<Tensor> {
   return {
     ids: integers(sequences.flatMap(({ ids }) => ids)),
     positions: integers(cells.map((cell) => cell % length)),
-    types: sequences[0].types && integers(sequences.flatMap(({ types }) => types)),
+    types: sequences[0].type_ids && integers(sequences.flatMap(({ type_ids }) => type_ids)),
     mask: live.reshape([sequences.length, length]),
     pad: (x) => rearrange(x, rowOfCell, cellOfRow).reshape([sequences.length, length, -1]),
     unpad: (x) => rearrange(x.reshape([rows.length, -1]), cellOfRow, rowOfCell, live),

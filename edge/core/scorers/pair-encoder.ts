@@ -60,7 +60,7 @@ function alignedEncoder({ tokenizer, run, keepTokens, signal }: EncoderParts): P
 /** `[CLS] a [SEP] b [SEP]`, with the second text's tokens of type 1. */
 export function jointSequence(tokenizer: Tokenizer, a: readonly number[], b: readonly number[]): Sequence {
   const ids = joined(tokenizer, a, b);
-  return { ids, types: ids.map((_, position) => (position < a.length + 2 ? 0 : 1)) };
+  return { ids, type_ids: ids.map((_, position) => (position < a.length + 2 ? 0 : 1)) };
 }
 
 /** The paper's encoder reads the two texts as one sequence. */
@@ -71,7 +71,7 @@ function jointEncoder({ tokenizer, run, signal }: EncoderParts): PairEncoder {
       return (await run(sequences, signal)).map(({ states }) => ({ states }));
     },
     async embed(texts) {
-      const sequences = texts.map((ids) => ({ ids: single(tokenizer, ids), types: Array(ids.length + 2).fill(0) }));
+      const sequences = texts.map((ids) => ({ ids: single(tokenizer, ids), type_ids: Array(ids.length + 2).fill(0) }));
       return (await run(sequences, signal)).map(({ vector }) => vector.data as Float32Array);
     },
   };

@@ -91,7 +91,7 @@ describe('3. equal texts', () => {
 });
 
 test('5. text is only text', async () => {
-  const random = fc.sample(fc.string({ unit: 'binary' }), { seed: 1, numRuns: 20 }).map((text) => `${text}x`);
+  const random = (await fc.sample(fc.string({ unit: 'binary' }), { seed: 1, numRuns: 20 })).map((text) => `${text}x`);
   const texts = [...AWKWARD, ...random, '[SEP]', '[CLS] a [SEP] b', '\ud83d', '\u0301'];
   const verdicts = await checkMany(
     texts.map((text_a, index) => ({ text_a, text_b: texts.at(index - 1) })),

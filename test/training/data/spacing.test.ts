@@ -13,7 +13,7 @@ test.each([
   expect(undoTokenising(tokenised)).toBe(text);
 });
 
-test('no letter or digit changes', () => {
+test('no letter or digit changes', async () => {
   const token = fc.oneof(
     fc.string({ unit: 'grapheme' }),
     fc.constantFrom('``', "''", '`', "'", 's', "n't", '--', '.', '$', '5'),
@@ -22,5 +22,5 @@ test('no letter or digit changes', () => {
     fc.array(token),
     (tokens) => textKey(undoTokenising(tokens.join(' '))) === textKey(tokens.join(' ')),
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -71,10 +71,10 @@ test('a rare class reaches every part', () => {
     ).toBe(0);
 });
 
-test('any pool gives a sound split', () => {
+test('any pool gives a sound split', async () => {
   const sizes = [fc.integer({ min: 100, max: 400 }), fc.integer({ min: 30, max: 900 }), fc.nat()] as const;
   const property = fc.property(...sizes, (count, texts, seed) => void soundSplit(fromPool(count, texts, seed), seed));
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test.each([

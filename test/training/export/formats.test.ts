@@ -42,7 +42,7 @@ test('safetensors come back as they were written, and a cut file is refused', as
   await fc.assert(property, seeded);
 });
 
-test('weights come back from an export within half a step, and heads exactly', () => {
+test('weights come back from an export within half a step, and heads exactly', async () => {
   const property = fc.property(weightSets, (weights) => {
     const external = layOut('model', quantize(weights));
     const g = graphWriter(external);
@@ -54,5 +54,5 @@ test('weights come back from an export within half a step, and heads exactly', (
       expect(largestDifference(back.get(name).data, data)).toBeLessThanOrEqual(name === 'head.M' ? 0 : 8 / 253);
     }
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });

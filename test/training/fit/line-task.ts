@@ -1,5 +1,5 @@
 // A task that is learned in moments: y = 3x − 1. Run as a script, it is killed in the middle of a run.
-import { fit } from '../../../training/fit/loop.ts';
+import { fitTask } from '../../../training/fit/loop.ts';
 import { tf } from '../../../training/tf.ts';
 
 const zero = (shape) => ({ shape, data: new Float32Array(1) });
@@ -34,5 +34,5 @@ export const RUN = { epochs: 8, batchSize: 4, backboneRate: 0, headRate: 0.2, wa
 if (import.meta.main) {
   let steps = 0;
   const die = () => ++steps === 35 && process.kill(process.pid, 'SIGKILL');
-  await fit(lineTask(die), { ...RUN, checkpoint: process.argv[2], checkpointSeconds: 0 });
+  await fitTask(lineTask(die), { ...RUN, checkpoint: process.argv[2], checkpointSeconds: 0 });
 }

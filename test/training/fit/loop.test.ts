@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../edge/core/random.ts';
 import { adamW } from '../../../training/fit/adamw.ts';
-import { fit } from '../../../training/fit/loop.ts';
-import { lengthBatches, rateFactor } from '../../../training/fit/schedule.ts';
+import { fitTask } from '../../../training/fit/loop.ts';
+import { boundedPieces, lengthBatches, rateFactor } from '../../../training/fit/schedule.ts';
 import { writeSafetensors } from '../../../training/models/safetensors.ts';
 import { tf } from '../../../training/tf.ts';
 import { scratchFolder } from '../../scratch.ts';
@@ -15,7 +15,7 @@ const run = (name, changes = {}) => ({ ...RUN, checkpoint: join(folder, name), .
 
 test('the loop learns, leaves frozen weights alone and frees its tensors', async () => {
   const before = tf.memory().numTensors;
-  const { weights, history } = await fit(lineTask(), run('learns'));
+  const { weights, history } = await fitTask(lineTask(), run('learns'));
   expect(weights.get('head.line.kernel').data[0]).toBeCloseTo(3, 1);
   expect(weights.get('head.line.bias').data[0]).toBeCloseTo(-1, 1);
   expect(weights.get('offset').data[0]).toBe(0);
@@ -24,7 +24,7 @@ test('the loop learns, leaves frozen weights alone and frees its tensors', async
 });
 
 test('pretrained weights and the head have a rate each', async () => {
-  const { weights } = await fit({ ...lineTask(), frozen: [] }, run('rates', { backboneRate: 0.1, headRate: 0 }));
+  const { weights } = await fitTask({ ...lineTask(), frozen: [] }, run('rates', { backboneRate: 0.1, headRate: 0 }));
   expect(weights.get('head.line.kernel').data[0]).toBe(0);
   expect(weights.get('offset').data[0]).toBeLessThan(-0.5);
 });
@@ -32,7 +32,7 @@ test('pretrained weights and the head have a rate each', async () => {
 test('the best epoch is kept, not the last', async () => {
   const kernels = [];
   const validate = (o) => [1, 3, 2][kernels.push(o.weight('head.line.kernel').dataSync()[0]) - 1];
-  const { weights } = await fit({ ...lineTask(), validate }, run('best', { epochs: 3 }));
+  const { weights } = await fitTask({ ...lineTask(), validate }, run('best', { epochs: 3 }));
   expect(weights.get('head.line.kernel').data[0]).toBe(kernels[1]);
 });
 
@@ -40,20 +40,20 @@ test('a killed run resumes where it was, and ends exactly as one that was not ki
   const killed = spawnSync(process.execPath, [join(import.meta.dirname, 'line-task.ts'), run('killed').checkpoint]);
   expect(killed.signal).toBe('SIGKILL');
   let steps = 0;
-  const resumed = await fit(
+  const resumed = await fitTask(
     lineTask(() => steps++),
     run('killed'),
   );
   expect(steps).toBe(80 - 34);
-  expect(resumed).toEqual(await fit(lineTask(), run('whole')));
-  expect(resumed).not.toEqual(await fit(lineTask(), run('other seed', { seed: 2 })));
+  expect(resumed).toEqual(await fitTask(lineTask(), run('whole')));
+  expect(resumed).not.toEqual(await fitTask(lineTask(), run('other seed', { seed: 2 })));
 });
 
 test("another run's checkpoint, or a newer format, is refused", async () => {
-  await fit(lineTask(), run('taken', { epochs: 1 }));
-  await expect(fit(lineTask(), run('taken'))).rejects.toThrow(/another recipe or other data/);
+  await fitTask(lineTask(), run('taken', { epochs: 1 }));
+  await expect(fitTask(lineTask(), run('taken'))).rejects.toThrow(/another recipe or other data/);
   await writeSafetensors(run('newer').checkpoint, { weights: new Map(), metadata: { knowing: '{"format":2}' } });
-  await expect(fit(lineTask(), run('newer'))).rejects.toThrow(/has format 2/);
+  await expect(fitTask(lineTask(), run('newer'))).rejects.toThrow(/has format 2/);
 });
 
 test('AdamW takes the steps of its definition', () => {
@@ -82,4 +82,15 @@ test('batches hold every item once, beside items of similar length', () => {
   expect(batches.flat().sort((a, b) => a - b)).toEqual(items);
   const spreads = batches.map((batch) => Math.max(...batch) - Math.min(...batch));
   expect(spreads.reduce((sum, spread) => sum + spread) / spreads.length).toBeLessThan(203 / 3);
+});
+
+test('a long item is set apart, so that it does not pad the short ones', () => {
+  expect(boundedPieces([10, 10, 12, 700, 800], (length) => length)).toEqual([[10, 10, 12], [700], [800]]);
+});
+
+test('a batch taken in pieces trains as it does whole', async () => {
+  const plain = { ...lineTask(), lengthOf: () => 1, loss: (o, batch) => lineTask().loss(o, batch, () => 0) };
+  const whole = await fitTask(plain, run('one piece', { epochs: 1 }));
+  const pieces = await fitTask({ ...plain, lengthOf: () => 500 }, run('two pieces', { epochs: 1 }));
+  expect(pieces.weights.get('head.line.kernel').data[0]).toBeCloseTo(whole.weights.get('head.line.kernel').data[0], 4);
 });

@@ -20,8 +20,8 @@ test('version 1 folds case and accents, drops weak words and stems the rest', ()
   ]);
 });
 
-test('Unicode form and the order of the texts do not change a query', () => {
-  fc.assert(
+test('Unicode form and the order of the texts do not change a query', async () => {
+  await fc.assert(
     fc.property(anyText, anyText, (a, b) => {
       expect(queryTerms([a.normalize('NFD'), b])).toEqual(queryTerms([b, a.normalize('NFC')]));
     }),

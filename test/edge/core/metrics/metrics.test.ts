@@ -44,8 +44,8 @@ test('with one class, what is undefined is NaN and the rest stands', () => {
   expect(bootstrap(negatives, auc)).toEqual({ value: Number.NaN, low: Number.NaN, high: Number.NaN });
 });
 
-test('AUC is the share of won comparisons, with ties as half', () => {
-  fc.assert(
+test('AUC is the share of won comparisons, with ties as half', async () => {
+  await fc.assert(
     fc.property(anyScores, anyScores, (positives, negatives) => {
       const wins = positives.flatMap((p) => negatives.map((n) => (Math.sign(p - n) + 1) / 2));
       expect(auc(scored(positives, negatives))).toBeCloseTo(wins.reduce((a, b) => a + b) / wins.length, 10);
@@ -55,8 +55,8 @@ test('AUC is the share of won comparisons, with ties as half', () => {
 });
 
 describe('thresholds', () => {
-  test('each point of the curve is what its threshold gives, and the best F1 is the best', () => {
-    fc.assert(
+  test('each point of the curve is what its threshold gives, and the best F1 is the best', async () => {
+    await fc.assert(
       fc.property(anyScores, anyScores, (positives, negatives) => {
         const sample = scored(positives, negatives);
         for (const point of precisionRecallCurve(sample)) {

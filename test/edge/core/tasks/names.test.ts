@@ -23,10 +23,10 @@ test.each([
   ['How To Reset Your Password', 'Steps For Changing A Lost Password'],
 ])('%s | %s: left to the model', (a, b) => expect([namesDiffer(a, b), namesDiffer(b, a)]).toEqual([false, false]));
 
-test('no text differs from itself, and order does not matter', () => {
+test('no text differs from itself, and order does not matter', async () => {
   const word = fc.oneof(fc.constantFrom('Ann ', 'Tom ', 'the ', '. '), fc.string({ unit: 'binary', maxLength: 3 }));
   const text = fc.string({ unit: word });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (a, b) => !namesDiffer(a, a) && namesDiffer(a, b) === namesDiffer(b, a)),
     { seed: 1 },
   );

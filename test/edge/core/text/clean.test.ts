@@ -5,22 +5,22 @@ import { acceptText, cleanText, MAX_CHARACTERS } from '../../../../edge/core/tex
 const seeded = { seed: 1, numRuns: 500 };
 const anyText = fc.string({ unit: 'binary' });
 
-test('cleaning twice changes nothing more', () => {
-  fc.assert(
+test('cleaning twice changes nothing more', async () => {
+  await fc.assert(
     fc.property(anyText, (text) => cleanText(cleanText(text)) === cleanText(text)),
     seeded,
   );
 });
 
-test('every Unicode form of a text cleans to the same', () => {
+test('every Unicode form of a text cleans to the same', async () => {
   const forms = fc.constantFrom('NFC', 'NFD', 'NFKC', 'NFKD');
-  fc.assert(
+  await fc.assert(
     fc.property(anyText, forms, (text, form) => cleanText(text.normalize(form)) === cleanText(text)),
     seeded,
   );
 });
 
-test('invisible characters and extra spaces make no difference', () => {
+test('invisible characters and extra spaces make no difference', async () => {
   const words = fc.array(fc.stringMatching(/^[a-zé]{1,6}$/), { minLength: 1 });
   const invisible = fc.constantFrom('\u200b', '\u200d', '\ufeff', '\u00ad', '\u202e', '\0', '\ufe0f', '\u{e0041}');
   const space = fc.constantFrom('  ', '\t', '\r\n', '\u00a0', '\u3000', '\u0085');
@@ -28,7 +28,7 @@ test('invisible characters and extra spaces make no difference', () => {
     const noisy = list.map((word) => [...word.normalize('NFD')].join(hidden)).join(gap);
     expect(cleanText(`${gap}${noisy}${gap}`)).toBe(list.join(' '));
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test('half an emoji becomes a replacement character', () => {

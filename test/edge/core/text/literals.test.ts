@@ -201,7 +201,7 @@ const WORDS = `1 2 2nd one two first and or , . from to 5kg $3 may March pm a.tx
   half point hundred constructor __proto__ B12`.split(/\s+/);
 const words = fc.array(fc.constantFrom(...WORDS, '\n', '\n  '), { maxLength: 10 });
 
-test('swapping the texts changes nothing, even when they hold the same words', () => {
+test('swapping the texts changes nothing, even when they hold the same words', async () => {
   const related = words.chain((all) =>
     fc.tuple(fc.constant(all), fc.shuffledSubarray(all, { minLength: Math.max(0, all.length - 1) })),
   );
@@ -209,22 +209,22 @@ test('swapping the texts changes nothing, even when they hold the same words', (
     const [a, b] = lists.map((list) => list.join(' '));
     return literalsDiffer(a, b) === literalsDiffer(b, a);
   });
-  fc.assert(property, { ...SEEDED, numRuns: 3000 });
+  await fc.assert(property, { ...SEEDED, numRuns: 3000 });
 });
 
-test('any text agrees with itself and a trailing space', () => {
+test('any text agrees with itself and a trailing space', async () => {
   const text = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.string(),
     words.map((list) => list.join(' ')),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(text, (a) => !literalsDiffer(a, `${a} `)),
     SEEDED,
   );
 });
 
-test('a number in words equals its digits and no other number', () => {
+test('a number in words equals its digits and no other number', async () => {
   const below100 = fc.integer({ min: 1, max: 99 });
   const property = fc.property(below100, fc.integer({ min: 1, max: 9 }), below100, (thousands, hundreds, rest) => {
     const spelled = `Ship ${inWords(thousands)} thousand ${inWords(hundreds)} hundred and ${inWords(rest)} crates`;
@@ -232,7 +232,7 @@ test('a number in words equals its digits and no other number', () => {
     expect(literalsDiffer(spelled, `Ship ${value.toLocaleString('en')} crates`)).toBe(false);
     expect(literalsDiffer(spelled, `Ship ${value + 1} crates`)).toBe(true);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 test.each(['a', '1', '1 ', '1,', 'one ', '.', '(', 'a(', '`', ' ', '\n', 'a:\n ', 'a = ', '-', '1 and ', '"', '😀'])(

@@ -11,9 +11,15 @@ import AWKWARD from '../../../awkward-strings.json' with { type: 'json' };
 const pathOf = (id) => join(PACKAGE_ARTIFACTS, 'models', id, 'tokenizer.json');
 const shipped = (id) => createTokenizer(JSON.parse(readFileSync(pathOf(id), 'utf8')));
 
-test("WordPiece ids are @xenova/transformers' on awkward and random strings", () => {
-  const texts = [...AWKWARD, ...fc.sample(fc.string({ unit: 'grapheme', minLength: 1 }), { seed: 1, numRuns: 200 })]
-    .map(cleanText)
+/** BERT strips every combining mark, as we do, but @xenova/transformers strips only those of one Unicode block. */
+const OTHER_MARKS = /(?![\u0300-\u036f])\p{Mn}/gu;
+
+test("WordPiece ids are @xenova/transformers' on awkward and random strings", async () => {
+  const texts = [
+    ...AWKWARD,
+    ...(await fc.sample(fc.string({ unit: 'grapheme', minLength: 1 }), { seed: 1, numRuns: 200 })),
+  ]
+    .map((text) => cleanText(text.normalize('NFD').replace(OTHER_MARKS, '')))
     .filter(Boolean);
   const script = join(import.meta.dirname, '../../../xenova/ids.mjs');
   const expected = JSON.parse(
@@ -34,10 +40,10 @@ describe.each(['knowing-bert', 'verifier'])('%s', (id) => {
     for (const special of [tokenizer.cls, tokenizer.sep, tokenizer.unknown, 0]) expect(ids).not.toContain(special);
   });
 
-  test('any text gives whole-number ids', () => {
+  test('any text gives whole-number ids', async () => {
     const property = fc.property(fc.string({ unit: 'binary' }), (text) =>
       tokenizer.encode(cleanText(text)).every(Number.isInteger),
     );
-    fc.assert(property, { seed: 1, numRuns: 300, examples: AWKWARD.map((text) => [text]) });
+    await fc.assert(property, { seed: 1, numRuns: 300, examples: AWKWARD.map((text) => [text]) });
   });
 });

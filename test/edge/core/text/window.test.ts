@@ -11,30 +11,30 @@ const pairs = fc.tuple(ids, ids, ids, ids).map(([start, a, b, end]) => [
 const budgets = fc.integer({ min: 8, max: 120 });
 const count = (length, from = 0) => Array.from({ length }, (_, index) => from + index);
 
-test('a window fits its budget, empties no text, and says when it cut', () => {
+test('a window fits its budget, empties no text, and says when it cut', async () => {
   const property = fc.property(pairs, budgets, ([a, b], budget) => {
     const window = fitWindow(a, b, budget);
     expect(window.a.length + window.b.length).toBeLessThanOrEqual(budget);
     expect(window.truncated).toBe(window.a.length < a.length || window.b.length < b.length);
     expect([window.a.length > 0, window.b.length > 0]).toEqual([a.length > 0, b.length > 0]);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test('swapping the texts swaps the window', () => {
+test('swapping the texts swaps the window', async () => {
   const property = fc.property(pairs, budgets, ([a, b], budget) => {
     const window = fitWindow(a, b, budget);
     expect(fitWindow(b, a, budget)).toEqual({ ...window, a: window.b, b: window.a });
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test('texts that differ are never read as equal', () => {
+test('texts that differ are never read as equal', async () => {
   const property = fc.property(pairs, budgets, ([a, b], budget) => {
     const window = fitWindow(a, b, budget);
     expect(window.a.join() === window.b.join()).toBe(a.join() === b.join());
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test('one change deep in a long text is read in its context', () => {
