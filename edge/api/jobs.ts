@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
-import { rank } from '../core/tasks/rank.ts';
+import { RANK_KEEP_TOKENS, rank } from '../core/tasks/rank.ts';
 import { acceptText } from '../core/text/clean.ts';
 import type { CheckOptions, Session, SessionOptions, Verdict, Warning } from '../core/types.ts';
 import type { batchAnswer, dedupeAnswer, paraphraseAnswer, rerankAnswer } from './answers.ts';
@@ -99,7 +99,11 @@ export function rerankJob(
   const texts = documents.map((document, i) => documentText(document, fields, `documents[${i}]`));
   const objects = documents.map((document) => (typeof document === 'string' ? { text: document } : document));
   return {
-    options: { ...optionsOf(request), ...(FOREIGN_MODEL.test(model) && { model: undefined }) },
+    options: {
+      ...optionsOf(request),
+      keepTokens: RANK_KEEP_TOKENS,
+      ...(FOREIGN_MODEL.test(model) && { model: undefined }),
+    },
     list: 'documents',
     items: texts.map((text) => [text]),
     shared,
