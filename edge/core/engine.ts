@@ -1,4 +1,6 @@
+import { readArtifact } from './artifacts/files.ts';
 import {
+  type Catalogue,
   loadTokenizer,
   type ModelManifest,
   readCatalogue,
@@ -6,6 +8,7 @@ import {
   readModelManifest,
 } from './artifacts/model.ts';
 import { KnowingError } from './errors.ts';
+import { createGlossary, type Glossary, gloss } from './glossary/glossary.ts';
 import type { Host } from './host.ts';
 import type { Calibration } from './scorers/combiner.ts';
 import { loadVerifier } from './scorers/entailment.ts';
@@ -13,9 +16,10 @@ import { loadKnowing } from './scorers/knowing.ts';
 import { SPECIAL_TOKENS } from './scorers/pair-encoder.ts';
 import type { Verifier, VerifierName } from './scorers/verifier.ts';
 import { createSession, type Stages } from './session.ts';
+import { type Contents, readBundledGlossary, readCollection, readContents, requireVersion } from './tasks/bundle.ts';
 import { acceptText } from './text/clean.ts';
 import type { Tokenizer } from './text/tokenizer.ts';
-import type { CheckOptions, Engine, ModelInfo, SessionOptions } from './types.ts';
+import type { CheckOptions, Engine, ModelInfo, SessionOptions, StoredCollection } from './types.ts';
 
 export interface EngineOptions {
   /** For a host that runs the verifier elsewhere. By default it is loaded beside the first stage. */
@@ -24,16 +28,22 @@ export interface EngineOptions {
 
 /** Serves the models of one artifacts folder. Nothing is read until it is needed. */
 export function createEngine(host: Host, options: EngineOptions = {}): Engine {
-  const { modelIds, manifestOf, tokenizerOf, stagesFor, choose } = createLoader(host, options);
+  const { modelIds, manifestOf, tokenizerOf, stagesFor, choose, glossaryFor, collections, collection } = createLoader(
+    host,
+    options,
+  );
   return {
     models: async () => (await Promise.all((await modelIds()).map(manifestOf))).map(infoOf),
     async countTokens(texts, options = {}) {
       const manifest = await choose(options);
       const tokenizer = await tokenizerOf(manifest);
+      const glossary = await glossaryFor(options);
       const count = (text: string): number => Math.min(tokenizer.encode(text).length + 2, manifest.max_tokens);
-      return texts.map((text, index) => count(acceptText(text, `texts[${index}]`)));
+      return texts.map((text, index) => count(gloss(glossary, acceptText(text, `texts[${index}]`)).text));
     },
     session: async (options = {}) => createSession(await stagesFor(options), options),
+    collections,
+    collection,
   };
 }
 
@@ -43,7 +53,11 @@ export interface Loader {
   tokenizerOf(manifest: ModelManifest): Promise<Tokenizer>;
   /** The model that the options name, once they are found valid. */
   choose(options: CheckOptions): Promise<ModelManifest>;
+  /** The options' glossary over the bundled one. An array is read once, so a changed glossary needs a new one. */
+  glossaryFor(options: CheckOptions): Promise<Glossary>;
   stagesFor(options: SessionOptions): Promise<Stages>;
+  collections(): Promise<string[]>;
+  collection(name: string): Promise<StoredCollection>;
 }
 
 /** Loads each part once. A load that fails is forgotten, so the next call tries again. */
@@ -59,7 +73,13 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
     return loading;
   }
 
-  const modelIds = async (): Promise<string[]> => (await once('catalogue', () => readCatalogue(host.read))).models;
+  const catalogue = (): Promise<Catalogue & Contents> =>
+    once('catalogue', async () => {
+      const bytes = await readArtifact(host.read, 'manifest.json');
+      return { ...(await readCatalogue(async () => bytes)), ...(await readContents(async () => bytes)) };
+    });
+  const collections = async (): Promise<string[]> => (await catalogue()).collections;
+  const modelIds = async (): Promise<string[]> => (await catalogue()).models;
   const manifestOf = (id: string): Promise<ModelManifest> =>
     once(`manifest ${id}`, () => readModelManifest(host.read, id));
   const tokenizerOf = (manifest: ModelManifest): Promise<Tokenizer> =>
@@ -85,8 +105,38 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
     return manifest;
   }
 
+  const glossaries = new WeakMap<object, Glossary>();
+  async function glossaryFor({ glossary: entries }: CheckOptions): Promise<Glossary> {
+    const bundled = (await catalogue()).glossary
+      ? await once('glossary', async () => createGlossary(await readBundledGlossary(host.read)))
+      : [];
+    if (entries === undefined) return bundled;
+    const own = glossaries.get(entries) ?? createGlossary(entries);
+    glossaries.set(entries, own);
+    return [...own, ...bundled];
+  }
+
+  async function collection(name: string): Promise<StoredCollection> {
+    const { models, collections } = await catalogue();
+    if (!collections.includes(name)) {
+      const cure =
+        collections.length > 0 ? `Use one of: ${collections.join(', ')}` : 'None is bundled with these models';
+      throw new KnowingError('invalid_field', `There is no collection ${JSON.stringify(name)}. ${cure}.`);
+    }
+    return once(`collection ${name}`, async () => {
+      const stored = await readCollection(host.read, name);
+      requireVersion(
+        name,
+        stored,
+        models.includes(stored.model) ? (await manifestOf(stored.model)).version : undefined,
+      );
+      return stored;
+    });
+  }
+
   async function stagesFor(options: SessionOptions): Promise<Stages> {
     const manifest = await choose(options);
+    const glossary = await glossaryFor(options);
     const tokenizer = await tokenizerOf(manifest);
     const calibration = await once(`calibration ${manifest.id}`, () =>
       readModelJson<Calibration>(host.read, manifest, 'calibration.json'),
@@ -99,10 +149,11 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
       firstStage: startFirstStage(options),
       verifier: options.verify === false ? undefined : await verifierOf(manifest.verifier),
       calibration,
+      glossary,
     };
   }
 
-  return { modelIds, manifestOf, tokenizerOf, choose, stagesFor };
+  return { modelIds, manifestOf, tokenizerOf, choose, glossaryFor, stagesFor, collections, collection };
 }
 
 function infoOf({ id, version, language, threshold, max_tokens, metrics, terms }: ModelManifest): ModelInfo {

@@ -1,17 +1,37 @@
 // The request path: clean, read, predict, verify, calibrate.
 import { KnowingError } from './errors.ts';
+import {
+  definitionsFor,
+  type Glossary,
+  type Glossed,
+  gloss,
+  glossLiterally,
+  termsDiffer,
+} from './glossary/glossary.ts';
 import { type Calibration, combine, logit, type Verification, verifierEvidence } from './scorers/combiner.ts';
-import type { FirstStage, Prediction } from './scorers/knowing.ts';
+import type { FirstStage, Prediction, Question } from './scorers/knowing.ts';
 import type { Verifier } from './scorers/verifier.ts';
 import { acceptText } from './text/clean.ts';
 import { literalsDiffer } from './text/literals.ts';
 import { type Reading, readPair } from './text/reading.ts';
 import type { Tokenizer } from './text/tokenizer.ts';
 import { compareWording } from './text/wording.ts';
-import type { Evidence, ModelInfo, Pair, Session, SessionOptions, Verdict, Warning } from './types.ts';
+import type {
+  Evidence,
+  GlossaryEvidence,
+  ModelInfo,
+  Pair,
+  Session,
+  SessionOptions,
+  Verdict,
+  Warning,
+} from './types.ts';
 
 /** Pairs whose encodings are held at once. */
 const CHUNK = 64;
+
+/** What is left of a score when each text has a term that the other lacks. It keeps the order of such pairs. */
+const DIFFERENT_TERMS = 0.05;
 
 /** A loaded model, ready for one session. */
 export interface Stages {
@@ -23,6 +43,7 @@ export interface Stages {
   /** Absent when the session does not verify. */
   verifier?: Verifier;
   calibration: Calibration;
+  glossary?: Glossary;
 }
 
 /** All that the models say of one pair. */
@@ -32,15 +53,20 @@ export interface Observation {
   verification?: Verification;
 }
 
-/** A caller's pair, cleaned and in canonical order, so that a swap cannot change one bit of its score. */
+/** A caller's pair, cleaned, glossed and in canonical order, so that a swap cannot change one bit of its score. */
 interface Accepted extends Pair {
   swapped: boolean;
   raw: Pair;
+  /** In the caller's order. */
+  glossed: [Glossed, Glossed];
 }
 
-export function acceptPair(raw: Pair, prefix = ''): Accepted {
+export function acceptPair(raw: Pair, prefix = '', glossary: Glossary = []): Accepted {
   const [a, b] = [acceptText(raw?.text_a, `${prefix}text_a`), acceptText(raw?.text_b, `${prefix}text_b`)];
-  return b < a ? { text_a: b, text_b: a, swapped: true, raw } : { text_a: a, text_b: b, swapped: false, raw };
+  const glossed: Accepted['glossed'] = [gloss(glossary, a), gloss(glossary, b)];
+  const swapped = glossed[1].text < glossed[0].text;
+  const [first, second] = swapped ? glossed.toReversed() : glossed;
+  return { text_a: first.text, text_b: second.text, swapped, raw, glossed };
 }
 
 export function read({ tokenizer, info, specialTokens }: Stages, { text_a, text_b }: Pair): Reading {
@@ -48,7 +74,7 @@ export function read({ tokenizer, info, specialTokens }: Stages, { text_a, text_
 }
 
 /** Runs the first stage on every pair, and the verifier on those that it does not plainly reject. */
-export async function observe(stages: Stages, readings: readonly Reading[]): Promise<Observation[]> {
+export async function observe(stages: Stages, readings: readonly Question[]): Promise<Observation[]> {
   const predictions = await stages.firstStage.predict(readings);
   const observations = readings.map((reading, index): Observation => ({ reading, prediction: predictions[index] }));
   const near = observations.filter(({ prediction }) => logit(prediction.raw_score) > stages.calibration.verifyFrom);
@@ -66,18 +92,30 @@ export async function observe(stages: Stages, readings: readonly Reading[]): Pro
 }
 
 export function createSession(stages: Stages, options: SessionOptions): Session {
-  const { info, tokenizer, specialTokens, firstStage, calibration } = stages;
+  const { info, tokenizer, specialTokens, firstStage, calibration, glossary = [] } = stages;
   const threshold = options.threshold ?? info.threshold;
 
-  async function checkChunk(pairs: Accepted[]): Promise<Verdict[]> {
-    const readings = pairs.map((pair) => read(stages, pair));
-    const settled = pairs.map((pair, index) => settle(pair, readings[index], options.strict));
+  function acceptAll(pairs: readonly Pair[]): Accepted[] {
+    if (!Array.isArray(pairs)) throw new KnowingError('invalid_field', 'pairs must be an array.');
+    return pairs.map((pair, index) => acceptPair(pair, pairs.length > 1 ? `pairs[${index}].` : '', glossary));
+  }
+
+  function scoreOf({ glossed }: Accepted, { prediction, verification }: Observation): number {
+    return combine(calibration, prediction, verification) * (termsDiffer(...glossed) ? DIFFERENT_TERMS : 1);
+  }
+
+  async function checkChunk(pairs: Accepted[], verifier?: Verifier): Promise<Verdict[]> {
+    const readings = pairs.map((pair) => ({
+      ...read(stages, pair),
+      definitions: definitionsFor(glossary, ...pair.glossed),
+    }));
+    const settled = pairs.map((pair, index) => settle(pair, readings[index], glossary, options.strict));
     const open = readings.filter((_, index) => options.explain || settled[index] === undefined);
-    const observed = new Map((await observe(stages, open)).map((one) => [one.reading, one]));
+    const observed = new Map((await observe({ ...stages, verifier }, open)).map((one) => [one.reading, one]));
 
     return readings.map((reading, index) => {
       const observation = observed.get(reading) as Observation;
-      const score = settled[index] ?? combine(calibration, observation.prediction, observation.verification);
+      const score = settled[index] ?? scoreOf(pairs[index], observation);
       const warnings = new Set<Warning>(reading.warnings);
       if (settled[index] === undefined && observation.verification?.judgement.truncated) warnings.add('truncated');
       if (settled[index] === 0) warnings.add('literal_mismatch');
@@ -89,7 +127,7 @@ export function createSession(stages: Stages, options: SessionOptions): Session 
         version: info.version,
         tokens: reading.ids_a.length + reading.ids_b.length + specialTokens,
         warnings: [...warnings],
-        ...(options.explain && { evidence: evidenceOf(observation, pairs[index].swapped) }),
+        ...(options.explain && { evidence: evidenceOf(observation, pairs[index]) }),
       };
     });
   }
@@ -106,13 +144,11 @@ export function createSession(stages: Stages, options: SessionOptions): Session 
   return {
     model: info,
     threshold,
-    async checkMany(pairs) {
-      if (!Array.isArray(pairs)) throw new KnowingError('invalid_field', 'pairs must be an array.');
-      const accepted = pairs.map((pair, index) => acceptPair(pair, pairs.length > 1 ? `pairs[${index}].` : ''));
-      return inChunks(accepted, checkChunk);
-    },
+    glossary,
+    checkMany: async (pairs) => inChunks(acceptAll(pairs), (chunk) => checkChunk(chunk, stages.verifier)),
+    screen: async (pairs) => (await inChunks(acceptAll(pairs), checkChunk)).map(({ score }) => score),
     async embed(texts) {
-      const accepted = texts.map((text, index) => acceptText(text, `texts[${index}]`));
+      const accepted = texts.map((text, index) => gloss(glossary, acceptText(text, `texts[${index}]`)).text);
       const idsOf = (text: string): number[] => tokenizer.encode(text).slice(0, info.max_tokens - 2);
       return inChunks(accepted, (chunk) => firstStage.embed(chunk.map(idsOf)));
     },
@@ -120,15 +156,31 @@ export function createSession(stages: Stages, options: SessionOptions): Session 
 }
 
 /** The score of a pair that needs no model. */
-function settle({ raw, text_a, text_b }: Accepted, reading: Reading, strict = false): 0 | 1 | undefined {
-  if (strict && (reading.hidesDifference || literalsDiffer(raw.text_a, raw.text_b))) return 0;
+function settle(
+  { raw, text_a, text_b }: Accepted,
+  reading: Reading,
+  glossary: Glossary,
+  strict = false,
+): 0 | 1 | undefined {
+  const literally = (text: string): string => glossLiterally(glossary, text);
+  if (strict && (reading.hidesDifference || literalsDiffer(literally(raw.text_a), literally(raw.text_b)))) return 0;
   return text_a === text_b ? 1 : undefined;
 }
 
-function evidenceOf({ prediction, verification }: Observation, swapped: boolean): Evidence {
+function termsUsed([a, b]: Accepted['glossed']): GlossaryEvidence[] {
+  return Array.from(new Set([...a.uses.keys(), ...b.uses.keys()]), (term) => ({
+    term: term.term,
+    ...(a.uses.has(term) && { text_a: a.uses.get(term) }),
+    ...(b.uses.has(term) && { text_b: b.uses.get(term) }),
+  }));
+}
+
+function evidenceOf({ prediction, verification }: Observation, { swapped, glossed }: Accepted): Evidence {
   const { cosine: _, outlines, ...scores } = prediction;
-  if (!verification) return { ...scores, outlines };
+  const glossary = termsUsed(glossed);
+  const knowledge = { outlines, ...(glossary.length > 0 && { glossary }) };
+  if (!verification) return { ...scores, ...knowledge };
   const { judgement } = verification;
   const asAsked = swapped ? { ...judgement, forward: judgement.backward, backward: judgement.forward } : judgement;
-  return { ...scores, verifier: verifierEvidence(asAsked), outlines };
+  return { ...scores, verifier: verifierEvidence(asAsked), ...knowledge };
 }

@@ -1,6 +1,17 @@
+import type { Glossary } from './glossary/glossary.ts';
+import type { Entry } from './tasks/match.ts';
+
 export interface Pair {
   text_a: string;
   text_b: string;
+}
+
+/** One thing, and the names that it goes by. */
+export interface GlossaryEntry {
+  term: string;
+  /** A list, or one string with `|` between them. */
+  aliases?: string | readonly string[];
+  definition?: string;
 }
 
 export interface CheckOptions {
@@ -16,6 +27,8 @@ export interface CheckOptions {
   strict?: boolean;
   /** Add the evidence to the verdict. */
   explain?: boolean;
+  /** Your own terms, over any that are bundled with the models. */
+  glossary?: readonly GlossaryEntry[];
 }
 
 export type Warning =
@@ -26,6 +39,16 @@ export interface OutlineEvidence {
   url?: string;
   bm25: number;
   attention: number;
+  /** Absent for an outline of the model's pack. */
+  source?: 'glossary';
+}
+
+/** A term that the pair uses. */
+export interface GlossaryEvidence {
+  term: string;
+  /** The name by which each text first uses it. Absent for a text that does not. */
+  text_a?: string;
+  text_b?: string;
 }
 
 export interface VerifierEvidence {
@@ -44,6 +67,8 @@ export interface Evidence {
   /** Absent when the verifier did not run. */
   verifier?: VerifierEvidence;
   outlines: OutlineEvidence[];
+  /** Absent when the pair uses no term of a glossary. */
+  glossary?: GlossaryEvidence[];
 }
 
 export interface Verdict {
@@ -88,8 +113,11 @@ export interface Session {
   readonly model: ModelInfo;
   /** The options' threshold, or else the model's own. */
   readonly threshold: number;
+  readonly glossary?: Glossary;
   /** Verdicts in the order of the pairs. Every text is validated before any inference. */
   checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
+  /** The scores that the pairs get without the verifier, for choosing which to check. */
+  screen(pairs: readonly Pair[]): Promise<number[]>;
   /** One unit vector a text, for finding candidates by dot product. */
   embed(texts: readonly string[]): Promise<Float32Array[]>;
 }
@@ -101,6 +129,13 @@ export interface SessionOptions extends CheckOptions {
   signal?: AbortSignal;
 }
 
+/** A list that was encoded when the deployment was built. */
+export interface StoredCollection {
+  model: string;
+  version: string;
+  entries: readonly Entry[];
+}
+
 export interface Engine {
   /** Reads manifests only. */
   models(): Promise<ModelInfo[]>;
@@ -108,4 +143,8 @@ export interface Engine {
   countTokens(texts: readonly string[], options?: CheckOptions): Promise<number[]>;
   /** Loads what the options need, once; a load that failed is tried again by the next call. */
   session(options?: SessionOptions): Promise<Session>;
+  /** The names of the collections that are bundled with the models. */
+  collections(): Promise<string[]>;
+  /** One of them. Loads no weights. */
+  collection(name: string): Promise<StoredCollection>;
 }

@@ -1,22 +1,30 @@
 import { loadGraph, type ModelManifest } from '../artifacts/model.ts';
 import { KnowingError } from '../errors.ts';
+import type { Definition } from '../glossary/definitions.ts';
+import type { Term } from '../glossary/entries.ts';
+import { DEFINITION_TOKENS, readableName } from '../glossary/glossary.ts';
 import type { Graph, Host, Tensors } from '../host.ts';
 import { openPack } from '../knowledge/pack.ts';
-import type { Retrieval } from '../knowledge/retriever.ts';
+import type { Outline, Retrieval } from '../knowledge/retriever.ts';
 import { sequenceRunner } from '../runtime/batches.ts';
 import type { Reading } from '../text/reading.ts';
 import type { Tokenizer } from '../text/tokenizer.ts';
 import type { Evidence, SessionOptions } from '../types.ts';
-import { PAIR_ENCODERS } from './pair-encoder.ts';
+import { PAIR_ENCODERS, type PairEncoder } from './pair-encoder.ts';
 
 /** What the Knowing model says of one pair. */
-export interface Prediction extends Omit<Evidence, 'verifier'> {
+export interface Prediction extends Omit<Evidence, 'verifier' | 'glossary'> {
   /** Of the two texts' vectors. The joint encoder has none. */
   cosine?: number;
 }
 
+/** A pair as it is read, with a glossary's definitions to set beside the pack's outlines. */
+export interface Question extends Reading {
+  definitions?: readonly Definition[];
+}
+
 export interface FirstStage {
-  predict(readings: readonly Reading[]): Promise<Prediction[]>;
+  predict(readings: readonly Question[]): Promise<Prediction[]>;
   embed(texts: readonly number[][]): Promise<Float32Array[]>;
 }
 
@@ -32,6 +40,24 @@ export function knowledgeInputs({ outlines, bestPossible }: Retrieval, count: nu
     outlines: { data: vectors, dims: [1, count, dimensions] },
     relevance: { data: relevance, dims: [1, count] },
   };
+}
+
+/** An outline of the pack or of a glossary, with its score as a share of the best that its index could give. */
+type Ranked = Outline & { relevance: number; source?: 'glossary' };
+
+/** Definitions take the places of the weakest outlines, and all are ranked by their share of their best score. */
+function withDefinitions({ outlines, bestPossible }: Retrieval, defined: Ranked[], count: number): Ranked[] {
+  const found = outlines.map((outline) => ({ ...outline, relevance: outline.bm25 / bestPossible }));
+  return defined.length === 0
+    ? found
+    : [...defined, ...found].slice(0, count).sort((a, b) => b.relevance - a.relevance);
+}
+
+/** A pack's vectors are the first numbers of a sentence encoder's, from which the model's own encoder started. */
+function inPackSpace(vector: Float32Array, dimensions: number): Float32Array {
+  const first = new Float32Array(dimensions).map((_, at) => vector[at] ?? 0);
+  const length = Math.hypot(...first) || 1;
+  return first.map((value) => value / length);
 }
 
 /** Loads a Knowing model's graphs and its pack, and returns a maker of first stages: one for each session. */
@@ -51,16 +77,32 @@ export async function loadKnowing(
   const { head, encoder } = await loadGraphs(host, manifest);
   const run = sequenceRunner(encoder, host.precision);
 
-  async function predict(reading: Reading, encoded: Tensors): Promise<Prediction> {
+  const definitionVectors = new WeakMap<Term, Float32Array>();
+
+  async function outlineOf({ term, ...scores }: Definition, embed: PairEncoder['embed']): Promise<Ranked> {
+    let vector = definitionVectors.get(term);
+    if (!vector) {
+      const ids = tokenizer.encode(`${readableName(term)}: ${term.definition}`).slice(0, DEFINITION_TOKENS - 2);
+      vector = inPackSpace((await embed([ids]))[0], dimensions);
+      definitionVectors.set(term, vector);
+    }
+    return { title: term.term, ...scores, vector, source: 'glossary' };
+  }
+
+  async function predict(reading: Question, encoded: Tensors, embed: PairEncoder['embed']): Promise<Prediction> {
     const retrieval = await retriever.retrieve([reading.text_a, reading.text_b], count);
-    const outputs = await head.run({ ...encoded, ...knowledgeInputs(retrieval, count, dimensions) });
+    const defined = [];
+    for (const definition of reading.definitions ?? []) defined.push(await outlineOf(definition, embed));
+    const outlines = withDefinitions(retrieval, defined, count);
+    const shares = { outlines: outlines.map((outline) => ({ ...outline, bm25: outline.relevance })), bestPossible: 1 };
+    const outputs = await head.run({ ...encoded, ...knowledgeInputs(shares, count, dimensions) });
     return {
       text_score: outputs.text_score.data[0],
       knowledge_score: outputs.knowledge_score.data[0],
       gate: outputs.gate.data[0],
       raw_score: outputs.raw_score.data[0],
       cosine: outputs.cosine?.data[0],
-      outlines: retrieval.outlines.map(({ vector: _, ...outline }, rank) => ({
+      outlines: outlines.map(({ vector: _, relevance: __, ...outline }, rank) => ({
         ...outline,
         attention: outputs.attention.data[rank],
       })),
@@ -73,7 +115,8 @@ export async function loadKnowing(
       async predict(readings) {
         const encoded = await encodePairs(readings);
         const predictions = [];
-        for (const [index, reading] of readings.entries()) predictions.push(await predict(reading, encoded[index]));
+        for (const [index, reading] of readings.entries())
+          predictions.push(await predict(reading, encoded[index], embed));
         return predictions;
       },
       embed,

@@ -1,0 +1,91 @@
+// What a deployment may add to an artifacts folder:
+//
+//   manifest.json             names them, as "glossary": true and "collections": ["faq"]
+//   glossary.json             {format, entries: [{term, aliases, definition}]}
+//   collections/<name>.json   {format, model, version, texts, vectors}: a byte a number, text after text, in base64
+import { z } from 'zod';
+import { damaged, readManifest } from '../artifacts/files.ts';
+import { CATALOGUE_FORMAT } from '../artifacts/model.ts';
+import { KnowingError } from '../errors.ts';
+import type { ReadFile } from '../host.ts';
+import type { GlossaryEntry, StoredCollection } from '../types.ts';
+import { type Entry, entryOf } from './match.ts';
+
+export const GLOSSARY_FORMAT = 1;
+export const COLLECTION_FORMAT = 1;
+
+export const GLOSSARY_PATH = 'glossary.json';
+export const collectionPath = (name: string): string => `collections/${name}.json`;
+
+export const COLLECTION_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
+
+const contentsSchema = z.object({
+  glossary: z.boolean().default(false),
+  collections: z.array(z.string().regex(COLLECTION_NAME)).default([]),
+});
+
+export type Contents = z.infer<typeof contentsSchema>;
+
+const glossarySchema = z.object({
+  format: z.int(),
+  entries: z.array(z.object({ term: z.string(), aliases: z.array(z.string()), definition: z.string() })),
+});
+
+const collectionSchema = z.object({
+  format: z.int(),
+  model: z.string(),
+  version: z.string(),
+  dimensions: z.int(),
+  texts: z.array(z.string()),
+  vectors: z.string(),
+});
+
+export const readContents = (read: ReadFile): Promise<Contents> =>
+  readManifest(read, 'manifest.json', contentsSchema, CATALOGUE_FORMAT);
+
+export async function readBundledGlossary(read: ReadFile): Promise<GlossaryEntry[]> {
+  return (await readManifest(read, GLOSSARY_PATH, glossarySchema, GLOSSARY_FORMAT)).entries;
+}
+
+/** The content of a collection's file. */
+export function formatCollection({ model, version, entries }: StoredCollection): string {
+  const bytesOf = ({ vector }: Entry): string => String.fromCharCode(...Uint8Array.from(vector));
+  return JSON.stringify({
+    format: COLLECTION_FORMAT,
+    model,
+    version,
+    dimensions: entries[0]?.vector.length ?? 0,
+    texts: entries.map(({ text }) => text),
+    vectors: btoa(entries.map(bytesOf).join('')),
+  } satisfies z.infer<typeof collectionSchema>);
+}
+
+function decodeVectors(path: string, base64: string): Int8Array {
+  try {
+    const characters = atob(base64);
+    return new Int8Array(characters.length).map((_, at) => characters.charCodeAt(at));
+  } catch (cause) {
+    throw damaged(path, 'its vectors are not base64', cause);
+  }
+}
+
+export async function readCollection(read: ReadFile, name: string): Promise<StoredCollection> {
+  const path = collectionPath(name);
+  const { model, version, dimensions, texts, vectors } = await readManifest(
+    read,
+    path,
+    collectionSchema,
+    COLLECTION_FORMAT,
+  );
+  const bytes = decodeVectors(path, vectors);
+  if (bytes.length !== texts.length * dimensions) throw damaged(path, 'it does not have one vector for each text');
+  const entries = texts.map((text, at) => entryOf(at, text, bytes.subarray(at * dimensions, (at + 1) * dimensions)));
+  return { model, version, entries };
+}
+
+/** Vectors mean something only to the model that made them. */
+export function requireVersion(name: string, { model, version }: StoredCollection, served?: string): void {
+  if (version === served) return;
+  const cause = `The collection ${name} was encoded by version ${version} of ${model}, which is not served`;
+  throw new KnowingError('artifact_unavailable', `${cause}. Build it again with "knowing bundle".`);
+}

@@ -1,0 +1,74 @@
+import { KnowingError } from '../errors.ts';
+import { acceptText } from '../text/clean.ts';
+import type { Session, SessionOptions } from '../types.ts';
+import { type Entry, encodeEntries, type Matches, type MatchOptions, match } from './match.ts';
+
+/** What may change from one match to the next. The model and the glossary are the collection's. */
+export interface MatchCallOptions
+  extends MatchOptions,
+    Pick<SessionOptions, 'threshold' | 'verify' | 'strict' | 'explain' | 'signal'> {}
+
+/** A list that is encoded once and matched many times. An index never changes, and is never used again. */
+export interface Collection<Result = Matches> {
+  readonly size: number;
+  /** The entries that mean the same as the text, best first. It waits for those that are still being encoded. */
+  match(text: string, options?: MatchCallOptions): Promise<Result>;
+  /** Appends a text, and gives its index. */
+  add(text: string): Promise<number>;
+  /** Whether there was such an entry. */
+  remove(index: number): boolean;
+  /** Resolves when every entry is encoded. */
+  ready(): Promise<void>;
+}
+
+/** Validates the texts now, and begins to encode them. */
+export function createCollection(
+  openSession: (options?: MatchCallOptions) => Promise<Session>,
+  texts: readonly string[],
+): Collection {
+  if (!Array.isArray(texts)) throw new KnowingError('invalid_field', 'texts must be an array.');
+  for (const [index, text] of texts.entries()) acceptText(text, `texts[${index}]`);
+  const waiting = new Map<number, string>(texts.entries());
+  const entries = new Map<number, Entry>();
+  let nextIndex = texts.length;
+  let encoding = Promise.resolve();
+
+  async function encodeWaiting(): Promise<void> {
+    if (waiting.size === 0) return;
+    for await (const entry of encodeEntries(await openSession(), [...waiting])) {
+      if (waiting.delete(entry.index)) entries.set(entry.index, entry);
+    }
+  }
+
+  /** What a failed run left waiting, the next one tries again. */
+  function ready(): Promise<void> {
+    encoding = encoding.then(encodeWaiting, encodeWaiting);
+    return encoding;
+  }
+
+  // A failure comes again in the first call that needs the entries.
+  ready().catch(() => undefined);
+  return {
+    get size() {
+      return waiting.size + entries.size;
+    },
+    async match(text, { topN, threshold, verify, strict, explain, signal } = {}) {
+      await ready();
+      const session = await openSession({ threshold, verify, strict, explain, signal });
+      const result = await match(session, entries.values(), text, { topN });
+      return { ...result, matches: result.matches.filter(({ index }) => entries.has(index)) };
+    },
+    async add(text) {
+      acceptText(text, 'text');
+      const index = nextIndex++;
+      waiting.set(index, text);
+      await ready().catch((error) => {
+        waiting.delete(index);
+        throw error;
+      });
+      return index;
+    },
+    remove: (index) => waiting.delete(index) || entries.delete(index),
+    ready,
+  };
+}
