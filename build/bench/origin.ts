@@ -20,7 +20,7 @@ export interface OriginBenchOptions {
   artifacts?: string;
 }
 
-const CONNECTIONS = 32;
+const CONNECTIONS = 64;
 const ROUNDS = 2;
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {

@@ -25,7 +25,15 @@ export async function spawnOrigin(args: string[] = [], secret = ''): Promise<Ori
       const [, found] = line.match(/origin is at (\S+),/) ?? [];
       if (found) resolve(found);
     });
-    exited.then(() => reject(new Error(`The origin did not start: ${notices.join(' ')}`)), reject);
+    exited.then(
+      () =>
+        reject(
+          new Error(
+            `The origin did not start: ${notices.findLast((line) => line.startsWith('error')) ?? notices.join(' ')}`,
+          ),
+        ),
+      reject,
+    );
   });
   async function stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
     child.kill(signal);

@@ -10,7 +10,7 @@ export const MIN_SECRET_LENGTH = 16;
 export const keyNameSchema = z.string().regex(/^[\w.-]{1,40}$/, 'use 1 to 40 letters, digits, "_", "." or "-"');
 
 const keyListSchema = z.object({
-  format: z.literal(1, 'this release reads format 1 only; upgrade Knowing'),
+  format: z.literal(1, 'must be the number 1; for a later one, upgrade Knowing'),
   keys: z.array(z.object({ name: keyNameSchema, sha256: z.hash('sha256'), admin: z.boolean().optional() })),
 });
 

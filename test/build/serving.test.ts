@@ -92,6 +92,7 @@ describe('a deployment', () => {
     expect(main.peakMiB).toBeLessThan(90);
     expect(verifier.peakMiB).toBeLessThan(110);
     // A peak that missed the moment when the weights are both in the heap and in WASM memory would be too low.
-    for (const { heapMiB, wasmMiB } of [main, verifier]) expect(Math.min(heapMiB, wasmMiB)).toBeGreaterThan(20);
+    expect(main.peakMiB).toBeGreaterThan(60);
+    expect(verifier.peakMiB).toBeGreaterThan(90);
   });
 });
