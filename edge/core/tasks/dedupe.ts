@@ -1,8 +1,9 @@
+import { type Glossary, glossLiterally } from '../glossary/glossary.ts';
 import { acceptText } from '../text/clean.ts';
 import { literalsDiffer } from '../text/literals.ts';
+import { namesDiffer } from '../text/names.ts';
 import type { Session, SessionOptions, Warning } from '../types.ts';
 import { candidatesIn, type Encoded } from './candidates.ts';
-import { namesDiffer } from './names.ts';
 import { dot, exactIndex, type VectorIndex } from './neighbours.ts';
 
 /** A wrong merge loses data, so unless the caller sets a threshold the model's own is raised to this. */
@@ -37,6 +38,9 @@ export interface DedupeOptions {
 
 /** One distinct text, with the index of each of its copies. */
 interface Entry {
+  /** As the caller wrote it, for the session. */
+  raw: string;
+  /** With one name for each of the glossary's terms, for the tests of names and literals. */
   text: string;
   indices: number[];
 }
@@ -54,7 +58,7 @@ export function dedupeSessionOptions(options: SessionOptions = {}, maxTokens = 2
   return { keepTokens: maxTokens, ...options, strict: options.strict ?? true, explain: false };
 }
 
-function distinctEntries(texts: readonly string[], strict: boolean): Entry[] {
+function distinctEntries(texts: readonly string[], strict: boolean, glossary: Glossary = []): Entry[] {
   const entries = new Map<string, Entry>();
   for (const [index, text] of texts.entries()) {
     const cleaned = acceptText(text, `texts[${index}]`);
@@ -62,7 +66,7 @@ function distinctEntries(texts: readonly string[], strict: boolean): Entry[] {
     const key = strict ? text : cleaned;
     const entry = entries.get(key);
     if (entry) entry.indices.push(index);
-    else entries.set(key, { text, indices: [index] });
+    else entries.set(key, { raw: text, text: glossLiterally(glossary, text), indices: [index] });
   }
   return [...entries.values()];
 }
@@ -105,14 +109,14 @@ export async function dedupe(
 ): Promise<Duplicates> {
   const { strict = true, index = exactIndex(), onProgress } = options;
   const threshold = options.threshold ?? Math.max(session.model.threshold, DEDUPE_THRESHOLD);
-  const entries = distinctEntries(texts, strict);
+  const entries = distinctEntries(texts, strict, session.glossary);
   const candidates = candidatesIn(index);
   const clusters: Member[][] = [];
   const warnings = new Set<Warning>();
 
   async function scoreOf(a: Entry, b: Entry): Promise<number> {
     if (strict && (namesDiffer(a.text, b.text) || literalsDiffer(a.text, b.text))) return 0;
-    const [verdict] = await session.checkMany([{ text_a: a.text, text_b: b.text }]);
+    const [verdict] = await session.checkMany([{ text_a: a.raw, text_b: b.raw }]);
     // Rows that differ in a literal are what strict is for, and no cause for a warning.
     for (const warning of verdict.warnings) if (warning !== 'literal_mismatch') warnings.add(warning);
     return verdict.score;
@@ -129,7 +133,7 @@ export async function dedupe(
 
   for (let start = 0; start < entries.length; start += EMBED_BATCH) {
     const batch = entries.slice(start, start + EMBED_BATCH);
-    const vectors = await session.embed(batch.map(({ text }) => text));
+    const vectors = await session.embed(batch.map(({ raw }) => raw));
     for (const [offset, entry] of batch.entries()) {
       await place({ ...entry, vector: vectors[offset] });
       onProgress?.(start + offset + 1, entries.length);

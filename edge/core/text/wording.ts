@@ -3,6 +3,7 @@
 import { stemmer } from 'stemmer';
 import { CONTRASTS, EMPTY_WORD, NEGATING_PREFIX, NEGATOR, RECIPROCAL, RESTRICTION, wordsOf } from './grammar.ts';
 import { literalsDiffer } from './literals.ts';
+import { namesDiffer } from './names.ts';
 import { fitWindow } from './window.ts';
 
 /** Matching words is quadratic, so about as much is compared as the models read: words a pair, characters a text. */
@@ -107,6 +108,7 @@ export function compareWording(text_a: string, text_b: string, isWord: (word: st
       negated_and_replaced: negated && fewer > 0,
       restricted: RESTRICTION.test(lines[0]) !== RESTRICTION.test(lines[1]),
       literals: literalsDiffer(a, b),
+      names: namesDiffer(a, b),
       ...Object.fromEntries(contrasts(lines)),
     },
   };

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { namesDiffer } from '../../../../edge/core/tasks/names.ts';
+import { namesDiffer } from '../../../../edge/core/text/names.ts';
 
 test.each([
   ['Ann cannot log in', 'Anna cannot log in'],
