@@ -25,6 +25,8 @@ const engine: Engine = {
   models: () => resident((kept) => kept.models()),
   countTokens: (texts, options) => resident((kept) => kept.countTokens(texts, options)),
   session: (options) => resident((kept) => kept.session(options)),
+  collections: () => resident((kept) => kept.collections()),
+  collection: (name) => resident((kept) => kept.collection(name)),
 };
 
 const app = createApp();
