@@ -1,6 +1,6 @@
 // A checkpoint is JSON Lines: a header, then one line for each call that a job made to its session.
 //
-//   {"checkpoint":"knowing","format":1,"model":…,"version":…,"verify":…,"strict":…}
+//   {"checkpoint":"knowing","format":1,"model":…,"version":…,"verify":…,"strict":…,"glossary":<its hash, if any>}
 //   {"call":<hash of the arguments>,"results":[…]}
 //
 // A job that runs again is answered from the file for as long as it makes the same calls.
@@ -16,6 +16,8 @@ const MARK = '{"checkpoint":"knowing"';
 
 type Recall = <T>(args: unknown, compute: () => Promise<T[]>) => Promise<T[]>;
 
+const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
+
 const refusal = (path: string, reason: string, cause?: unknown): KnowingError =>
   new KnowingError('invalid_field', `The checkpoint ${path} ${reason}.`, { cause });
 
@@ -25,7 +27,7 @@ async function beginOrCheck(path: string, file: FileHandle, header: string): Pro
   if (start === '') return file.appendFile(header);
   if (!start.startsWith(MARK)) throw refusal(path, 'is some other file. Name a new one');
   if (start !== header)
-    throw refusal(path, 'was made with another release, model or options. Delete it to start again');
+    throw refusal(path, 'was made with another release, model, glossary or options. Delete it to start again');
 }
 
 function recordedResults<T>(line: string | undefined, call: string): T[] | undefined {
@@ -41,7 +43,7 @@ function recordedResults<T>(line: string | undefined, call: string): T[] | undef
 function recaller(file: FileHandle, recorded: AsyncIterator<string>, start: number): Recall {
   let replayedTo: number | undefined = start;
   return async <T>(args: unknown, compute: () => Promise<T[]>): Promise<T[]> => {
-    const call = createHash('sha256').update(JSON.stringify(args)).digest('base64url');
+    const call = hashOf(args);
     if (replayedTo !== undefined) {
       const { value: line } = await recorded.next();
       const results = recordedResults<T>(line, call);
@@ -70,7 +72,9 @@ export async function withCheckpoint<T>(
   job: (session: Session) => Promise<T>,
 ): Promise<T> {
   const { id: model, version } = session.model;
-  const header = JSON.stringify({ checkpoint: 'knowing', format: FORMAT, model, version, verify, strict });
+  const terms = (session.glossary ?? []).flatMap(({ byKey }) => [...byKey.values()]);
+  const glossary = terms.length > 0 ? hashOf(terms) : undefined;
+  const header = JSON.stringify({ checkpoint: 'knowing', format: FORMAT, model, version, verify, strict, glossary });
   const file = await open(path, 'a+').catch((cause) => {
     throw refusal(path, `cannot be written (${cause.code})`, cause);
   });

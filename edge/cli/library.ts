@@ -1,23 +1,44 @@
 import { resolve } from 'node:path';
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
+import { type Collection, createCollection, type MatchCallOptions } from '../core/tasks/collection.ts';
 import { type DedupeOptions, type Duplicates, dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
+import type { Match, Matches } from '../core/tasks/match.ts';
 import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/tasks/rank.ts';
-import type { CheckOptions, ModelInfo, Pair, SessionOptions, Verdict } from '../core/types.ts';
+import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, SessionOptions, Verdict } from '../core/types.ts';
 import { withCheckpoint } from './checkpoint.ts';
+import { readGlossary } from './files/glossary.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS, type Runtime } from './host.ts';
 import { indexFor } from './vector-index.ts';
 
 export type { ErrorCode } from '../core/errors.ts';
 export type { DuplicateGroup } from '../core/tasks/dedupe.ts';
 export type { Evidence, Warning } from '../core/types.ts';
-export type { CheckOptions, Duplicates, ModelInfo, Pair, Ranked, Runtime, Verdict };
+export type {
+  CheckOptions,
+  Collection,
+  Duplicates,
+  GlossaryEntry,
+  Match,
+  MatchCallOptions,
+  Matches,
+  ModelInfo,
+  Pair,
+  Ranked,
+  Runtime,
+  Verdict,
+};
 export { KnowingError };
 
-/** Where the models are and what runs them, and the defaults of every call. */
-export interface LoadOptions extends NodeHostOptions, CheckOptions {}
+export interface LibraryOptions extends Omit<CheckOptions, 'glossary'> {
+  /** Your own terms: their entries, or the path of a CSV or JSON Lines file of them. */
+  glossary?: string | readonly GlossaryEntry[];
+}
 
-export interface CallOptions extends CheckOptions {
+/** Where the models are and what runs them, and the defaults of every call. */
+export interface LoadOptions extends NodeHostOptions, LibraryOptions {}
+
+export interface CallOptions extends LibraryOptions {
   /** Stops the work, and rejects the call with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -46,6 +67,14 @@ export interface Knowing {
   rank(query: string, documents: readonly string[], options?: CallOptions & RankOptions): Promise<Ranked[]>;
   /** Groups of texts that mean the same, by index. Strict unless told otherwise. */
   dedupe(texts: readonly string[], options?: DedupeCallOptions): Promise<Duplicates & Served>;
+  /**
+   * A list, such as an FAQ or a cache's prompts, that is encoded once and matched many times.
+   *
+   * @example
+   * const faq = knowing.collection(['Where is my order?', 'How do I reset my password?']);
+   * const { matches } = await faq.match('How can I reset my password?');
+   */
+  collection(texts: readonly string[], options?: LibraryOptions): Collection<Matches & Served>;
   models(): Promise<ModelInfo[]>;
 }
 
@@ -62,6 +91,14 @@ function pairOf(input: PairInput, index: number): Pair {
   throw new KnowingError('invalid_field', `pairs[${index}] must hold two texts, not ${input.length}.`);
 }
 
+/** The options that are given, with a glossary's entries as they are now. */
+async function resolved({ glossary, ...options }: CallOptions = {}): Promise<SessionOptions> {
+  const entries = typeof glossary === 'string' ? await readGlossary(glossary) : structuredClone(glossary);
+  return Object.fromEntries(
+    Object.entries({ ...options, glossary: entries }).filter(([, value]) => value !== undefined),
+  );
+}
+
 /**
  * Loads the models, once for any number of calls. It needs no network.
  *
@@ -69,7 +106,8 @@ function pairOf(input: PairInput, index: number): Pair {
  * const knowing = await load();
  * const { paraphrase, score } = await knowing.check('Turn on the alarm.', 'Switch the alarm on.');
  */
-export async function load({ artifacts, runtime, threads, ...defaults }: LoadOptions = {}): Promise<Knowing> {
+export async function load({ artifacts, runtime, threads, ...given }: LoadOptions = {}): Promise<Knowing> {
+  const defaults = await resolved(given);
   const host = await nodeHost({ artifacts, runtime, threads });
   const engine = createEngine(host);
   await engine.session(defaults).catch((cause) => {
@@ -78,13 +116,25 @@ export async function load({ artifacts, runtime, threads, ...defaults }: LoadOpt
     throw new KnowingError(cause.code, `${cause.message} The artifacts folder is ${folder}.`, { cause });
   });
 
-  function withDefaults(options: CallOptions = {}): SessionOptions {
-    const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    return { ...defaults, ...Object.fromEntries(given) };
+  const withDefaults = async (options?: CallOptions): Promise<SessionOptions> => ({
+    ...defaults,
+    ...(await resolved(options)),
+  });
+
+  function collection(texts: readonly string[], options?: LibraryOptions): Collection<Matches & Served> {
+    let own: SessionOptions | undefined;
+    const list = createCollection(async (call) => {
+      own ??= await withDefaults(options);
+      return engine.session({ ...own, ...(await resolved(call)) });
+    }, texts);
+    const { match } = list;
+    return Object.assign(list, {
+      match: async (text: string, call?: MatchCallOptions) => served(await match(text, call)),
+    }) as Collection<Matches & Served>;
   }
 
   async function checkMany(pairs: readonly PairInput[], options?: CallOptions): Promise<(Verdict & Served)[]> {
-    const session = await engine.session(withDefaults(options));
+    const session = await engine.session(await withDefaults(options));
     return (await session.checkMany(listOf(pairs, 'pairs').map(pairOf))).map(served);
   }
 
@@ -93,12 +143,12 @@ export async function load({ artifacts, runtime, threads, ...defaults }: LoadOpt
     check: async (a, b, options) => (await checkMany([[a, b]], options))[0],
     checkMany,
     async rank(query, documents, { topN, ...options } = {}) {
-      const session = await engine.session({ ...withDefaults(options), keepTokens: RANK_KEEP_TOKENS });
+      const session = await engine.session({ ...(await withDefaults(options)), keepTokens: RANK_KEEP_TOKENS });
       return rank(session, query, listOf(documents, 'documents'), { topN });
     },
     async dedupe(texts, { checkpoint, onProgress, ...options } = {}) {
       const list = listOf(texts, 'texts');
-      const chosen = dedupeSessionOptions(withDefaults(options));
+      const chosen = dedupeSessionOptions(await withDefaults(options));
       const session = await engine.session(chosen);
       const task = {
         threshold: chosen.threshold,
@@ -109,6 +159,7 @@ export async function load({ artifacts, runtime, threads, ...defaults }: LoadOpt
       if (checkpoint === undefined) return served(await dedupe(session, list, task));
       return served(await withCheckpoint(checkpoint, session, chosen, (logged) => dedupe(logged, list, task)));
     },
+    collection,
     models: engine.models,
   };
 }

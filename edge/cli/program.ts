@@ -1,6 +1,7 @@
 // Every command and flag. A command's code is imported when it runs, so that none pays for another's start-up.
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { collectionOption, glossaryOption } from './bundle-flags.ts';
 import { INPUT_FORMATS } from './files/rows.ts';
 import { registerServe } from './serve.ts';
 
@@ -15,6 +16,11 @@ function fraction(value: string): number {
 function count(value: string): number {
   if (/^\d+$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a whole number.');
+}
+
+function positiveCount(value: string): number {
+  if (count(value) > 0) return Number(value);
+  throw new InvalidArgumentError('Give a whole number above 0.');
 }
 
 function delimiter(value: string): string {
@@ -52,7 +58,7 @@ export function readsLabelledPairs(command: Command): Command {
 }
 
 /** A text may start with a dash, but one that looks just like a flag is taken for a mistyped one. */
-function twoTexts(command: Command): [string, string] {
+function textsOf(command: Command, count: number, expected: string): string[] {
   const { args } = command;
   const end = process.argv.indexOf('--');
   const literal = end < 0 ? [] : process.argv.slice(end + 1);
@@ -60,8 +66,8 @@ function twoTexts(command: Command): [string, string] {
   const flag = before.find((arg) => /^--?[a-z][\w-]*(=\S*)?$/i.test(arg));
   if (flag) command.error(`error: unknown option '${flag}'. If it is a text, put -- before the texts.`);
   const texts = [...before, ...literal];
-  if (texts.length !== 2) command.error(`error: check takes two texts, not ${texts.length}. Put each in quotes.`);
-  return [texts[0], texts[1]];
+  if (texts.length === count) return texts;
+  return command.error(`error: ${command.name()} takes ${expected}, not ${texts.length}. Put each in quotes.`);
 }
 
 function registerCheck(program: Command): void {
@@ -75,8 +81,8 @@ function registerCheck(program: Command): void {
     .allowUnknownOption()
     .allowExcessArguments()
     .action(async () => {
-      const texts = twoTexts(command);
-      await (await import('./commands/check.ts')).check(...texts, command.optsWithGlobals());
+      const [a, b] = textsOf(command, 2, 'two texts');
+      await (await import('./commands/check.ts')).check(a, b, command.optsWithGlobals());
     });
 }
 
@@ -129,12 +135,50 @@ function registerDedupe(program: Command): void {
   readsFile(command).option('--text <column>', 'the column of the text');
 }
 
+function registerMatch(program: Command): void {
+  const command: Command = program
+    .command('match')
+    .description('find the entries of a list, such as an FAQ, that mean the same as a text')
+    .argument('<text>', 'a text')
+    .requiredOption('--in <file>', `the list: plain lines, ${FILE}`)
+    .option('--top <count>', 'the most matches to give (default: 3)', positiveCount)
+    .option('--json', 'print the matches as JSON, each with its row')
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(async () => {
+      const [text] = textsOf(command, 1, 'one text');
+      await (await import('./commands/match.ts')).matchFile(text, command.optsWithGlobals());
+    });
+  readsFile(command).option('--text <column>', "the column of the list's texts");
+}
+
+function registerBundle(program: Command): void {
+  const command: Command = program
+    .command('bundle')
+    .description('copy the models to a folder, with a glossary and encoded collections, for a deployment')
+    .requiredOption('--out <dir>', 'a new folder, or an earlier bundle')
+    .addOption(collectionOption())
+    .action(async ({ out }) => {
+      await (await import('./bundle.ts')).writeBundle(out, command.optsWithGlobals());
+      console.error(`The bundle is in ${out}. Serve it with --artifacts.`);
+    });
+  readsFile(command).option('--text <column>', "the column of the collections' texts");
+}
+
+/** Of the flags that every command has, the only ones that mean something to these. */
+const OWNERS_FLAGS = new Map([
+  ['serve', ['artifacts', 'glossary']],
+  ['bundle', ['artifacts', 'glossary', 'model', 'runtime']],
+]);
+
 /** A server's callers choose these for themselves, and `serve --key` must not seem to protect it. */
 function refuseCallersFlags(program: Command, command: Command): void {
-  if (command.name() !== 'serve') return;
-  const given = Object.keys(program.opts()).filter((name) => program.getOptionValueSource(name) === 'cli');
-  const stray = given.find((name) => name !== 'artifacts');
-  if (stray) program.error(`error: serve has no option "${stray}". See: knowing serve --help`);
+  const name = command.name();
+  const allowed = OWNERS_FLAGS.get(name);
+  if (!allowed) return;
+  const given = Object.keys(program.opts()).filter((flag) => program.getOptionValueSource(flag) === 'cli');
+  const stray = given.find((flag) => !allowed.includes(flag));
+  if (stray) program.error(`error: ${name} has no option "${stray}". See: knowing ${name} --help`);
 }
 
 export function createProgram(): Command {
@@ -146,6 +190,7 @@ export function createProgram(): Command {
     .option('--strict', 'score 0 when numbers, identifiers or code differ (the default of dedupe)')
     .option('--no-strict', 'leave such differences to the model')
     .option('--no-verify', 'skip the second model, which looks for reversals; faster')
+    .addOption(glossaryOption())
     .addOption(new Option('--artifacts <dir>', 'use the models in this folder').conflicts('url'))
     .addOption(new Option('--runtime <name>', 'what runs the models').choices(['native', 'wasm']).conflicts('url'))
     .option('--url <url>', 'ask this server instead of running the models here')
@@ -153,8 +198,7 @@ export function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .hook('preAction', refuseCallersFlags)
     .exitOverride();
-  for (const register of [registerCheck, registerScore, registerEval, registerCompare, registerDedupe, registerServe]) {
-    register(program);
-  }
+  const scoring = [registerCheck, registerScore, registerEval, registerCompare, registerDedupe, registerMatch];
+  for (const register of [...scoring, registerBundle, registerServe]) register(program);
   return program;
 }

@@ -4,6 +4,12 @@ import { printJson, printLines } from '../terminal/streams.ts';
 import { aligned, figure, shown, warningLine } from '../terminal/text.ts';
 import { type GlobalFlags, openScorer } from './scorer.ts';
 
+function termLines({ glossary }: Evidence): string[] {
+  if (!glossary) return [];
+  const rows = glossary.map(({ term, text_a = '-', text_b = '-' }) => [term, text_a, text_b].map(shown));
+  return ['', ...aligned([['Glossary term', 'In A', 'In B'], ...rows])];
+}
+
 function evidenceLines({ text_score, knowledge_score, gate, raw_score, verifier, outlines }: Evidence): string[] {
   const scores = [
     ['From the texts alone', figure(text_score)],
@@ -18,7 +24,7 @@ function evidenceLines({ text_score, knowledge_score, gate, raw_score, verifier,
         ]
       : [['Verifier', 'did not run']]),
   ];
-  const sources = outlines.map(({ title, attention, bm25, url = '' }) => [
+  const sources = outlines.map(({ title, attention, bm25, source = '', url = source }) => [
     shown(title),
     figure(attention),
     bm25.toFixed(1),
@@ -33,7 +39,7 @@ function verdictLines({ paraphrase, score, threshold, warnings, evidence }: Verd
   return [
     `${paraphrase ? 'Paraphrase' : 'Not a paraphrase'} (score ${figure(score)}, threshold ${Number(figure(threshold))})`,
     ...warnings.map(warningLine),
-    ...(evidence ? evidenceLines(evidence) : []),
+    ...(evidence ? [...evidenceLines(evidence), ...termLines(evidence)] : []),
   ];
 }
 

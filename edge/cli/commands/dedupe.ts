@@ -90,7 +90,9 @@ export async function dedupeFile(path: string, flags: DedupeFlags): Promise<void
   if (checkpoint !== undefined && url !== undefined) {
     throw new KnowingError('invalid_field', '--checkpoint is for work on this machine. Drop it, or drop --url.');
   }
-  await checkTargets(path, { '--kept': kept, '--removed': removed, '--checkpoint': checkpoint });
+  for (const input of [path, flags.glossary].filter((file) => file !== undefined)) {
+    await checkTargets(input, { '--kept': kept, '--removed': removed, '--checkpoint': checkpoint });
+  }
   const table = await openTexts(path, flags);
   const rows: TextRow[] = [];
   for await (const row of table.rows) {

@@ -1,10 +1,13 @@
+import type { Client } from '../../api/client.ts';
 import type { Duplicates } from '../../core/tasks/dedupe.ts';
 import type { CheckOptions, Pair, Verdict } from '../../core/types.ts';
+import { readGlossary } from '../files/glossary.ts';
 import type { Runtime } from '../host.ts';
-import type { DedupeCallOptions } from '../library.ts';
+import type { DedupeCallOptions, Knowing } from '../library.ts';
 
 /** The flags that every command takes. */
-export interface GlobalFlags extends Omit<CheckOptions, 'version'> {
+export interface GlobalFlags extends Omit<CheckOptions, 'version' | 'glossary'> {
+  glossary?: string;
   artifacts?: string;
   runtime?: Runtime;
   url?: string;
@@ -21,10 +24,26 @@ export interface Scorer {
 /** Few enough here for steady progress; as many as a server takes, since it counts requests. */
 export const pairsPerCall = ({ url }: GlobalFlags): number => (url === undefined ? 32 : 256);
 
-/** The server at `--url`, or else the models on this machine. */
-export async function openScorer(flags: GlobalFlags): Promise<Scorer> {
-  const { model, threshold, strict, verify, explain, artifacts, runtime, url, key } = flags;
-  const options = { model, threshold, strict, verify, explain };
-  if (url === undefined) return (await import('../library.ts')).load({ ...options, artifacts, runtime });
-  return (await import('../../api/client.ts')).createClient({ ...options, url, key });
+async function optionsOf({ model, threshold, strict, verify, explain, glossary }: GlobalFlags): Promise<CheckOptions> {
+  return {
+    model,
+    threshold,
+    strict,
+    verify,
+    explain,
+    glossary: glossary === undefined ? undefined : await readGlossary(glossary),
+  };
 }
+
+export async function openLibrary(flags: GlobalFlags): Promise<Knowing> {
+  const { artifacts, runtime } = flags;
+  return (await import('../library.ts')).load({ ...(await optionsOf(flags)), artifacts, runtime });
+}
+
+export async function openClient(url: string, flags: GlobalFlags): Promise<Client> {
+  return (await import('../../api/client.ts')).createClient({ ...(await optionsOf(flags)), url, key: flags.key });
+}
+
+/** The server at `--url`, or else the models on this machine. */
+export const openScorer = (flags: GlobalFlags): Promise<Scorer> =>
+  flags.url === undefined ? openLibrary(flags) : openClient(flags.url, flags);

@@ -17,11 +17,9 @@ export const COLLECTION_FORMAT = 1;
 export const GLOSSARY_PATH = 'glossary.json';
 export const collectionPath = (name: string): string => `collections/${name}.json`;
 
-export const COLLECTION_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
-
 const contentsSchema = z.object({
   glossary: z.boolean().default(false),
-  collections: z.array(z.string().regex(COLLECTION_NAME)).default([]),
+  collections: z.array(z.string().regex(/^[\w-]+$/)).default([]),
 });
 
 export type Contents = z.infer<typeof contentsSchema>;

@@ -1,5 +1,4 @@
-import { splitCode } from '../text/literals/code.ts';
-import { mentionsIn } from '../text/literals/mentions.ts';
+import { literalKey } from './literal-key.ts';
 import { dot, type Neighbour, type VectorIndex } from './neighbours.ts';
 
 /** How many earlier texts each of the two searches offers, and the cosine below which none is worth the model's time. */
@@ -18,11 +17,6 @@ export interface Candidates {
   add(id: number, item: Encoded): void;
   /** A bounded number of ids, the likeliest first. */
   find(item: Encoded): number[];
-}
-
-function literalKey(text: string): string {
-  const sure = mentionsIn(splitCode(text)).filter(({ doubtful }) => !doubtful);
-  return [...new Set(sure.map(({ key }) => key))].sort().join('\n');
 }
 
 /**

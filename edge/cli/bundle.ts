@@ -1,0 +1,124 @@
+// Builds a glossary and collections into a copy of an artifacts folder, which every host then serves as it is.
+import { constants, rmSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readdir, readFile, realpath, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { readCatalogue } from '../core/artifacts/model.ts';
+import { createEngine } from '../core/engine.ts';
+import { KnowingError } from '../core/errors.ts';
+import type { Host } from '../core/host.ts';
+import {
+  collectionPath,
+  formatCollection,
+  GLOSSARY_FORMAT,
+  GLOSSARY_PATH,
+  readBundledGlossary,
+  readCollection,
+  readContents,
+} from '../core/tasks/bundle.ts';
+import { encodeEntries } from '../core/tasks/match.ts';
+import type { Session } from '../core/types.ts';
+import type { BundleFlags } from './bundle-flags.ts';
+import { fileError } from './files/bytes.ts';
+import { readGlossary } from './files/glossary.ts';
+import { openTexts, type TextFileOptions } from './files/texts.ts';
+import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from './host.ts';
+import { withProgress } from './terminal/progress.ts';
+
+export interface BundleOptions extends BundleFlags, TextFileOptions, Pick<NodeHostOptions, 'artifacts' | 'runtime'> {
+  /** The model that encodes the collections, and so the one that matches against them. */
+  model?: string;
+}
+
+/** A bad row is an error, since leaving it out would shift the indices of those after it. */
+async function readList(path: string, options: TextFileOptions): Promise<string[]> {
+  const texts: string[] = [];
+  for await (const { item, line, problem } of (await openTexts(path, options)).rows) {
+    if (item === undefined) throw fileError(path, `line ${line}: ${problem}`);
+    texts.push(item);
+  }
+  if (texts.length === 0) throw fileError(path, 'it has no rows.');
+  return texts;
+}
+
+async function encodeList(session: Session, texts: string[]): Promise<string> {
+  return withProgress('text', async (advance) => {
+    const entries = [];
+    for await (const entry of encodeEntries(session, [...texts.entries()])) {
+      entries.push(entry);
+      advance(entries.length, entries.length / texts.length);
+    }
+    return formatCollection({ model: session.model.id, version: session.model.version, entries });
+  });
+}
+
+/** The new files by path, the manifest last. What the source has bundled is kept unless it is replaced. */
+async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<string, string>> {
+  const [catalogue, before] = [await readCatalogue(host.read), await readContents(host.read)];
+  const kept = before.glossary && options.glossary === undefined ? await readBundledGlossary(host.read) : [];
+  const entries = options.glossary === undefined ? kept : await readGlossary(options.glossary);
+  const lists = new Map<string, string[]>();
+  for (const [name, path] of options.collection ?? []) lists.set(name, await readList(path, options));
+  for (const name of before.collections.filter((name) => !lists.has(name))) {
+    lists.set(
+      name,
+      (await readCollection(host.read, name)).entries.map(({ text }) => text),
+    );
+  }
+
+  const files = new Map<string, string>();
+  if (entries.length > 0) files.set(GLOSSARY_PATH, JSON.stringify({ format: GLOSSARY_FORMAT, entries }));
+  const contents = { glossary: entries.length > 0, collections: [...lists.keys()] };
+  files.set('manifest.json', JSON.stringify({ ...catalogue, ...contents }, null, 2));
+  // The texts are encoded as the new folder will read them: through its glossary, and not the source's.
+  const read: Host['read'] = async (path, range) =>
+    files.has(path) ? new TextEncoder().encode(files.get(path)) : host.read(path, range);
+  const engine = createEngine({ ...host, read });
+  const encoded: [string, string][] = [];
+  for (const [name, texts] of lists) {
+    const session = await engine.session({ model: options.model, verify: false });
+    encoded.push([collectionPath(name), await encodeList(session, texts)]);
+  }
+  return new Map([...encoded, ...files]);
+}
+
+async function requireOurs(out: string): Promise<void> {
+  const names = await readdir(out).catch((error) => (error.code === 'ENOENT' ? [] : undefined));
+  const manifest = await readFile(join(out, 'manifest.json'), 'utf8').catch(() => '');
+  if (names?.length === 0 || (manifest.includes('"models"') && manifest.includes('"collections"'))) return;
+  throw new KnowingError('invalid_field', `${out} is neither empty nor an earlier bundle. Name a new folder.`);
+}
+
+/** Writes a bundle to `out`, which is new, empty or an earlier bundle. Nothing is written until all is encoded. */
+export async function writeBundle(out: string, options: BundleOptions): Promise<void> {
+  const { artifacts = PACKAGE_ARTIFACTS, runtime } = options;
+  await requireOurs(out);
+  const files = await bundledFiles(await nodeHost({ artifacts, runtime }), options);
+  try {
+    await mkdir(out, { recursive: true });
+    const inPlace = (await realpath(out)) === (await realpath(artifacts));
+    for (const folder of inPlace ? [] : ['models', 'knowledge']) {
+      const how = { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE };
+      await cp(join(artifacts, folder), join(out, folder), how);
+    }
+    for (const [path, content] of files) {
+      await mkdir(dirname(join(out, path)), { recursive: true });
+      await writeFile(join(out, path), content);
+    }
+  } catch (cause) {
+    throw new KnowingError('invalid_field', `${out} cannot be written: ${(cause as Error).message}.`, { cause });
+  }
+}
+
+/** The folder that a host should serve: its own, or a bundle of it that lasts as long as this process. */
+export async function artifactsToServe({
+  artifacts,
+  glossary,
+  collection,
+}: BundleOptions): Promise<string | undefined> {
+  if (glossary === undefined && collection === undefined) return artifacts;
+  const out = await mkdtemp(join(tmpdir(), 'knowing-bundle-'));
+  process.once('exit', () => rmSync(out, { recursive: true, force: true }));
+  await writeBundle(out, { artifacts, glossary, collection });
+  return out;
+}

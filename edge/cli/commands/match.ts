@@ -1,0 +1,70 @@
+import { stringify } from 'lossless-json';
+import { DEFAULT_TOP_N, type Matches } from '../../core/tasks/match.ts';
+import { acceptText } from '../../core/text/clean.ts';
+import { fileError } from '../files/bytes.ts';
+import type { Parsed } from '../files/parsed.ts';
+import { openTexts, type TextFileOptions } from '../files/texts.ts';
+import { print, printLines, reportBadRow } from '../terminal/streams.ts';
+import { figure, shown, warningLine } from '../terminal/text.ts';
+import { type GlobalFlags, openClient, openLibrary } from './scorer.ts';
+
+interface MatchFlags extends GlobalFlags, TextFileOptions {
+  in: string;
+  top?: number;
+  json?: boolean;
+}
+
+type TextRow = Parsed<string>;
+
+/** A server has no vectors of this list, so it scores every entry. */
+async function askServer(url: string, text: string, texts: string[], flags: MatchFlags): Promise<Matches> {
+  const ranked = await (await openClient(url, flags)).rank(text, texts, { topN: flags.top ?? DEFAULT_TOP_N });
+  const [{ threshold, model, version }] = ranked;
+  const matches = ranked
+    .filter(({ paraphrase }) => paraphrase)
+    .map(({ index, score, evidence }) => ({ index, text: texts[index], score, evidence }));
+  const warnings = ranked.flatMap((one) => one.warnings).filter((code) => code !== 'literal_mismatch');
+  return { matches, threshold, model, version, warnings: [...new Set(warnings)] };
+}
+
+/** Matches by the index of the row, so that a bad row keeps its place. */
+async function findMatches(text: string, rows: TextRow[], flags: MatchFlags): Promise<Matches> {
+  const places = rows.flatMap(({ item }, index) => (item === undefined ? [] : [index]));
+  if (places.length === 0) throw fileError(flags.in, 'it has no text to match against.');
+  const texts = rows.flatMap(({ item }) => item ?? []);
+  const result =
+    flags.url === undefined
+      ? await (await openLibrary(flags)).collection(texts).match(text, { topN: flags.top })
+      : await askServer(flags.url, text, texts, flags);
+  return { ...result, matches: result.matches.map((match) => ({ ...match, index: places[match.index] })) };
+}
+
+/** Each match with the rest of its row, such as an FAQ's answer. */
+function matchLines(rows: TextRow[], { matches, warnings }: Matches): string[] {
+  const found = matches.flatMap(({ index, text, score }) => [
+    `${figure(score)}  line ${rows[index].line}: ${shown(text)}`,
+    ...Object.entries(rows[index].values)
+      .filter(([, value]) => value !== text && value !== '')
+      .map(
+        ([name, value]) => `       ${shown(name)}: ${shown(typeof value === 'string' ? value : `${stringify(value)}`)}`,
+      ),
+  ]);
+  return [...(found.length > 0 ? found : ['No match.']), ...warnings.map(warningLine)];
+}
+
+export async function matchFile(text: string, flags: MatchFlags): Promise<void> {
+  acceptText(text, 'the text');
+  const rows: TextRow[] = [];
+  for await (const row of (await openTexts(flags.in, flags)).rows) {
+    if (row.problem) reportBadRow(flags.in, `line ${row.line}: ${row.problem}`);
+    rows.push(row);
+  }
+  const result = await findMatches(text, rows, flags);
+  if (!flags.json) return printLines(matchLines(rows, result));
+  const matches = result.matches.map((match) => ({
+    ...match,
+    line: rows[match.index].line,
+    row: rows[match.index].values,
+  }));
+  await print(`${stringify({ ...result, matches })}\n`);
+}
