@@ -22,7 +22,7 @@ function index(folder, command, input = '') {
 const filesOf = (pack) => JSON.parse(readFileSync(join(pack, 'manifest.json'), 'utf8')).files;
 
 test('builds a pack from a folder and standard input, reports what it skipped, and builds over it again', async () => {
-  const folder = scratch({ 'leave.md': '# Leave\nAsk your manager for time off.', 'logo.png': '' });
+  const folder = scratch({ 'leave.md': '# Leave\nAsk your manager for time off.', 'logo.png': 'PNG' });
   const command = '. - --out pack --no-vectors --with-text --terms Internal';
   const input = '{"title": "Cup", "text": "It holds tea."}\n{"title": "List of cups", "text": "Many."}';
   for (const run of [index(folder, command, input), index(folder, command, input)]) {
