@@ -38,8 +38,8 @@ function termOf(entry: GlossaryEntry, place: string): Term {
   if (!isName(term)) throw invalid(`${place}: the term is empty. Give it one, or remove the entry.`);
   const aliases = [entry.aliases]
     .flat()
-    .flatMap((alias) => textOf(alias, 'each alias', place).split('|'))
-    .map((alias) => alias.trim())
+    .flatMap((alias) => (typeof alias === 'string' ? alias.split(/[|\r\n]/) : [alias]))
+    .map((alias) => textOf(alias, 'each alias', place))
     .filter(isName);
   if ([term, ...aliases].some(({ length }) => length > MAX_NAME_CHARACTERS)) {
     const cure = 'Separate aliases with "|", and keep explanations for the definition';

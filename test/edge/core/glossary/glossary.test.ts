@@ -4,7 +4,7 @@ import { createGlossary, definitionsFor, gloss, glossLiterally } from '../../../
 import { cleanText } from '../../../../edge/core/text/clean.ts';
 
 const glossary = createGlossary([
-  { term: 'paid time off', aliases: 'PTO | time off|leave' },
+  { term: 'paid time off', aliases: 'PTO | time off\nleave' },
   { term: 'information technology', aliases: ['IT'] },
   { term: 'overtime rota', aliases: 'off duty cover list' },
   { term: 'SLA', aliases: 'service promise' },
