@@ -14,6 +14,12 @@ export interface Tokenizer {
   readonly unknown: number;
 }
 
+/**
+ * Runs of whole words, of up to 500 characters. No token spans a space, so the ids are those of the whole text, for
+ * which Unigram would build one lattice of a kilobyte a character. Only a longer word is cut.
+ */
+const RUNS = /[^ ].{0,499}(?= |$)|[^ ]{500}/gsu;
+
 /** A WordPiece or Unigram tokenizer for which `[SEP]` in a text is five characters like any others. */
 export function createTokenizer(file: TokenizerFile): Tokenizer {
   const idOf = (content: string | undefined): number => {
@@ -27,7 +33,7 @@ export function createTokenizer(file: TokenizerFile): Tokenizer {
   const plain = Array.isArray(vocab) ? vocab.map((piece, id) => (special.has(id) ? [`\0${id}`, 0] : piece)) : vocab;
   const hub = new HubTokenizer({ ...file, added_tokens: [], model: { ...file.model, vocab: plain } }, {});
   return {
-    encode: (text) => hub.encode(text, { add_special_tokens: false }).ids,
+    encode: (text) => (text.match(RUNS) ?? []).flatMap((run) => hub.encode(run, { add_special_tokens: false }).ids),
     cls: idOf('[CLS]'),
     sep: idOf('[SEP]'),
     unknown: file.model.unk_id ?? idOf(file.model.unk_token),
