@@ -1,24 +1,35 @@
 // npm run deploy: deploys the verifier's Worker, then the public one that is bound to it.
 import { resolve } from 'node:path';
 import { Command } from 'commander';
+import { artifactsToServe } from '../edge/cli/bundle.ts';
+import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
 import { nodeHost } from '../edge/cli/host.ts';
 import { createEngine } from '../edge/core/engine.ts';
 import { runScript } from './serving/script.ts';
 import { MAIN_CONFIG, VERIFIER_CONFIG, wrangler } from './serving/wrangler.ts';
 
-interface DeployOptions {
+/** An isolate keeps every collection that it has been asked for, beside the model. */
+const MAX_ENTRIES = 10_000;
+
+interface DeployOptions extends BundleFlags {
   artifacts?: string;
   dryRun?: boolean;
 }
 
 /** Loading a model checks its files' hashes, so a damaged one is found before it replaces a sound one. */
-async function loadEveryModel(artifacts?: string): Promise<void> {
+async function loadEverything(artifacts?: string): Promise<void> {
   const engine = createEngine(await nodeHost({ artifacts }));
   for (const { id } of await engine.models()) await engine.session({ model: id });
+  let entries = 0;
+  for (const name of await engine.collections()) entries += (await engine.collection(name)).entries.length;
+  if (entries > MAX_ENTRIES) {
+    throw new Error(`The collections have ${entries} entries, and a Worker takes ${MAX_ENTRIES}. Use "knowing serve".`);
+  }
 }
 
-async function deploy({ artifacts, dryRun }: DeployOptions): Promise<void> {
-  await loadEveryModel(artifacts);
+async function deploy({ dryRun, ...options }: DeployOptions): Promise<void> {
+  const artifacts = await artifactsToServe(options);
+  await loadEverything(artifacts);
   const flags = [...(artifacts ? ['--assets', resolve(artifacts)] : []), ...(dryRun ? ['--dry-run'] : [])];
   for (const config of [VERIFIER_CONFIG, MAIN_CONFIG]) wrangler(['deploy', '--config', config, ...flags]);
 }
@@ -26,6 +37,8 @@ async function deploy({ artifacts, dryRun }: DeployOptions): Promise<void> {
 await runScript(
   new Command('npm run deploy --')
     .option('--artifacts <dir>', 'deploy the models in this folder')
+    .addOption(glossaryOption())
+    .addOption(collectionOption())
     .option('--dry-run', 'build both Workers and upload nothing; needs no account')
     .action(deploy),
 );

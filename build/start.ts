@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { Command, InvalidArgumentError } from 'commander';
 import { formatKeys } from '../edge/api/keys.ts';
+import { artifactsToServe } from '../edge/cli/bundle.ts';
+import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
 import { portOption } from '../edge/cli/serve.ts';
 import { startOrigin } from '../edge/origin/server.ts';
 import { stopRequested } from '../edge/origin/stop.ts';
@@ -15,7 +17,7 @@ import { ROOT } from './serving/wrangler.ts';
 
 type Vars = Record<string, string>;
 
-interface StartOptions {
+interface StartOptions extends BundleFlags {
   port: number;
   artifacts?: string;
   origin?: boolean;
@@ -50,7 +52,8 @@ async function localOrigin(artifacts: string | undefined, onLog: (line: string) 
 }
 
 async function start(options: StartOptions): Promise<void> {
-  const { port, artifacts } = options;
+  const { port } = options;
+  const artifacts = await artifactsToServe(options);
   const onLog = (line: string): void => {
     if (options.log || /^{"level":"(warn|error)"/.test(line)) console.log(line);
   };
@@ -74,6 +77,8 @@ await runScript(
   new Command('npm start --')
     .addOption(portOption(8787))
     .option('--artifacts <dir>', 'serve the models in this folder')
+    .addOption(glossaryOption())
+    .addOption(collectionOption())
     .option('--origin', 'start an origin too, and route large requests to it')
     .option('--keys <file>', 'the file that "npm run keys" wrote (default: keys.json)')
     .option('--var <NAME=VALUE>', 'replace a setting of wrangler.toml; may be repeated', addVar)

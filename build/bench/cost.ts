@@ -36,7 +36,7 @@ const DOLLARS_PER_MILLION_CPU_MS = 0.02;
 const WARM_UP_PAIRS = 40;
 
 /** Linux's `ps` gives whole seconds, but its `/proc` gives hundredths. */
-function cpuMsOf(pid: number): number {
+export function cpuMsOf(pid: number): number {
   if (process.platform === 'linux') {
     const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
     return (Number(fields[11]) + Number(fields[12])) * 10;
@@ -45,7 +45,7 @@ function cpuMsOf(pid: number): number {
   return clock.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0) * 1000;
 }
 
-function newestWorkerd(): number {
+export function newestWorkerd(): number {
   return Number(execFileSync('pgrep', ['-n', '-P', String(process.pid), 'workerd'], { encoding: 'utf8' }));
 }
 

@@ -20,8 +20,18 @@ const evidence = z
       .optional()
       .describe('Absent when the verifier did not run.'),
     outlines: z.array(
-      z.object({ title: z.string(), url: z.string().optional(), bm25: z.number(), attention: z.number() }),
+      z.object({
+        title: z.string(),
+        url: z.string().optional(),
+        bm25: z.number(),
+        attention: z.number(),
+        source: z.literal('glossary').optional().describe("Marks a glossary's definition."),
+      }),
     ),
+    glossary: z
+      .array(z.object({ term: z.string(), text_a: z.string().optional(), text_b: z.string().optional() }))
+      .optional()
+      .describe('The terms that the pair uses, each with the name by which either text does.'),
   })
   .optional()
   .describe('Comes with explain.');
@@ -73,6 +83,21 @@ export const dedupeAnswer = z.object({
       }),
     )
     .describe('A text with no duplicate is in no group.'),
+});
+
+export const matchAnswer = z.object({
+  ...common,
+  threshold: probability,
+  matches: z
+    .array(
+      z.object({
+        index: z.int().describe("The entry's place in the collection, from 0."),
+        text: z.string(),
+        score,
+        evidence,
+      }),
+    )
+    .describe('Those that reach the threshold, best first. Empty when nothing means the same.'),
 });
 
 export const modelsAnswer = z.object({

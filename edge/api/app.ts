@@ -46,9 +46,10 @@ export function createApp(): Hono<ApiEnv> {
   app.use(cors({ allowMethods: ['GET', 'POST'], exposeHeaders: ['Retry-After', 'X-Request-Id'], maxAge: 86_400 }));
 
   for (const { method, path, handle } of ROUTES) {
+    const pattern = path.replace('{name}', ':name');
     // Hono's own `onError` sees only instances of Error, and neither WASM nor an abort always throws one.
-    app.on(method, path, (c) => handle(c).catch((error) => refuse(c, error)));
-    app.all(path, (c) => wrongMethod(c, path, method.toUpperCase()));
+    app.on(method, pattern, (c) => handle(c).catch((error) => refuse(c, error)));
+    app.all(pattern, (c) => wrongMethod(c, path, method.toUpperCase()));
   }
   app.get('/openapi.json', (c) => {
     document ??= describeApi(ROUTES);

@@ -70,8 +70,8 @@ function problemOf(issue: z.core.$ZodIssue, known: string[]): Problem {
     const detail = `${field} has more than ${issue.maximum} items. Split it into requests of at most that many.`;
     return new Problem('too_large', detail, Number(issue.maximum));
   }
-  const code = issue.code === 'custom' && issue.params?.tooLarge ? 'too_large' : 'invalid_field';
-  return new Problem(code, `${field} ${issue.message}.`);
+  const { tooLarge, fits } = (issue.code === 'custom' && issue.params) || {};
+  return new Problem(tooLarge ? 'too_large' : 'invalid_field', `${field} ${issue.message}.`, fits);
 }
 
 /**

@@ -1,13 +1,14 @@
+import { KnowingError } from '../core/errors.ts';
 import type { Duplicates } from '../core/tasks/dedupe.ts';
+import type { Match, Matches } from '../core/tasks/match.ts';
 import type { Ranked } from '../core/tasks/rank.ts';
 import { acceptText } from '../core/text/clean.ts';
-import type { CheckOptions, ModelInfo, Pair, Verdict } from '../core/types.ts';
+import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, Verdict } from '../core/types.ts';
 import { MAX_BODY_BYTES, MAX_DOCUMENTS, MAX_PAIRS } from './limits.ts';
 import { ApiError, createTransport, type TransportOptions } from './transport.ts';
 
-export { KnowingError } from '../core/errors.ts';
-export type { CheckOptions, Duplicates, ModelInfo, Pair, Ranked, Verdict };
-export { ApiError };
+export type { CheckOptions, Duplicates, GlossaryEntry, Match, Matches, ModelInfo, Pair, Ranked, Verdict };
+export { ApiError, KnowingError };
 
 /** What a server adds to the library's results. */
 export interface Served {
@@ -24,6 +25,12 @@ export interface CallOptions extends CheckOptions {
 /** Where the server is, and the defaults of every call. */
 export interface ClientOptions extends TransportOptions, Omit<CallOptions, 'signal'> {}
 
+/** A list that is built into the deployment. */
+export interface RemoteCollection {
+  /** The entries that mean the same as the text, best first. Only the deployment's glossary applies. */
+  match(text: string, options?: Omit<CallOptions, 'glossary'> & { topN?: number }): Promise<Matches & Served>;
+}
+
 export interface Client {
   check(a: string, b: string, options?: CallOptions): Promise<Verdict & Served>;
   /** Verdicts in order, for any number of pairs: they are sent in as many requests as the server's limits need. */
@@ -32,6 +39,7 @@ export interface Client {
   rank(query: string, documents: readonly string[], options?: CallOptions & { topN?: number }): Promise<Ranked[]>;
   /** Groups of texts that mean the same. They must fit one request, since any two may belong together. */
   dedupe(texts: readonly string[], options?: CallOptions): Promise<Duplicates & Served>;
+  collection(name: string): RemoteCollection;
   models(): Promise<ModelInfo[]>;
 }
 
@@ -39,7 +47,7 @@ interface RerankAnswer extends Pick<Verdict, 'model' | 'version' | 'threshold'> 
   results: (Omit<Ranked, 'model' | 'version' | 'threshold' | 'score'> & { relevance_score: number })[];
 }
 
-const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'explain', 'user'] as const;
+const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'explain', 'glossary', 'user'] as const;
 
 /** A list's share of a body. The rest is room for the options and for a query of the greatest length. */
 const LIST_BYTES = MAX_BODY_BYTES - 256 * 1024;
@@ -72,7 +80,7 @@ export function createClient(defaults: ClientOptions): Client {
 
   function post<T>(path: string, fields: object, options: CallOptions): Promise<T> {
     const chosen = Object.fromEntries(OPTION_NAMES.map((name) => [name, options[name] ?? defaults[name]]));
-    return send(path, { ...fields, ...chosen }, options.signal);
+    return send(path, { ...chosen, ...fields }, options.signal);
   }
 
   async function inParts<T, R>(
@@ -87,7 +95,7 @@ export function createClient(defaults: ClientOptions): Client {
         results.push(...(await ask(part, start)));
         start += part.length;
       } catch (error) {
-        if (!(error instanceof ApiError && error.status === 413) || part.length === 1) throw error;
+        if (!(error instanceof ApiError && error.status === 413) || error.fits === 0 || part.length === 1) throw error;
         const fitting = part.slice(0, error.fits ?? part.length / 2);
         maxBytes = Math.min(maxBytes, 0.9 * sizeOf(fitting));
       }
@@ -125,6 +133,17 @@ export function createClient(defaults: ClientOptions): Client {
     },
 
     dedupe: (texts, options = {}) => post('/v1/dedupe', { texts }, options),
+
+    collection(name) {
+      if (typeof name !== 'string') {
+        throw new KnowingError(
+          'invalid_field',
+          "A server's collection is asked for by name. For a list of your own, use rank.",
+        );
+      }
+      const path = `/v1/collections/${encodeURIComponent(name)}/match`;
+      return { match: (text, options = {}) => post(path, { text, top_n: options.topN, glossary: undefined }, options) };
+    },
 
     models: async () => (await send<{ models: ModelInfo[] }>('/v1/models')).models,
   };

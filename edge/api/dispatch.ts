@@ -24,7 +24,7 @@ export function busy(place: Place): Problem {
 
 function tooLarge({ job, routing }: Call, { fits }: Size): Problem {
   const limit = `The request has more than ${routing.maxTokens} tokens, the most that this server takes at once`;
-  const split = `Split ${job.list} into smaller requests: its first ${fits} items fit in one.`;
+  const split = job.shrink ?? `Split ${job.list} into smaller requests: its first ${fits} items fit in one.`;
   return new Problem('too_large', `${limit}${routing.origin ? ' without a key' : ''}. ${split}`, fits);
 }
 
@@ -86,6 +86,6 @@ export async function dispatch(c: ApiContext, call: Call): Promise<Response> {
   const response = await forward(c, origin, call);
   if (response) return response;
   if (fitsHere) return runHere(c, call, size, ['origin_unavailable']);
-  const cure = `Try again, or split ${job.list} into requests of at most ${routing.maxTokens} tokens.`;
+  const cure = job.shrink ?? `Try again, or split ${job.list} into requests of at most ${routing.maxTokens} tokens.`;
   throw new Problem('origin_unavailable', `The request needs the origin, which is down. ${cure}`);
 }

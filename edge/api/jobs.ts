@@ -1,11 +1,13 @@
 import type { z } from 'zod';
 import { dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
+import { confirmedFor, match } from '../core/tasks/match.ts';
 import { RANK_KEEP_TOKENS, rank } from '../core/tasks/rank.ts';
 import { acceptText } from '../core/text/clean.ts';
-import type { CheckOptions, Session, SessionOptions, Verdict, Warning } from '../core/types.ts';
-import type { batchAnswer, dedupeAnswer, paraphraseAnswer, rerankAnswer } from './answers.ts';
+import type { CheckOptions, Session, SessionOptions, StoredCollection, Verdict, Warning } from '../core/types.ts';
+import type { batchAnswer, dedupeAnswer, matchAnswer, paraphraseAnswer, rerankAnswer } from './answers.ts';
 import type { Place } from './deployment.ts';
-import type { batchRequest, dedupeRequest, paraphraseRequest, rerankRequest } from './requests.ts';
+import { Problem } from './problem.ts';
+import type { batchRequest, dedupeRequest, matchRequest, paraphraseRequest, rerankRequest } from './requests.ts';
 
 /** What the server adds to a model's results. */
 export interface Stamp {
@@ -24,14 +26,16 @@ export interface Job<Answer extends object = object> {
   items: ([string] | [string, string])[];
   /** A text that every part of the list would need. */
   shared?: string;
+  /** How to make it smaller, where that is not by splitting the list. */
+  shrink?: string;
   run(session: Session, stamp: Stamp): Promise<Answer>;
 }
 
 /** The names of Cohere's and Jina's rerankers, which their clients must send. */
 const FOREIGN_MODEL = /^(rerank-|jina-)/;
 
-function optionsOf({ model, version, threshold, verify, strict, explain }: CheckOptions): CheckOptions {
-  return { model, version, threshold, verify, strict, explain };
+function optionsOf({ model, version, threshold, verify, strict, explain, glossary }: CheckOptions): CheckOptions {
+  return { model, version, threshold, verify, strict, explain, glossary };
 }
 
 /** The models get a text as it was sent, since `strict` sees what clean-up hides. */
@@ -119,6 +123,29 @@ export function rerankJob(
         usage: { total_tokens: stamp.tokens },
         meta: { api_version: { version: apiVersion } },
       };
+    },
+  };
+}
+
+export function matchJob(
+  request: z.infer<typeof matchRequest>,
+  { model, entries }: StoredCollection,
+): Job<z.infer<typeof matchAnswer>> {
+  if ((request.model ?? model) !== model) {
+    throw new Problem('invalid_field', `model must be ${model}, which encoded this collection. Leave it out.`);
+  }
+  const text = checked(request.text, 'text');
+  // Which entries will be read is not known until the model has run, so one of average length stands in for each.
+  const meanLength = entries.reduce((sum, entry) => sum + entry.text.length, 0) / entries.length;
+  const typical = entries.find((entry) => entry.text.length >= meanLength)?.text ?? text;
+  return {
+    options: { ...optionsOf(request), model },
+    list: 'matches',
+    items: Array(Math.min(confirmedFor(request.top_n), entries.length)).fill([text, typical]),
+    shrink: 'Lower top_n, or shorten text.',
+    async run(session, stamp) {
+      const result = await match(session, entries, text, { topN: request.top_n });
+      return { ...result, ...headOf(session, stamp, [result]) };
     },
   };
 }

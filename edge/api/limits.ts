@@ -2,4 +2,7 @@
 export const MAX_PAIRS = 256;
 export const MAX_DOCUMENTS = 1000;
 export const MAX_TEXTS = 2000;
+export const MAX_MATCHES = 100;
+export const MAX_GLOSSARY_ENTRIES = 200;
+export const MAX_GLOSSARY_CHARACTERS = 20_000;
 export const MAX_BODY_BYTES = 2 * 1024 * 1024;

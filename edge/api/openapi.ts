@@ -1,4 +1,5 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
+import { z } from 'zod';
 import { problemAnswer } from './answers.ts';
 import { PROBLEMS } from './problem.ts';
 import type { Route } from './routes.ts';
@@ -7,6 +8,8 @@ export type OpenApiDocument = ReturnType<OpenAPIHono['getOpenAPI31Document']>;
 
 const problem = problemAnswer.meta({ id: 'Problem' });
 const retryAfter = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' as const } } };
+
+const collectionParams = z.object({ name: z.string().meta({ description: "The collection's name.", example: 'faq' }) });
 
 const SECURITY: Record<Route['access'], RouteConfig['security']> = {
   public: [],
@@ -24,14 +27,23 @@ function failureOf(status: number): RouteConfig['responses'][number] {
 }
 
 function operationOf({ method, path, operationId, summary, access, request, example, answer }: Route): RouteConfig {
-  const failures = [...(request ? [400, 413, 422] : []), ...(access === 'public' ? [] : [401, 429]), 503];
+  const params = path.includes('{name}') ? collectionParams : undefined;
+  const failures = [
+    ...(request ? [400, 413, 422] : []),
+    ...(params ? [404] : []),
+    ...(access === 'public' ? [] : [401, 429]),
+    503,
+  ];
   return {
     method,
     path,
     operationId,
     summary,
     security: SECURITY[access],
-    request: request && { body: { required: true, content: { 'application/json': { schema: request, example } } } },
+    request: request && {
+      params,
+      body: { required: true, content: { 'application/json': { schema: request, example } } },
+    },
     responses: {
       200: { description: 'The answer.', content: { 'application/json': { schema: answer } } },
       ...Object.fromEntries(failures.map((status) => [status, failureOf(status)])),

@@ -5,6 +5,7 @@ export const PROBLEMS = {
   invalid_json: { status: 400, title: 'The body is not JSON' },
   unauthorized: { status: 401, title: 'The key is missing or not valid' },
   not_found: { status: 404, title: 'No such route' },
+  unknown_collection: { status: 404, title: 'No such collection' },
   method_not_allowed: { status: 405, title: 'The route takes another method' },
   too_large: { status: 413, title: 'The request is too large' },
   invalid_field: { status: 422, title: 'A field is not valid' },

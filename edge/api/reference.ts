@@ -25,7 +25,7 @@ for (const form of document.querySelectorAll('form')) form.addEventListener('sub
   const key = document.getElementById('key').value.trim();
   output.textContent = 'Waiting…';
   try {
-    const response = await fetch(form.dataset.path, {
+    const response = await fetch(form.dataset.path.replace('{name}', encodeURIComponent(form.querySelector('input')?.value)), {
       method: form.dataset.method,
       headers: { 'Content-Type': 'application/json', ...(key && { Authorization: 'Bearer ' + key }) },
       body: form.querySelector('textarea')?.value,
@@ -62,10 +62,11 @@ function sectionOf({ method, path, operationId, summary, request, example, answe
   return html`<section id="${operationId}">
     <h2><code>${method.toUpperCase()} ${path}</code></h2>
     <p>${summary}.</p>
-    <pre>curl ${origin}${path}${data}</pre>
+    <pre>curl ${origin}${path.replace('{name}', 'faq')}${data}</pre>
     ${request && fieldsOf(request)}
     <details><summary>The answer</summary>${fieldsOf(answer)}</details>
     <details><summary>Try it</summary><form data-method="${method}" data-path="${path}">
+      ${path.includes('{name}') && html`<p><label>Collection: <input value="faq" required></label></p>`}
       ${example && html`<textarea rows="8" aria-label="Request body">${JSON.stringify(example, null, 2)}</textarea>`}
       <button>Send</button><pre aria-live="polite"></pre>
     </form></details>

@@ -1,7 +1,14 @@
 // The schemas that validate requests. An error's message completes a sentence that begins with the field's name.
 import { z } from 'zod';
 import { MAX_CHARACTERS } from '../core/text/clean.ts';
-import { MAX_DOCUMENTS, MAX_PAIRS, MAX_TEXTS } from './limits.ts';
+import {
+  MAX_DOCUMENTS,
+  MAX_GLOSSARY_CHARACTERS,
+  MAX_GLOSSARY_ENTRIES,
+  MAX_MATCHES,
+  MAX_PAIRS,
+  MAX_TEXTS,
+} from './limits.ts';
 
 const must = (what: string): z.core.$ZodErrorMap => {
   return ({ input }) => (input === undefined ? `is missing. It must be ${what}` : `must be ${what}`);
@@ -28,6 +35,40 @@ const name = z
   .max(256)
   .optional();
 
+const ENTRY_FIELDS = ['term', 'aliases', 'definition'];
+
+const glossaryEntry = z
+  .looseObject(
+    {
+      term: z.string({ error: must('a string') }),
+      aliases: z
+        .union([z.string(), z.array(z.string())], { error: must('a string or an array of strings') })
+        .nullish()
+        .describe('Its other names: a list, or one string with | between them.'),
+      definition: z.string({ error: must('a string') }).nullish(),
+    },
+    { error: must('an object with a term') },
+  )
+  .refine((entry) => Object.keys(entry).every((field) => ENTRY_FIELDS.includes(field)), {
+    error: `may have only the fields ${ENTRY_FIELDS.join(', ')}`,
+  });
+
+function isSmall(entries: z.infer<typeof glossaryEntry>[]): boolean {
+  const characters = entries.flatMap(({ term, aliases, definition }) => [term, aliases, definition].flat()).join('');
+  return entries.length <= MAX_GLOSSARY_ENTRIES && characters.length <= MAX_GLOSSARY_CHARACTERS;
+}
+
+const glossary = z
+  .array(glossaryEntry, { error: must('an array of entries') })
+  .refine(isSmall, {
+    error:
+      `has more than ${MAX_GLOSSARY_ENTRIES} entries or ${MAX_GLOSSARY_CHARACTERS} characters. ` +
+      'Send the entries that these texts use, or bundle it with the deployment',
+    params: { tooLarge: true, fits: 0 },
+  })
+  .meta({ maxItems: MAX_GLOSSARY_ENTRIES })
+  .optional();
+
 const options = {
   model: name.describe("A model's id from /v1/models. The default is knowing-bert."),
   version: name.describe('Refuse to answer from any other version of the model.'),
@@ -42,6 +83,7 @@ const options = {
     'Score 0 when the texts differ in a number, an identifier, code, or anything that the model did not read.',
   ),
   explain: flag.describe('Add the evidence.'),
+  glossary: glossary.describe("Your own terms, over the deployment's."),
   user: name.describe('Your own id for your user. It is not stored or logged.'),
 };
 
@@ -63,6 +105,21 @@ export const dedupeRequest = z.strictObject({
   strict: flag.describe('Keep texts that differ in a number, an identifier or code apart. On by default.'),
   explain: flag.describe('Has no effect here.'),
 });
+
+/** A collection was encoded through the deployment's glossary, so a request brings none. */
+export const matchRequest = z
+  .strictObject({
+    text: text.describe('The text to find in the collection.'),
+    top_n: z
+      .int({ error: must(`a whole number from 1 to ${MAX_MATCHES}`) })
+      .min(1)
+      .max(MAX_MATCHES)
+      .optional()
+      .describe('Return at most this many. The default is 3, and each beyond it costs one more check.'),
+    ...options,
+    model: name.describe('If given, it must be the model that encoded the collection.'),
+  })
+  .omit({ glossary: true });
 
 const document = z.union([text, z.record(z.string(), z.union([text, z.number(), z.boolean(), z.null()]))], {
   error: must('a string, or a flat object with a string in "text"'),

@@ -1,16 +1,18 @@
 import type { z } from 'zod';
-import type { ModelInfo } from '../core/types.ts';
+import type { ModelInfo, StoredCollection } from '../core/types.ts';
 import { identify, requireAdmin, spend } from './access.ts';
 import * as answers from './answers.ts';
 import { parseBody, readBody } from './body.ts';
 import type { ApiContext, Routing } from './deployment.ts';
 import { busy, dispatch } from './dispatch.ts';
-import { batchJob, dedupeJob, type Job, paraphraseJob, rerankJob } from './jobs.ts';
+import { batchJob, dedupeJob, type Job, matchJob, paraphraseJob, rerankJob } from './jobs.ts';
+import { Problem } from './problem.ts';
 import * as requests from './requests.ts';
 
 /** A route with all that its entry in the OpenAPI document needs. */
 export interface Route {
   method: 'get' | 'post';
+  /** As OpenAPI writes it. `{name}` is the only parameter that a route has. */
   path: string;
   operationId: string;
   summary: string;
@@ -27,7 +29,7 @@ interface JobRoute<Schema extends z.ZodObject> extends Pick<Route, 'path' | 'ope
   example: z.output<Schema>;
   /** Whether clients made for another service call it. */
   foreignTokens?: boolean;
-  jobOf(request: z.output<Schema>): Job;
+  jobOf(request: z.output<Schema>, c: ApiContext): Job | Promise<Job>;
 }
 
 /** The request path of every route that runs a model. Each step is cheaper than the next and may refuse. */
@@ -39,8 +41,10 @@ function jobRoute<Schema extends z.ZodObject>(route: JobRoute<Schema>): Route {
     const lease = c.env.bodies.lease();
     try {
       const body = await readBody(c.req.raw, lease, () => busy(c.env.place));
-      const job = route.jobOf(parseBody(body, route.request));
-      return await dispatch(c, { path: route.path, body, job, caller, access, routing });
+      const job = await route.jobOf(parseBody(body, route.request), c);
+      // `jobOf` has found the name among the deployment's own.
+      const path = route.path.replace('{name}', c.req.param('name') ?? '');
+      return await dispatch(c, { path, body, job, caller, access, routing });
     } finally {
       lease.release();
     }
@@ -62,6 +66,15 @@ function rerankRoute(version: string): Route {
     foreignTokens: true,
     jobOf: (request) => rerankJob(request, version),
   });
+}
+
+async function collectionOf(c: ApiContext): Promise<StoredCollection> {
+  const name = c.req.param('name') ?? '';
+  const names = await c.env.engine.collections();
+  if (names.includes(name)) return c.env.engine.collection(name);
+  const cure =
+    names.length > 0 ? `Use one of: ${names.join(', ')}` : 'Its owner can add one with --collection NAME=FILE';
+  throw new Problem('unknown_collection', `This deployment has no collection of that name. ${cure}.`);
 }
 
 /** While the origin is down, its models are not listed. */
@@ -137,6 +150,15 @@ export const ROUTES: readonly Route[] = [
     example: { texts: ['Invoice 1041 is overdue.', 'Invoice 1042 is overdue.', 'The invoice 1041 is overdue.'] },
     answer: answers.dedupeAnswer,
     jobOf: dedupeJob,
+  }),
+  jobRoute({
+    path: '/v1/collections/{name}/match',
+    operationId: 'match',
+    summary: 'Find the entries that mean the same as a text, in a list that is built into the deployment',
+    request: requests.matchRequest,
+    example: { text: 'How can I reset my password?', top_n: 1 },
+    answer: answers.matchAnswer,
+    jobOf: async (request, c) => matchJob(request, await collectionOf(c)),
   }),
   {
     method: 'get',

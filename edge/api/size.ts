@@ -1,3 +1,4 @@
+import { DEFINITION_TOKENS, DEFINITIONS_A_PAIR } from '../core/glossary/glossary.ts';
 import type { Engine } from '../core/types.ts';
 import type { Job } from './jobs.ts';
 
@@ -22,10 +23,14 @@ export async function sizeOf(engine: Engine, { items, shared, options }: Job, ma
   let [tokens = 0] = await engine.countTokens(shared === undefined ? [] : [shared], options);
   const models = await engine.models();
   const { max_tokens } = models.find(({ id }) => id === options.model) ?? models[0];
+  // A request's own definitions are encoded anew each time, as far as its items retrieve them.
+  let definitions = options.glossary?.filter(({ definition }) => definition).length ?? 0;
   let fits = 0;
   for (const texts of items) {
     const [first, second = 0] = await engine.countTokens(texts, options);
-    tokens += Math.min(first + second, max_tokens);
+    const retrieved = Math.min(definitions, DEFINITIONS_A_PAIR);
+    definitions -= retrieved;
+    tokens += Math.min(first + second, max_tokens) + retrieved * DEFINITION_TOKENS;
     if (tokens > maxTokens) break;
     fits++;
   }

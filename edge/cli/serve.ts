@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunOptions } from '../origin/run.ts';
+import { type BundleFlags, collectionOption } from './bundle-flags.ts';
 
 function wholeNumber(min: number, max = 2 ** 31): (value: string) => number {
   return (value) => {
@@ -23,6 +24,7 @@ export function registerServe(program: Command): void {
     .option('--host <address>', 'where to listen; anything but loopback needs a key', '127.0.0.1')
     .option('--keys <file>', 'demand one of the keys in this file, which "npm run keys" writes')
     .option('--artifacts <dir>', 'serve the models in this folder')
+    .addOption(collectionOption())
     .addOption(new Option('--device <device>', 'what runs the models').choices(['auto', 'cuda', 'cpu']).default('auto'))
     .option('--threads <count>', 'threads for one run of a model on the CPU', wholeNumber(1, 1024))
     .option('--queue-tokens <count>', 'tokens that may be in flight before requests get a 429', wholeNumber(1))
@@ -39,7 +41,9 @@ export function registerServe(program: Command): void {
     )
     .action(async (_, command: Command) => {
       const { runOrigin } = await import('../origin/run.ts');
-      const options = { ...command.optsWithGlobals<RunOptions>(), secret: process.env.ORIGIN_SECRET };
+      const flags = command.optsWithGlobals<RunOptions & BundleFlags>();
+      const artifacts = await (await import('./bundle.ts')).artifactsToServe(flags);
+      const options = { ...flags, artifacts, secret: process.env.ORIGIN_SECRET };
       await runOrigin(options).catch((error) => command.error(`error: ${error.message}`));
     });
 }

@@ -10,8 +10,8 @@ export interface Pair {
 export interface GlossaryEntry {
   term: string;
   /** A list, or one string with `|` between them. */
-  aliases?: string | readonly string[];
-  definition?: string;
+  aliases?: string | readonly string[] | null;
+  definition?: string | null;
 }
 
 export interface CheckOptions {

@@ -38,10 +38,13 @@ describe.each([
   const check = (text_a, text_b, options) => ok('/v1/paraphrase', { text_a, text_b, ...options });
 
   describe('routes', () => {
-    test.each(ROUTES.filter(({ access }) => access !== 'admin'))('$path answers as its schema says', async (route) => {
-      const body = await ok(route.path, route.example);
-      expect(route.answer.parse(body)).toEqual(body);
-    });
+    test.each(ROUTES.filter(({ access, path }) => access !== 'admin' && !path.includes('{')))(
+      '$path answers as its schema says',
+      async (route) => {
+        const body = await ok(route.path, route.example);
+        expect(route.answer.parse(body)).toEqual(body);
+      },
+    );
 
     test('a check gives a verdict, and its evidence when asked', async () => {
       const plain = await ok('/v1/paraphrase', { ...SAME, user: 'u1' });
