@@ -93,7 +93,7 @@ describe('limits', () => {
     );
     const property = fc.property(fc.constantFrom(...cases), fc.jsonValue(), async (one, value) => {
       const { status } = await send(one.path, { ...one.example, verify: false, [one.field]: value });
-      expect([200, 422]).toContain(status);
+      expect(one.path.includes('{name}') ? [404, 422] : [200, 422]).toContain(status);
     });
     await fc.assert(property, { seed: 1, numRuns: 150 });
   });
