@@ -5,6 +5,7 @@ import { artifactsToServe } from '../edge/cli/bundle.ts';
 import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
 import { nodeHost } from '../edge/cli/host.ts';
 import { createEngine } from '../edge/core/engine.ts';
+import { r2Option, uploadCommands, withPacks } from './serving/r2.ts';
 import { runScript } from './serving/script.ts';
 import { MAIN_CONFIG, VERIFIER_CONFIG, wrangler } from './serving/wrangler.ts';
 
@@ -13,12 +14,14 @@ const MAX_ENTRIES = 10_000;
 
 interface DeployOptions extends BundleFlags {
   artifacts?: string;
+  r2?: string;
   dryRun?: boolean;
 }
 
 /** Loading a model checks its files' hashes, so a damaged one is found before it replaces a sound one. */
-async function loadEverything(artifacts?: string): Promise<void> {
-  const engine = createEngine(await nodeHost({ artifacts }));
+async function loadEverything(artifacts?: string, r2?: string): Promise<void> {
+  const host = await nodeHost({ artifacts });
+  const engine = createEngine(r2 === undefined ? host : { ...host, read: withPacks(host.read, r2) });
   for (const { id } of await engine.models()) await engine.session({ model: id });
   let entries = 0;
   for (const name of await engine.collections()) entries += (await engine.collection(name)).entries.length;
@@ -27,9 +30,11 @@ async function loadEverything(artifacts?: string): Promise<void> {
   }
 }
 
-async function deploy({ dryRun, ...options }: DeployOptions): Promise<void> {
+async function deploy({ dryRun, r2, ...options }: DeployOptions): Promise<void> {
   const artifacts = await artifactsToServe(options);
-  await loadEverything(artifacts);
+  const uploads = r2 === undefined ? [] : await uploadCommands(r2, MAIN_CONFIG);
+  await loadEverything(artifacts, r2);
+  if (!dryRun) for (const command of uploads) wrangler([...command, '--remote']);
   const flags = [...(artifacts ? ['--assets', resolve(artifacts)] : []), ...(dryRun ? ['--dry-run'] : [])];
   for (const config of [VERIFIER_CONFIG, MAIN_CONFIG]) wrangler(['deploy', '--config', config, ...flags]);
 }
@@ -39,6 +44,7 @@ await runScript(
     .option('--artifacts <dir>', 'deploy the models in this folder')
     .addOption(glossaryOption())
     .addOption(collectionOption())
+    .addOption(r2Option())
     .option('--dry-run', 'build both Workers and upload nothing; needs no account')
     .action(deploy),
 );

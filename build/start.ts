@@ -11,6 +11,7 @@ import { portOption } from '../edge/cli/serve.ts';
 import { startOrigin } from '../edge/origin/server.ts';
 import { stopRequested } from '../edge/origin/stop.ts';
 import { KEY_FILE, readKeyFile } from './serving/key-file.ts';
+import { r2Option } from './serving/r2.ts';
 import { runScript } from './serving/script.ts';
 import { startWorkers } from './serving/workerd.ts';
 import { ROOT } from './serving/wrangler.ts';
@@ -20,6 +21,7 @@ type Vars = Record<string, string>;
 interface StartOptions extends BundleFlags {
   port: number;
   artifacts?: string;
+  r2?: string;
   origin?: boolean;
   keys?: string;
   var?: Vars;
@@ -52,7 +54,7 @@ async function localOrigin(artifacts: string | undefined, onLog: (line: string) 
 }
 
 async function start(options: StartOptions): Promise<void> {
-  const { port } = options;
+  const { port, r2 } = options;
   const artifacts = await artifactsToServe(options);
   const onLog = (line: string): void => {
     if (options.log || /^{"level":"(warn|error)"/.test(line)) console.log(line);
@@ -64,7 +66,7 @@ async function start(options: StartOptions): Promise<void> {
     ...(options.origin && (await localOrigin(artifacts, onLog))),
     ...options.var,
   };
-  const { url, stop } = await startWorkers({ port, artifacts, vars, onLog });
+  const { url, stop } = await startWorkers({ port, artifacts, r2, vars, onLog });
   // Only now, to replace Miniflare's listeners, which exit with an error code and without waiting for workerd.
   const stopping = stopRequested(['SIGINT', 'SIGTERM', 'SIGHUP']);
   console.log(`Knowing is at ${url}, with its reference at ${url}/docs. Ctrl+C stops it.`);
@@ -79,6 +81,7 @@ await runScript(
     .option('--artifacts <dir>', 'serve the models in this folder')
     .addOption(glossaryOption())
     .addOption(collectionOption())
+    .addOption(r2Option().conflicts('origin'))
     .option('--origin', 'start an origin too, and route large requests to it')
     .option('--keys <file>', 'the file that "npm run keys" wrote (default: keys.json)')
     .option('--var <NAME=VALUE>', 'replace a setting of wrangler.toml; may be repeated', addVar)

@@ -7,12 +7,16 @@ import { build } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from 'miniflare';
 import { unstable_readConfig as readConfig } from 'wrangler';
 import { requireFolder } from '../../edge/origin/server.ts';
+import { BUCKET_BINDING } from '../../edge/worker/bucket.ts';
+import { packObjects } from './r2.ts';
 import { MAIN_CONFIG, ROOT, VERIFIER_CONFIG } from './wrangler.ts';
 
 export interface WorkersOptions {
   /** @default 0, a free port */
   port?: number;
   artifacts?: string;
+  /** A folder of packs, which the public Worker reads from a local R2 bucket in place of the artifacts' own. */
+  r2?: string;
   /** Settings and secrets of the public Worker, over those of wrangler.toml. */
   vars?: Record<string, string>;
   /** Opens V8's inspector on a free port. */
@@ -32,7 +36,7 @@ export interface Workers {
 const WASM = 'onnxruntime-web/ort-wasm-simd-threaded.wasm';
 
 /** What wrangler uploads, made with its bundler and its conditions, but in memory. */
-async function modulesOf(entry: string): Promise<object[]> {
+export async function modulesOf(entry: string): Promise<object[]> {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -75,14 +79,24 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
 }
 
 /** The public Worker and the verifier's, bundled and bound. */
-export function describeWorkers({ artifacts, vars }: WorkersOptions = {}): Promise<V4WorkerOptions[]> {
-  return Promise.all([workerOf(MAIN_CONFIG, artifacts, vars), workerOf(VERIFIER_CONFIG, artifacts)]);
+export async function describeWorkers({ artifacts, vars, r2 }: WorkersOptions = {}): Promise<V4WorkerOptions[]> {
+  const [main, verifier] = await Promise.all([
+    workerOf(MAIN_CONFIG, artifacts, vars),
+    workerOf(VERIFIER_CONFIG, artifacts),
+  ]);
+  return [r2 === undefined ? main : { ...main, r2Buckets: [BUCKET_BINDING] }, verifier];
+}
+
+/** The bucket is a temporary copy, which goes when Miniflare stops. */
+async function fillBucket(miniflare: Miniflare, packs: string): Promise<void> {
+  const bucket = await miniflare.getR2Bucket(BUCKET_BINDING);
+  for (const { key, file } of await packObjects(packs)) await bucket.put(key, await readFile(file));
 }
 
 /** Serves on 127.0.0.1. workerd stops with this process. */
 export async function runWorkers(
   workers: V4WorkerOptions[],
-  { port = 0, inspect, onLog }: WorkersOptions,
+  { port = 0, r2, inspect, onLog }: WorkersOptions,
 ): Promise<Workers> {
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
@@ -96,6 +110,7 @@ export async function runWorkers(
     }),
   );
   try {
+    if (r2 !== undefined) await fillBucket(miniflare, r2);
     return {
       url: (await miniflare.ready).origin,
       names: workers.map(({ name }) => name as string),

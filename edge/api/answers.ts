@@ -23,6 +23,7 @@ const evidence = z
       z.object({
         title: z.string(),
         url: z.string().optional(),
+        text: z.string().optional().describe('The start of the outline, from a pack that was built with its text.'),
         bm25: z.number(),
         attention: z.number(),
         source: z.literal('glossary').optional().describe("Marks a glossary's definition."),

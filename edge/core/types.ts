@@ -37,6 +37,8 @@ export type Warning =
 export interface OutlineEvidence {
   title: string;
   url?: string;
+  /** The start of the outline, from a pack that was built with its text. */
+  text?: string;
   bm25: number;
   attention: number;
   /** Absent for an outline of the model's pack. */

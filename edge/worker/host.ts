@@ -1,11 +1,18 @@
 import { env, waitUntil } from 'cloudflare:workers';
 import type { ByteRange } from '../core/host.ts';
 import { type Fetcher, readAsset } from './assets.ts';
+import { BUCKET_BINDING, BUCKET_PREFIX, type Bucket, readObject } from './bucket.ts';
 import { keepResident, type Resident, type ResidentParts } from './resident.ts';
 import { openWasmGraph } from './runtime.ts';
 
-/** Keeps models that are read from the Worker's assets and run on WASM. */
+function read(path: string, range?: ByteRange): Promise<Uint8Array> {
+  const bucket = env[BUCKET_BINDING] as Bucket | undefined;
+  return bucket && path.startsWith(BUCKET_PREFIX)
+    ? readObject(bucket, path, range)
+    : readAsset(env.ASSETS as Fetcher, path, range);
+}
+
+/** Keeps models that are read from the Worker's bindings and run on WASM. */
 export function keepInIsolate<Kept>(create: ResidentParts<Kept>['create']): Resident<Kept> {
-  const read = (path: string, range?: ByteRange): Promise<Uint8Array> => readAsset(env.ASSETS as Fetcher, path, range);
   return keepResident({ host: { read, open: openWasmGraph }, waitUntil, create });
 }
