@@ -22,7 +22,13 @@ interface GraphPlan {
   build(o: Ops<string>, g: GraphWriter): Record<string, string>;
 }
 
+/** Up to this many layers, plain integer products give one score on every host. */
+const SHALLOW = 6;
+
 const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
+
+const only = (weights: Weights, isWanted: (name: string) => boolean): Weights =>
+  new Map([...weights].filter(([name]) => isWanted(name)));
 
 function exportGraphs(plans: Record<string, GraphPlan>): Exported {
   const exported: Exported = { graphs: {}, files: new Map() };
@@ -42,16 +48,15 @@ function exportGraphs(plans: Record<string, GraphPlan>): Exported {
 }
 
 /** An encoder graph, from token ids to states, and a head graph that scores one pair. */
-export function knowingGraphs(config: KnowingConfig, weights: Weights, products: Products = 'integer'): Exported {
+export function knowingGraphs(config: KnowingConfig, weights: Weights): Exported {
   const { backbone, outlines, dimensions } = config;
   const aligned = config.encoder === 'aligned';
   const texts = aligned ? ['states_a', 'states_b'] : ['states'];
   const scores = ['text_score', 'knowledge_score', 'gate', 'raw_score', ...(aligned ? ['cosine'] : [])];
-  const those = (ofHead: boolean): Weights => new Map([...weights].filter(([name]) => isHead(name) === ofHead));
   return exportGraphs({
     encoder: {
-      weights: those(false),
-      products,
+      weights: only(weights, (name) => !isHead(name)),
+      products: backbone.layers > SHALLOW ? 'refined' : 'integer',
       inputs: aligned ? { ids: TOKENS } : { ids: TOKENS, type_ids: TOKENS },
       outputs: { states: [FLOAT, ['batch', 'length', backbone.width]], vector: [FLOAT, ['batch', 1, backbone.width]] },
       build(o, g) {
@@ -60,7 +65,7 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights, products:
       },
     },
     head: {
-      weights: those(true),
+      weights: only(weights, isHead),
       products: 'float',
       inputs: {
         ...Object.fromEntries(texts.map((name) => [name, [FLOAT, [1, `${name}_length`, backbone.width]]])),
@@ -82,15 +87,29 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights, products:
   });
 }
 
-/** One graph, from a joined pair's ids to three logits. */
+/**
+ * From a joined pair's ids to three logits. The word table, which is half of the bytes, is a graph of its own: a runtime
+ * holds a graph's files twice while it loads them, and an isolate has no room for all of them twice.
+ */
 export function verifierGraphs(config: TransformerConfig, weights: Weights): Exported {
+  const embedded: Signature = { embedded: [FLOAT, ['batch', 'length', config.width]] };
   return exportGraphs({
-    classifier: {
-      weights,
-      products: 'refined',
+    words: {
+      weights: only(weights, (name) => name === 'words'),
+      products: 'float',
       inputs: { ids: TOKENS },
+      outputs: embedded,
+      build: (o) => ({ embedded: o.lookup('words', 'ids') }),
+    },
+    classifier: {
+      weights: only(weights, (name) => name !== 'words'),
+      products: 'refined',
+      inputs: { ids: TOKENS, ...embedded },
       outputs: { logits: [FLOAT, ['batch', 3]] },
-      build: (o, g) => ({ logits: classify(o, config, onnxTokens(g)) }),
+      build(o, g) {
+        const lookup: typeof o.lookup = (name, rows) => (name === 'words' ? 'embedded' : o.lookup(name, rows));
+        return { logits: classify({ ...o, lookup }, config, onnxTokens(g)) };
+      },
     },
   });
 }

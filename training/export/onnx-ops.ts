@@ -84,7 +84,8 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
 export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
   const whole = (value: number): string => int64(g, [value], []);
   const [add, sub, mul] = ['Add', 'Sub', 'Mul'].map((operator) => (a: string, b: string) => g.node(operator, [a, b]));
-  const length = g.node('Gather', [g.node('Shape', ['ids']), whole(1)]);
+  const lengthOf = (tensor: string): string => g.node('Gather', [g.node('Shape', [tensor]), whole(1)]);
+  const length = lengthOf('ids');
   const positions = g.node('Range', [whole(0), length, whole(1)]);
   return {
     ids: 'ids',
@@ -92,7 +93,8 @@ export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
     types: hasTypes ? 'type_ids' : undefined,
     pad: (rows) => rows,
     unpad: (padded) => padded,
-    distances: (centre) => g.node('Range', [sub(whole(centre + 1), length), add(whole(centre), length), whole(1)]),
+    distances: (centre, rows) =>
+      g.node('Range', [sub(whole(centre + 1), lengthOf(rows)), add(whole(centre), lengthOf(rows)), whole(1)]),
     distanceCells(row) {
       const query = g.node('Unsqueeze', [positions, int64(g, [1])]);
       const last = sub(length, whole(1));

@@ -20,7 +20,8 @@ import { pruneVocabulary } from './prune.ts';
 
 export const VERIFIER_ID = 'verifier';
 export const VERIFIER_SOURCE = 'cross-encoder/nli-deberta-v3-xsmall';
-const FREQUENT_PIECES = 32_000;
+/** With 32,000 the original's class is kept on only 95% of pairs, and many more would not fit in an isolate. */
+const FREQUENT_PIECES = 52_000;
 
 /** What its authors trained it on. */
 const TERMS: VerifierManifest['terms'] = {

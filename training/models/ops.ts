@@ -55,8 +55,11 @@ export interface Tokens<T> {
   unpad(padded: T): T;
   /** [batch, length]: 1 for a token, 0 for padding. Absent when nothing is padded. */
   mask?: T;
-  /** [2·length − 1]: `centre` plus each distance from 1 − length to length − 1. */
-  distances(centre: number): T;
+  /**
+   * [2·length − 1]: `centre` plus each distance from 1 − length to length − 1. They are worked out from the layer's
+   * input `rows`, or a runtime would look up every layer's positions at the start and hold them all in memory.
+   */
+  distances(centre: number, rows: T): T;
   /** [length, length]: where `(query − key) + length − 1` lies in row `query`, or `key`, of a flat [length, 2·length − 1]. */
   distanceCells(row: 'query' | 'key'): T;
 }

@@ -55,7 +55,7 @@ function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, x: T,
   let scores = o.matMul(query, key, true);
   if (buckets) {
     // Disentangled attention: each content vector also meets the other token's relative position.
-    const rows = o.gather(o.integers(buckets), tokens.distances(MAX_TOKENS - 1), 0);
+    const rows = o.gather(o.integers(buckets), tokens.distances(MAX_TOKENS - 1, x), 0);
     const withPositions = (content: T, table: string, row: 'query' | 'key'): T => {
       const byHead = o.transpose(
         o.reshape(o.lookup(`${layer}.${table}`, rows), [1, -1, heads, headWidth]),

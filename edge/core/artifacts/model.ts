@@ -78,7 +78,19 @@ export async function loadTokenizer(read: ReadFile, manifest: Manifest): Promise
   return createTokenizer(await readModelJson(read, manifest, 'tokenizer.json'));
 }
 
-export async function loadGraph(host: Host, manifest: Manifest, graphName: string): Promise<Graph> {
+/** Loads the graphs in turn. A load that fails is tried again, so it leaves none of them behind. */
+export async function loadGraphs(host: Host, manifest: Manifest, names: string[]): Promise<Graph[]> {
+  const graphs: Graph[] = [];
+  try {
+    for (const name of names) graphs.push(await loadGraph(host, manifest, name));
+    return graphs;
+  } catch (error) {
+    for (const graph of graphs) await graph.release();
+    throw error;
+  }
+}
+
+async function loadGraph(host: Host, manifest: Manifest, graphName: string): Promise<Graph> {
   const entry = manifest.graphs[graphName];
   const file = entry[host.precision ?? 'int8'];
   const graph = await readModelFile(host.read, manifest, file);

@@ -13,7 +13,7 @@ export type SequenceRunner = (sequences: readonly Sequence[], signal?: AbortSign
  * Only sequences of one length share a run. Padding would reorder float sums, and int8 rounding magnifies the
  * smallest such change, so a score would depend on its neighbours.
  */
-export function sequenceRunner(graph: Graph, precision: Precision = 'int8'): SequenceRunner {
+export function sequenceRunner(graph: Pick<Graph, 'run'>, precision: Precision = 'int8'): SequenceRunner {
   return async (sequences, signal) => {
     const results = new Array<Tensors>(sequences.length);
     for (const batch of equalLengthBatches(sequences, TOKENS_A_RUN[precision])) {

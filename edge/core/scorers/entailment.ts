@@ -1,8 +1,8 @@
-import { loadGraph, loadTokenizer, modelFolder, readVerifierManifest } from '../artifacts/model.ts';
+import { loadGraphs, modelFolder, readModelFile, readVerifierManifest } from '../artifacts/model.ts';
 import { KnowingError } from '../errors.ts';
-import type { Host } from '../host.ts';
+import type { Host, Tensors } from '../host.ts';
 import { sequenceRunner } from '../runtime/batches.ts';
-import { joined } from '../text/tokenizer.ts';
+import { createTokenizer, joined } from '../text/tokenizer.ts';
 import { fitWindow } from '../text/window.ts';
 import type { Inference, Verifier, VerifierName } from './verifier.ts';
 
@@ -16,8 +16,13 @@ export async function loadVerifier(host: Host, { id, version }: VerifierName): P
         'Serve the verifier that was built with the model.',
     );
   }
-  const run = sequenceRunner(await loadGraph(host, manifest, 'classifier'), host.precision);
-  const tokenizer = await loadTokenizer(host.read, manifest);
+  const tokenizerFile = await readModelFile(host.read, manifest, 'tokenizer.json');
+  const [words, classifier] = await loadGraphs(host, manifest, ['words', 'classifier']);
+  // Built last, because it is large and the graphs need the room while they load.
+  const tokenizer = createTokenizer(JSON.parse(new TextDecoder().decode(tokenizerFile)));
+  const classify = async (inputs: Tensors): Promise<Tensors> =>
+    classifier.run({ ...inputs, ...(await words.run(inputs)) });
+  const run = sequenceRunner({ run: classify }, host.precision);
   return {
     async judge(pairs) {
       const windows = pairs.map(({ text_a, text_b }) =>

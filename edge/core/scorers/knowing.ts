@@ -1,9 +1,9 @@
-import { loadGraph, type ModelManifest } from '../artifacts/model.ts';
+import { loadGraphs, type ModelManifest } from '../artifacts/model.ts';
 import { KnowingError } from '../errors.ts';
 import type { Definition } from '../glossary/definitions.ts';
 import type { Term } from '../glossary/entries.ts';
 import { DEFINITION_TOKENS, readableName } from '../glossary/glossary.ts';
-import type { Graph, Host, Tensors } from '../host.ts';
+import type { Host, Tensors } from '../host.ts';
 import { openPack } from '../knowledge/pack.ts';
 import type { Outline, Retrieval } from '../knowledge/retriever.ts';
 import { sequenceRunner } from '../runtime/batches.ts';
@@ -74,7 +74,7 @@ export async function loadKnowing(
       `The pack ${pack} has vectors of ${retriever.dimensions} numbers, and ${manifest.id} needs ${dimensions}.`,
     );
   }
-  const { head, encoder } = await loadGraphs(host, manifest);
+  const [head, encoder] = await loadGraphs(host, manifest, ['head', 'encoder']);
   const run = sequenceRunner(encoder, host.precision);
 
   const definitionVectors = new WeakMap<Term, Float32Array>();
@@ -122,15 +122,4 @@ export async function loadKnowing(
       embed,
     };
   };
-}
-
-/** A load that fails is tried again, so it must not leave a graph behind. */
-async function loadGraphs(host: Host, manifest: ModelManifest): Promise<{ head: Graph; encoder: Graph }> {
-  const head = await loadGraph(host, manifest, 'head');
-  try {
-    return { head, encoder: await loadGraph(host, manifest, 'encoder') };
-  } catch (error) {
-    await head.release();
-    throw error;
-  }
 }

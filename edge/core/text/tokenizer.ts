@@ -1,4 +1,5 @@
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
+import { unigram } from './unigram.ts';
 
 /** The parts of a Hugging Face tokenizer.json that we look into. */
 export interface TokenizerFile {
@@ -14,12 +15,6 @@ export interface Tokenizer {
   readonly unknown: number;
 }
 
-/**
- * Runs of whole words, of up to 500 characters. No token spans a space, so the ids are those of the whole text, for
- * which Unigram would build one lattice of a kilobyte a character. Only a longer word is cut.
- */
-const RUNS = /[^ ].{0,499}(?= |$)|[^ ]{500}/gsu;
-
 /** A WordPiece or Unigram tokenizer for which `[SEP]` in a text is five characters like any others. */
 export function createTokenizer(file: TokenizerFile): Tokenizer {
   const idOf = (content: string | undefined): number => {
@@ -27,16 +22,26 @@ export function createTokenizer(file: TokenizerFile): Tokenizer {
     if (!token) throw new Error(`The tokenizer has no ${content} token, so it is not a BERT's, ALBERT's or DeBERTa's.`);
     return token.id;
   };
-  const { vocab } = file.model;
-  const special = new Set(file.added_tokens.map(({ id }) => id));
-  // Unigram would find a special token among its pieces, so those get names that no clean text contains.
-  const plain = Array.isArray(vocab) ? vocab.map((piece, id) => (special.has(id) ? [`\0${id}`, 0] : piece)) : vocab;
-  const hub = new HubTokenizer({ ...file, added_tokens: [], model: { ...file.model, vocab: plain } }, {});
-  return {
-    encode: (text) => (text.match(RUNS) ?? []).flatMap((run) => hub.encode(run, { add_special_tokens: false }).ids),
-    cls: idOf('[CLS]'),
-    sep: idOf('[SEP]'),
-    unknown: file.model.unk_id ?? idOf(file.model.unk_token),
+  const unknown = file.model.unk_id ?? idOf(file.model.unk_token);
+  const encode = Array.isArray(file.model.vocab)
+    ? unigramEncoder(file, file.model.vocab, unknown)
+    : wordPieceEncoder(file);
+  return { encode, cls: idOf('[CLS]'), sep: idOf('[SEP]'), unknown };
+}
+
+function wordPieceEncoder(file: TokenizerFile): Tokenizer['encode'] {
+  const hub = new HubTokenizer({ ...file, added_tokens: [] }, {});
+  return (text) => hub.encode(text, { add_special_tokens: false }).ids;
+}
+
+function unigramEncoder(file: TokenizerFile, pieces: [string, number][], unknown: number): Tokenizer['encode'] {
+  // The library normalises the text and marks its words, with no vocabulary of its own.
+  const model = { type: 'Unigram', vocab: [['', 0]], unk_id: 0 };
+  const { normalizer, pre_tokenizer } = new HubTokenizer({ ...file, added_tokens: [], model }, {});
+  const split = unigram(pieces, unknown, new Set(file.added_tokens.map(({ id }) => id)));
+  return (text) => {
+    const normal = normalizer?.normalize(text) ?? text;
+    return normal === '' ? [] : (pre_tokenizer?.pre_tokenize(normal) ?? [normal]).flatMap(split);
   };
 }
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Tokenizer } from '@huggingface/tokenizers';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PACKAGE_ARTIFACTS } from '../../../../edge/cli/host.ts';
@@ -46,4 +47,18 @@ describe.each(['knowing-bert', 'verifier'])('%s', (id) => {
     );
     await fc.assert(property, { seed: 1, numRuns: 300, examples: AWKWARD.map((text) => [text]) });
   });
+});
+
+test("Unigram ids are the tokenizer library's", async () => {
+  const library = new Tokenizer(JSON.parse(readFileSync(pathOf('verifier'), 'utf8')), {});
+  const tokenizer = shipped('verifier');
+  const text = fc.oneof(fc.lorem({ maxCount: 20 }), fc.string(), fc.string({ unit: 'grapheme' })).map(cleanText);
+  const property = fc.property(text, (one) => {
+    expect(tokenizer.encode(one)).toEqual(library.encode(one, { add_special_tokens: false }).ids);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 600, examples: AWKWARD.map((one) => [one]) });
+});
+
+test('the longest text that clean-up can make is tokenized', () => {
+  expect(shipped('verifier').encode(cleanText('ﷺ'.repeat(32_000))).length).toBeGreaterThan(32_000);
 });
