@@ -87,7 +87,7 @@ describe('dedupe', () => {
     expect((await knowing.dedupe(texts, { checkpoint, signal: AbortSignal.abort() })).groups).toEqual(groups);
     expect((await knowing.dedupe(texts.slice(1), { checkpoint })).groups).toEqual([]);
     await expect(knowing.dedupe(texts, { checkpoint, verify: false })).rejects.toThrow(
-      /another release, model or options/,
+      /another release, model, glossary or options/,
     );
   });
 
