@@ -9,7 +9,6 @@ import { verifierEvidence } from '../../edge/core/scorers/combiner.ts';
 import type { Verifier } from '../../edge/core/scorers/verifier.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
 import type { Example } from '../data/example.ts';
-import { balancedThreshold } from '../fit/calibrate.ts';
 import { mapWithProgress } from '../progress.ts';
 import { loadMix } from '../recipes/mix.ts';
 import type { Mix } from '../recipes/recipe.ts';
@@ -22,6 +21,11 @@ type Scores = Record<(typeof SYSTEMS)[number], Scored[]>;
 
 /** The sets over which calibration error is taken. */
 const BENCHMARKS = ['parade', 'mrpc', 'qqp', 'mqp', 'paws'];
+
+function balancedThreshold(rows: readonly Scored[]): number {
+  const figures = rows.map(({ score }) => balancedAccuracy(rows, score));
+  return rows[figures.indexOf(Math.max(...figures))].score;
+}
 
 /** Two tables: AUC and calibration on the test sets, and the behavioural suite by kind. */
 export async function peerTables(host: Host, model: string | undefined, test: Mix, runs: string): Promise<string> {

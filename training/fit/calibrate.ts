@@ -1,7 +1,14 @@
 // Fits the combiner, the unverified calibration and the threshold on validation pairs.
-import { balancedAccuracy, type Scored } from '../../edge/core/metrics/classification.ts';
+import { f1 } from '../../edge/core/metrics/classification.ts';
 import { seededRandom } from '../../edge/core/random.ts';
-import { type Calibration, logit, signalsOf, type Unit } from '../../edge/core/scorers/combiner.ts';
+import {
+  type Calibration,
+  logit,
+  reachOf,
+  signalsOf,
+  type Unit,
+  type Verification,
+} from '../../edge/core/scorers/combiner.ts';
 import type { Example } from '../data/example.ts';
 import { rounded } from '../evaluate/figures.ts';
 import { type Observed, servedScores } from '../evaluate/observe.ts';
@@ -14,10 +21,15 @@ import { rateFactor } from './schedule.ts';
 export const UNCALIBRATED: Calibration = {
   unverified: { slope: 1, bias: 0 },
   verifyFrom: -100,
+  base: { weights: {}, bias: 0 },
   direct: { weights: {}, bias: 0 },
   hidden: [],
 };
 
+/** What counts however loosely a pair is worded: the first stage, and a clear contradiction. */
+const BASE_SIGNALS = ['first_stage', 'cosine', 'veto_low', 'veto_high'];
+/** The best F1 chooses among these. Scores are calibrated, so it lies near a half, and a finer search follows noise. */
+const THRESHOLDS = [0.5, 0.45, 0.55];
 const HIDDEN_UNITS = 12;
 const STEPS = 600;
 const RATE = 0.05;
@@ -41,7 +53,7 @@ const WEIGHTS: Record<string, number> = {
  */
 const LENIENCE: Record<string, number> = { intents: 2 };
 /** Sets made of what the first stage cannot see. They would only teach its calibration to doubt everything. */
-const NEAR_COPIES = ['written', 'in-context', 'generated', 'negation', 'breaking-nli'];
+const NEAR_COPIES = ['written', 'in-context', 'paws', 'generated', 'negation', 'breaking-nli'];
 
 /** Minimises the weighted log loss of `logits` with a pull towards `start`, on all the pairs at once. */
 function regress(start: Tensor[], examples: Example[], logits: (parameters: Tensor[]) => Tensor): Tensor[] {
@@ -66,77 +78,85 @@ function regress(start: Tensor[], examples: Example[], logits: (parameters: Tens
   return fitted;
 }
 
-function fitUnverified(observed: Observed[], { slope, bias }: Calibration['unverified']): Calibration['unverified'] {
+function fitUnverified(observed: Observed[]): Calibration['unverified'] {
   const first = tf.tensor(observed.map(({ prediction }) => logit(prediction.raw_score)));
   const fitted = regress(
-    [tf.scalar(slope), tf.scalar(bias)],
+    [tf.scalar(1), tf.scalar(0)],
     observed.map(({ example }) => example),
     ([a, b]) => first.mul(a).add(b),
   );
   return { slope: rounded(fitted[0].dataSync()[0]), bias: rounded(fitted[1].dataSync()[0]) };
 }
 
-function fitNetwork(observed: Observed[], prior?: Calibration): Pick<Calibration, 'direct' | 'hidden'> {
-  const rows = observed.map(({ prediction, verification }) =>
-    signalsOf(prediction, verification as NonNullable<typeof verification>),
-  );
-  const names = Object.keys(rows[0]);
-  const inputs = tf.tensor(rows.map((row) => [...Object.values(row), 1]));
-
-  // One row a unit, the direct one first, with its bias last. New hidden units start apart, so that they learn apart.
-  const random = seededRandom(1);
-  const fresh = (): number => 0.2 * (random() - 0.5);
-  const rowOf = ({ weights, bias }: Unit): number[] => [...names.map((name) => weights[name] ?? 0), bias];
-  const start = prior
-    ? [[prior.direct, ...prior.hidden].map(rowOf), prior.hidden.map(({ gain }) => [gain])]
-    : [
-        Array.from({ length: 1 + HIDDEN_UNITS }, () => Array.from({ length: names.length + 1 }, fresh)),
-        Array.from({ length: HIDDEN_UNITS }, () => [fresh()]),
-      ];
-  const [[direct, ...hidden], gains] = regress(
-    start.map((values) => tf.tensor(values)),
-    observed.map(({ example }) => example),
-    ([units, outer]) => {
-      const [linear, inner] = tf.split(tf.matMul(inputs, units, false, true), [1, outer.size], 1);
-      return linear.add(inner.tanh().matMul(outer));
-    },
-  ).map((tensor) => tensor.arraySync() as number[][]);
-
-  const unitOf = (row: number[]): Unit => ({
+function fitVerified(observed: Observed[], prior?: Calibration): Pick<Calibration, 'base' | 'direct' | 'hidden'> {
+  const verifications = observed.map(({ verification }) => verification as Verification);
+  const signals = observed.map(({ prediction }, index) => signalsOf(prediction, verifications[index]));
+  const all = Object.keys(signals[0]);
+  // A unit is a row of weights with its bias last, so each row of inputs ends in 1.
+  const inputsOf = (names: string[]): Tensor => tf.tensor(signals.map((one) => [...names.map((name) => one[name]), 1]));
+  const rowOf = (names: string[], { weights, bias }: Unit): number[] => [
+    ...names.map((name) => weights[name] ?? 0),
+    bias,
+  ];
+  const unitOf = (names: string[], row: number[]): Unit => ({
     weights: Object.fromEntries(names.map((name, index) => [name, rounded(row[index])])),
     bias: rounded(row[names.length]),
   });
+
+  const from = prior ?? untrainedCombiner(all);
+  const start = [
+    [rowOf(BASE_SIGNALS, from.base)],
+    [rowOf(all, from.direct)],
+    from.hidden.map((unit) => rowOf(all, unit)),
+    [from.hidden.map(({ gain }) => gain)],
+  ];
+  const [baseInputs, inputs] = [inputsOf(BASE_SIGNALS), inputsOf(all)];
+  const reach = tf.tensor(verifications.map(({ wording }) => [reachOf(wording)]));
+  const sums = (x: Tensor, units: Tensor): Tensor => tf.matMul(x, units, false, true);
+  const [[base], [direct], hidden, [gains]] = regress(
+    start.map((values) => tf.tensor(values)),
+    observed.map(({ example }) => example),
+    ([base, direct, hidden, gains]) =>
+      sums(baseInputs, base).add(reach.mul(sums(inputs, direct).add(sums(sums(inputs, hidden).tanh(), gains)))),
+  ).map((tensor) => tensor.arraySync() as number[][]);
+
   return {
-    direct: unitOf(direct),
-    hidden: hidden.map((row, index) => ({ ...unitOf(row), gain: rounded(gains[index][0]) })),
+    base: unitOf(BASE_SIGNALS, base),
+    direct: unitOf(all, direct),
+    hidden: hidden.map((row, index) => ({ ...unitOf(all, row), gain: rounded(gains[index]) })),
   };
 }
 
-/** The candidate with the best balanced accuracy. */
-export function balancedThreshold(rows: readonly Scored[], candidates = rows.map(({ score }) => score)): number {
-  const figures = candidates.map((threshold) => balancedAccuracy(rows, threshold));
-  return candidates[Math.max(0, figures.indexOf(Math.max(...figures)))];
+/** Hidden units start apart, so that they learn apart. */
+function untrainedCombiner(names: string[]): Calibration {
+  const random = seededRandom(1);
+  const small = (): number => 0.2 * (random() - 0.5);
+  const hidden = Array.from({ length: HIDDEN_UNITS }, () => ({
+    weights: Object.fromEntries(names.map((name) => [name, small()])),
+    bias: 0,
+    gain: small(),
+  }));
+  return { ...UNCALIBRATED, hidden };
 }
 
 /** Every pair must have been verified. With a `prior`, the fit starts from that calibration and stays near it. */
 export function calibrate(observed: Observed[], prior?: Calibration): { calibration: Calibration; threshold: number } {
-  const paraphrases = observed
-    .filter(({ example }) => example.label === 1 && !LENIENCE[example.source])
+  const exact = observed.filter(({ example }) => !LENIENCE[example.source]);
+  const paraphrases = exact
+    .filter(({ example }) => example.label === 1)
     .map(({ prediction }) => logit(prediction.raw_score));
   const verifyFrom = rounded(
     paraphrases.sort((a, b) => a - b)[Math.floor(UNVERIFIED_PARAPHRASES * paraphrases.length)],
   );
-  const natural = observed.filter(({ example }) => !NEAR_COPIES.includes(example.source));
+  const natural = exact.filter(({ example }) => !NEAR_COPIES.includes(example.source));
 
   tf.engine().startScope();
   try {
-    const unverified = fitUnverified(natural, UNCALIBRATED.unverified);
-    const calibration = { unverified, verifyFrom, ...fitNetwork(observed, prior) };
-    // Scores are calibrated, so the best threshold lies near a half, and a finer search would follow noise.
-    return {
-      calibration,
-      threshold: balancedThreshold(servedScores(observed, calibration, true), [0.5, 0.45, 0.55, 0.4, 0.6]),
-    };
+    const unverified = natural.length > 0 ? fitUnverified(natural) : UNCALIBRATED.unverified;
+    const calibration = { unverified, verifyFrom, ...fitVerified(observed, prior) };
+    const scores = servedScores(exact, calibration, true);
+    const figures = THRESHOLDS.map((threshold) => f1(scores, threshold) || 0);
+    return { calibration, threshold: THRESHOLDS[figures.indexOf(Math.max(...figures))] };
   } finally {
     tf.engine().endScope();
   }

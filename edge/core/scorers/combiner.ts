@@ -16,7 +16,8 @@ export interface Calibration {
   unverified: { slope: number; bias: number };
   /** The first stage plainly rejects a pair whose logit is under this. */
   verifyFrom: number;
-  /** The verified logit is `direct` plus the sum of `gain · tanh(unit)` over `hidden`. */
+  /** The verified logit is `base + reach · (direct + Σ gain · tanh(hidden))`. */
+  base: Unit;
   direct: Unit;
   hidden: (Unit & { gain: number })[];
 }
@@ -27,8 +28,14 @@ export interface Verification {
   wording: Wording;
 }
 
-/** How many changed content words halve the weight of the wording's edits. */
-const HALF_WEIGHT_AT = 5;
+/** 1 when no content word is changed, and a half when `half` are. */
+const nearness = ({ changed }: Wording, half: number): number => 1 / (1 + (changed / half) ** 2);
+
+/**
+ * How much the network may correct `base`. It rules on near-copies, where the first stage is blind. On loosely worded
+ * pairs it would learn the habits of the sets that it is fitted on, and rank other domains worse than cosine does.
+ */
+export const reachOf = (wording: Wording): number => nearness(wording, 8);
 
 export const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
 
@@ -54,7 +61,7 @@ export function signalsOf(
 ): Record<string, number> {
   const directions = [softmax(judgement.forward), softmax(judgement.backward)];
   const [contradiction, entailment] = [0, 1].map((label) => directions.map((one) => logit(one[label]) / 4));
-  const closeness = 1 / (1 + (wording.changed / HALF_WEIGHT_AT) ** 2);
+  const closeness = nearness(wording, 5);
   return {
     first_stage: logit(raw_score) / 3,
     cosine: cosine === undefined ? 0 : 5 * (cosine - 0.75),
@@ -62,13 +69,15 @@ export function signalsOf(
     entailment_high: Math.max(...entailment),
     contradiction_low: Math.min(...contradiction),
     contradiction_high: Math.max(...contradiction),
+    veto_low: Math.max(0, Math.min(...contradiction)),
+    veto_high: Math.max(0, ...contradiction),
     ...Object.fromEntries(Object.entries(wording.measures).map(([name, value]) => [name, 2 * value - 1])),
     ...Object.fromEntries(Object.entries(wording.edits).map(([name, isSo]) => [name, isSo ? closeness : 0])),
   };
 }
 
 export function combine(calibration: Calibration, prediction: Prediction, verification?: Verification): number {
-  const { unverified, verifyFrom, direct, hidden } = calibration;
+  const { unverified, verifyFrom, base, direct, hidden } = calibration;
   const first = logit(prediction.raw_score);
   const alone = sigmoid(unverified.slope * first + unverified.bias);
   if (!verification) return alone;
@@ -76,7 +85,8 @@ export function combine(calibration: Calibration, prediction: Prediction, verifi
   const signals = signalsOf(prediction, verification);
   const sum = ({ weights, bias }: Unit): number =>
     Object.entries(weights).reduce((total, [name, weight]) => total + weight * signals[name], bias);
-  const verified = sigmoid(hidden.reduce((total, unit) => total + unit.gain * Math.tanh(sum(unit)), sum(direct)));
+  const correction = hidden.reduce((total, unit) => total + unit.gain * Math.tanh(sum(unit)), sum(direct));
+  const verified = sigmoid(sum(base) + reachOf(verification.wording) * correction);
   // The verifier's say fades in, so two hosts that land on either side of `verifyFrom` still agree.
   const share = Math.min(1, Math.max(0, first - verifyFrom));
   return alone + share * (verified - alone);
