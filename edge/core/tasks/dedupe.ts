@@ -7,7 +7,7 @@ import { candidatesIn, type Encoded } from './candidates.ts';
 import { dot, exactIndex, type VectorIndex } from './neighbours.ts';
 
 /** A wrong merge loses data, so unless the caller sets a threshold the model's own is raised to this. */
-export const DEDUPE_THRESHOLD = 0.8;
+export const DEDUPE_THRESHOLD = 0.85;
 
 /** How many of a group's duplicates must agree with a newcomer. The bound keeps a huge group from costing its square. */
 const WITNESSES = 16;
