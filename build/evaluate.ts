@@ -1,5 +1,5 @@
 // npm run evaluate -- TABLE: the tables of docs/quality.md and docs/paper.md, as Markdown.
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
 import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/cli/host.ts';
 import { readCatalogue } from '../edge/core/artifacts/model.ts';
 import { openPack } from '../edge/core/knowledge/pack.ts';
@@ -47,6 +47,15 @@ program
     console.log(
       await ablationTable(ABLATION, { retriever: await openPack(host.read, `knowledge/${DEFAULT_PACK}`), runs }),
     );
+  });
+
+program
+  .command('knowledge')
+  .description("refits the default model's heads with other rankings, or swaps its pack for one twice the size")
+  .addArgument(new Argument('<trial>').choices(['refit', 'swap']))
+  .action(async (trial: string) => {
+    const { refitTable, swapTable } = await import('../training/evaluate/knowledge.ts');
+    console.log(await (trial === 'refit' ? refitTable : swapTable)({ ...(await setting()), threads: 1 }));
   });
 
 await runScript(program);

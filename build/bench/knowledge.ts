@@ -4,39 +4,28 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { folderReader, PACKAGE_ARTIFACTS } from '../../edge/cli/host.ts';
-import { countTerms } from '../../edge/core/knowledge/analyser.ts';
-import { openPack, type Pack } from '../../edge/core/knowledge/pack.ts';
+import { openPack } from '../../edge/core/knowledge/pack.ts';
 import type { Example } from '../../training/data/example.ts';
 import { loadSet } from '../../training/data/sets.ts';
 import { runScript } from '../serving/script.ts';
 import { benchLexical } from './knowledge/lexical.ts';
 import { coldCosts } from './knowledge/measure.ts';
+import { benchRanking } from './knowledge/ranking.ts';
 import { benchSynthetic } from './knowledge/synthetic.ts';
+
+const SHIPPED = 'knowledge/wikipedia';
 
 const textsOf = (pair: Example): string[] => [pair.text_a, pair.text_b];
 
-/** "Cache (computing)" and "caches" name the same term. */
-const termKey = (name: string): string => [...countTerms([name.replace(/\(.*?\)/g, '')]).keys()].join();
-
-/** How often the term that a pair defines is among the five titles. */
-async function benchShipped(pack: Pack, pairs: Example[]): Promise<object> {
-  let found = 0;
-  for (const pair of pairs) {
-    const { outlines } = await pack.retrieve(textsOf(pair), 5);
-    if (outlines.some(({ title }) => termKey(title) === termKey(pair.group ?? ''))) found++;
-  }
-  const cold = await coldCosts(join(PACKAGE_ARTIFACTS, 'knowledge', 'wikipedia'), pairs.map(textsOf));
-  return { pairs: pairs.length, termInTopFive: found / pairs.length, cold };
-}
-
 async function bench(which: string, { outlines, keep }: { outlines: string; keep?: string }): Promise<void> {
   const pairs = await loadSet('parade', 'validation');
-  const pack = await openPack(folderReader(PACKAGE_ARTIFACTS), 'knowledge/wikipedia');
+  const pack = await openPack(folderReader(PACKAGE_ARTIFACTS), SHIPPED);
   const sources = join(process.env.KNOWING_DATA as string, 'knowledge');
   const queries = pairs.map(textsOf);
   const scratch = keep ?? (await mkdtemp(join(tmpdir(), 'knowing-bench-')));
   const benches: Record<string, () => Promise<object>> = {
-    shipped: () => benchShipped(pack, pairs),
+    shipped: async () => ({ cold: await coldCosts(join(PACKAGE_ARTIFACTS, SHIPPED), queries) }),
+    ranking: () => benchRanking(folderReader(PACKAGE_ARTIFACTS), SHIPPED, scratch, pairs),
     lexical: () => benchLexical(sources, scratch, queries),
     synthetic: () => {
       const fifth = queries.filter((_, i) => i % 5 === 0);
@@ -52,8 +41,8 @@ async function bench(which: string, { outlines, keep }: { outlines: string; keep
 
 await runScript(
   new Command('npm run bench:knowledge --')
-    .addArgument(new Argument('<which>').choices(['shipped', 'lexical', 'synthetic']))
+    .addArgument(new Argument('<which>').choices(['shipped', 'ranking', 'lexical', 'synthetic']))
     .option('--outlines <count>', 'the size of the synthetic pack', '5900000')
-    .option('--keep <dir>', 'build the packs in this folder, and leave them there')
+    .option('--keep <dir>', 'build the packs in this folder, leave them there, and reuse a synthetic one')
     .action(bench),
 );

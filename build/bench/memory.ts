@@ -1,9 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { createClient } from '../../edge/api/client.ts';
 import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
+import type { Pair } from '../../edge/core/types.ts';
 import { type MemoryProbe, type MemorySample, probeMemory } from '../serving/memory-probe.ts';
 import { samplePairs } from '../serving/sample-pairs.ts';
-import { startWorkers } from '../serving/workerd.ts';
+import { startWorkers, type WorkersOptions } from '../serving/workerd.ts';
 
 export interface WorkerMemory {
   /** The Worker's name. The public one comes first. */
@@ -15,6 +16,13 @@ export interface WorkerMemory {
   wasmMiB: number;
 }
 
+export interface MemoryOptions extends Pick<WorkersOptions, 'artifacts' | 'r2'> {
+  /** Checked before the longest input, to fill the pack's caches. */
+  pairs?: Pair[];
+}
+
+/** Few enough for the edge's limit on tokens, and enough to stay within its limit on requests. */
+const PAIRS_A_REQUEST = 4;
 const SAMPLE_MS = 10;
 const ROUNDS = 3;
 
@@ -28,10 +36,14 @@ function longestPair(): [string, string] {
   return [text('Hello.', ' Thanks'), text('Hi.', ' Cheers')];
 }
 
-async function coldLoadAndLongestInput(url: string, probes: MemoryProbe[]): Promise<void> {
+async function coldLoadAndLongestInput(url: string, probes: MemoryProbe[], pairs: Pair[]): Promise<void> {
   const client = createClient({ url, explain: true, retries: 0 });
   await client.check('Turn on the alarm.', 'Switch the alarm on.');
   await Promise.all(probes.map((probe) => probe.offGrowth()));
+  const unverified = createClient({ url, verify: false, retries: 0 });
+  for (let first = 0; first < pairs.length; first += PAIRS_A_REQUEST) {
+    await unverified.checkMany(pairs.slice(first, first + PAIRS_A_REQUEST));
+  }
   // More than once, since WASM memory never shrinks: a later request tokenizes on top of all that the first one took.
   for (let round = 0; round < ROUNDS; round++) {
     const { evidence } = await client.check(...longestPair());
@@ -60,13 +72,13 @@ async function watchPeak(probe: MemoryProbe): Promise<() => Promise<MemorySample
 }
 
 /** Each Worker's peak memory in workerd, over the cold load and the longest input. */
-export async function measureWorkerMemory({ artifacts }: { artifacts?: string } = {}): Promise<WorkerMemory[]> {
-  const workers = await startWorkers({ artifacts, inspect: true });
+export async function measureWorkerMemory({ pairs = [], ...options }: MemoryOptions = {}): Promise<WorkerMemory[]> {
+  const workers = await startWorkers({ ...options, inspect: true });
   try {
     const inspectorUrl = await workers.inspectorUrl();
     const probes = await Promise.all(workers.names.map((name) => probeMemory(inspectorUrl, name)));
     const watches = await Promise.all(probes.map(watchPeak));
-    const work = coldLoadAndLongestInput(workers.url, probes);
+    const work = coldLoadAndLongestInput(workers.url, probes, pairs);
     await Promise.allSettled([work]);
     const peaks = await Promise.all(watches.map((end) => end()));
     await work;

@@ -24,6 +24,8 @@ export interface ArticleOptions {
   /** Keeps the start of each lead. */
   withText?: boolean;
   urlPrefix?: string;
+  /** @default articleTerms */
+  weigh?: (article: Article) => Map<string, number>;
 }
 
 /** The title and the opening, which is usually a definition, count this many times. Chosen on PARADE's validation set. */
@@ -70,7 +72,7 @@ export async function indexArticle(article: Article, options: ArticleOptions): P
     .string(url === implied ? '' : url)
     .string(options.withText ? snippet(text) : '')
     .sized(quantize(vector ?? new Float32Array()));
-  return { frequencies: articleTerms(article), record: record.bytes };
+  return { frequencies: (options.weigh ?? articleTerms)(article), record: record.bytes };
 }
 
 function snippet(text: string): string {

@@ -1,12 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { folderReader } from '../../../edge/cli/host.ts';
-import type { ReadFile } from '../../../edge/core/host.ts';
 import { openPack } from '../../../edge/core/knowledge/pack.ts';
 import { topScores } from '../../../training/knowledge/exhaustive.ts';
+import { COUNT, type Cost, coldCost } from './cold-cost.ts';
 
 export type Query = readonly string[];
-
-const COUNT = 5;
 
 const quantile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
@@ -17,22 +15,16 @@ const spread = (values: number[]): Record<string, number> => ({
   max: quantile(values, 1),
 });
 
-/** What a query costs when the pack is opened for it alone, counted where a host would read from R2. */
+export const summarise = (costs: Cost[]): object => ({
+  reads: spread(costs.map((cost) => cost.reads)),
+  bytes: spread(costs.map((cost) => cost.bytes)),
+});
+
+/** What cold queries cost, read from the disk. */
 export async function coldCosts(folder: string, queries: Query[]): Promise<object> {
-  const readFolder = folderReader(dirname(folder));
-  const costs: { reads: number; bytes: number }[] = [];
-  for (const texts of queries) {
-    const cost = { reads: 0, bytes: 0 };
-    const read: ReadFile = async (path, range) => {
-      const bytes = await readFolder(path, range);
-      cost.reads++;
-      cost.bytes += bytes.length;
-      return bytes;
-    };
-    await (await openPack(read, basename(folder))).retrieve(texts, COUNT);
-    costs.push(cost);
-  }
-  return { reads: spread(costs.map((cost) => cost.reads)), bytes: spread(costs.map((cost) => cost.bytes)) };
+  const costs: Cost[] = [];
+  for (const texts of queries) costs.push(await coldCost(folderReader(dirname(folder)), basename(folder), texts));
+  return summarise(costs);
 }
 
 /**

@@ -1,14 +1,17 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Random, seededRandom } from '../../../edge/core/random.ts';
 import { articleTerms, indexArticle } from '../../../training/knowledge/article.ts';
 import type { Encoder } from '../../../training/knowledge/encoder.ts';
-import { exhaustiveBm25 } from '../../../training/knowledge/exhaustive.ts';
 import { mergeParts } from '../../../training/knowledge/merge.ts';
 import { createPart, type Part } from '../../../training/knowledge/part.ts';
 import { readArticles } from '../../../training/knowledge/sources/sources.ts';
+import { openPackIn } from '../../../training/knowledge/trial-packs.ts';
 import { startProgress } from '../../../training/progress.ts';
-import { agreement, coldCosts, type Query } from './measure.ts';
+import { benchFromR2 } from './from-r2.ts';
+import type { Query } from './measure.ts';
+import { agreementWithUnpruned } from './unpruned.ts';
 
 const PART_OUTLINES = 50_000;
 const MAIN_SHARE = 0.7;
@@ -52,46 +55,53 @@ function blend({ terms, outlinesWith, outlines }: Corpus, random: Random): Map<s
   return frequencies;
 }
 
-/** Builds a pack of `size` outlines with real term frequencies and filler vectors, and measures its queries. */
-export async function benchSynthetic(
-  sources: string,
-  scratch: string,
-  queries: Query[],
-  { size, dimensions }: { size: number; dimensions: number },
-): Promise<object> {
+interface Shape {
+  size: number;
+  dimensions: number;
+}
+
+/** Real term frequencies, and filler vectors. */
+async function buildSynthetic(sources: string, pack: string, { size, dimensions }: Shape): Promise<void> {
   const corpus = await readCorpus(sources);
   const random = seededRandom(1);
   const filler = Float32Array.from({ length: dimensions }, () => random() - 0.5);
   const encoder: Encoder = { name: 'filler', dimensions, embed: () => filler };
-  const exhaustive = exhaustiveBm25(queries);
-  const [partsFolder, pack] = [join(scratch, 'synthetic.parts'), join(scratch, 'synthetic')];
+  const partsFolder = `${pack}.parts`;
   await rm(partsFolder, { recursive: true, force: true });
 
   const parts: Part[] = [];
   const progress = startProgress('Outlines', size);
   for (let first = 0; first < size; first += PART_OUTLINES) {
     const part = createPart();
-    for (let number = first; number < Math.min(size, first + PART_OUTLINES); number++) {
+    const end = Math.min(size, first + PART_OUTLINES);
+    for (let number = first; number < end; number++) {
       const { record } = await indexArticle({ title: `Synthetic page ${number}`, text: '' }, { encoder });
-      const frequencies = blend(corpus, random);
-      part.add({ record, frequencies });
-      exhaustive.add(frequencies);
+      part.add({ record, frequencies: blend(corpus, random) });
     }
     parts.push(await part.write(join(partsFolder, String(first))));
-    progress.update(first + PART_OUTLINES);
+    progress.update(end);
   }
   progress.stop();
-  const started = performance.now();
-  const { files } = await mergeParts(parts, pack, { encoder: encoder.name, dimensions, sources: [], layout: 'r2' });
-  const mergeSeconds = (performance.now() - started) / 1000;
+  await mergeParts(parts, pack, { encoder: encoder.name, dimensions, sources: [], layout: 'r2' });
   await rm(partsFolder, { recursive: true });
+}
 
+/** Measures a pack of `size` outlines, which it builds unless an earlier run has left it in `scratch`. */
+export async function benchSynthetic(
+  sources: string,
+  scratch: string,
+  queries: Query[],
+  shape: Shape,
+): Promise<object> {
+  // Named as the shipped pack is, so that the shipped model reads it.
+  const pack = join(scratch, `synthetic-${shape.size}`, 'wikipedia');
+  if (!existsSync(pack)) await buildSynthetic(sources, pack, shape);
+  const files = Object.values((await openPackIn(pack)).manifest.files);
   return {
-    outlines: size,
-    mergeSeconds,
-    files: Object.keys(files).length,
-    bytes: Object.values(files).reduce((sum, file) => sum + file.bytes, 0),
-    agreement: await agreement(pack, queries, exhaustive.scores, (title) => [Number(title.split(' ')[2])]),
-    cold: await coldCosts(pack, queries),
+    outlines: shape.size,
+    files: files.length,
+    bytes: files.reduce((sum, file) => sum + file.bytes, 0),
+    agreement: await agreementWithUnpruned(pack, queries),
+    ...(await benchFromR2(pack, queries)),
   };
 }
