@@ -3,6 +3,7 @@ import type { Host } from '../../edge/core/host.ts';
 import { bootstrap } from '../../edge/core/metrics/bootstrap.ts';
 import { accuracy, f1, precision, recall, type Scored } from '../../edge/core/metrics/classification.ts';
 import { bestF1Threshold } from '../../edge/core/metrics/thresholds.ts';
+import { combine } from '../../edge/core/scorers/combiner.ts';
 import { loadSet } from '../data/sets.ts';
 import { markdownTable, withInterval } from './figures.ts';
 import { type Observed, observeExamples, openStages, scoredBy } from './observe.ts';
@@ -13,7 +14,7 @@ const PUBLISHED = {
   'paper: Knowing (ALBERT)': [0.7377, 0.7311, 0.7154, 0.7232],
 };
 
-/** For each model, its gated probability and its text head alone, at 0.5 and at the validation split's best threshold. */
+/** For each model, its unverified score and its text head's, calibrated alike, at 0.5 and at the validation split's best threshold. */
 export async function paradeTable(host: Host, models: readonly string[], runs: string): Promise<string> {
   const rows = Object.entries(PUBLISHED).map(([name, figures]) => [name, ...figures, '', '', '']);
   for (const model of models) {
@@ -25,7 +26,10 @@ export async function paradeTable(host: Host, models: readonly string[], runs: s
       ['', 'raw_score'],
       [', text head', 'text_score'],
     ] as const) {
-      const scored = (observed: Observed[]): Scored[] => scoredBy(observed, ({ prediction }) => prediction[output]);
+      const scored = (observed: Observed[]): Scored[] =>
+        scoredBy(observed, ({ prediction }) =>
+          combine(stages.calibration, { ...prediction, raw_score: prediction[output] }),
+        );
       const chosen = bestF1Threshold(scored(validation))?.threshold ?? 0.5;
       const at = (metric: typeof f1, threshold: number): string =>
         withInterval(bootstrap(scored(test), (sample) => metric(sample, threshold)));

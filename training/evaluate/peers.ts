@@ -30,7 +30,7 @@ function balancedThreshold(rows: readonly Scored[]): number {
 /** Two tables: AUC and calibration on the test sets, and the behavioural suite by kind. */
 export async function peerTables(host: Host, model: string | undefined, test: Mix, runs: string): Promise<string> {
   const stages = await openStages(host, runs, { model });
-  const stock = await openStockEncoder(ort, 'model.onnx');
+  const stock = await openStockEncoder(ort, 'model.onnx', { intraOpNumThreads: 1 });
   const statesOf = (text: string): Promise<Float32Array> =>
     stock.states(single(stock.tokenizer, stock.tokenizer.encode(text).slice(0, 254)));
 

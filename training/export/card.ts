@@ -47,8 +47,8 @@ ${markdownTable(['recipe', 'seed', 'epochs', 'training pairs'], stageRows)}
 
 ${termsSection(terms)}
 
-A set that is missing from the training table fitted only the calibration and the threshold. \`written\` and \`generated\`
-are this project's own model-labelled pairs; the public sets were labelled by their authors' annotators.
+A set that is missing from the training table fitted only the calibration and the threshold. Those under Apache-2.0
+are this project's own model-labelled pairs; the public sets keep their authors' labels and credit.
 
 ## Figures
 
