@@ -1,4 +1,5 @@
-import { open, readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { KnowingError } from '../core/errors.ts';
@@ -40,8 +41,9 @@ export function folderReader(folder: string): ReadFile {
   const root = resolve(folder);
   return async (path, range) => {
     if (range) return readRange(join(root, path), range);
+    // A check reads a few small files, and the thread pool's round trips would take longer than the reading.
     // A plain array, because a Buffer's `slice` shares memory where callers expect a copy.
-    const { buffer, byteOffset, length } = await readFile(join(root, path));
+    const { buffer, byteOffset, length } = readFileSync(join(root, path));
     return new Uint8Array(buffer, byteOffset, length);
   };
 }
@@ -57,7 +59,11 @@ async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> 
     const message = `The native runtime did not load (${cause.message}). Install onnxruntime-node, or use wasm.`;
     throw new KnowingError('invalid_field', message, { cause });
   });
-  const options = threads === undefined ? {} : { intraOpNumThreads: threads };
+  const options = {
+    ...(threads !== undefined && { intraOpNumThreads: threads }),
+    // Each graph has its own threads. A check takes four graphs in turn, and idle ones must not spin on the cores.
+    extra: { session: { force_spinning_stop: '1' } },
+  };
   return { runtime: 'native', open: (files) => openGraph(ort, files, options) };
 }
 

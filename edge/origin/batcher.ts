@@ -16,16 +16,18 @@ export interface BatchOptions {
   onBatch(calls: number, tokens: number): void;
 }
 
-/** Graphs that read token ids have a batch dimension in every input and output. */
-const isTokens = ({ data, dims }: Tensor): boolean => data instanceof Int32Array && dims.length === 2;
-
 function stack(batch: Waiting[], rows: number): Tensors {
-  const [{ inputs, length }] = batch;
-  const column = (name: string): Tensor => ({
-    data: Int32Array.from(batch.flatMap((call) => [...call.inputs[name].data])),
-    dims: [rows, length],
-  });
-  return Object.fromEntries(Object.keys(inputs).map((name) => [name, column(name)]));
+  function column(name: string, { data, dims }: Tensor): Tensor {
+    const size = (data.length / dims[0]) * rows;
+    const stacked = data instanceof Int32Array ? new Int32Array(size) : new Float32Array(size);
+    let offset = 0;
+    for (const { inputs } of batch) {
+      stacked.set(inputs[name].data, offset);
+      offset += inputs[name].data.length;
+    }
+    return { data: stacked, dims: [rows, ...dims.slice(1)] };
+  }
+  return Object.fromEntries(Object.entries(batch[0].inputs).map(([name, first]) => [name, column(name, first)]));
 }
 
 /** A copy, so that one caller does not keep the whole batch in memory. */
@@ -85,9 +87,9 @@ export function batchedGraph(graph: Graph, { maxTokens, onBatch }: BatchOptions)
   return {
     release: () => graph.release(),
     run(inputs) {
-      const tensors = Object.values(inputs);
-      if (!tensors.every(isTokens)) return graph.run(inputs);
-      const [rows, length] = tensors[0].dims;
+      // Graphs that read token ids have a batch dimension in every input and output. A head scores one pair.
+      if (!inputs.ids) return graph.run(inputs);
+      const [rows, length] = inputs.ids.dims;
       return new Promise((resolve, reject) => {
         queue.add({ inputs, rows, length, resolve, reject });
         if (!isDraining) void drain();

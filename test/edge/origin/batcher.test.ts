@@ -45,3 +45,13 @@ test('a run that fails harms no other', async () => {
   const outcomes = await Promise.allSettled([tokens(1, 2, -1), tokens(1, 3)].map(echo(12).graph.run));
   expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
 });
+
+test('float inputs beside the ids are joined too', async () => {
+  const runs = [];
+  const run = async ({ embedded }) => runs.push(embedded.dims) && { embedded };
+  const graph = batchedGraph({ run }, { maxTokens: 12, onBatch() {} });
+  const embedded = (first) => ({ data: Float32Array.of(first, 0.25, 0.5, 0.75), dims: [1, 2, 2] });
+  const outputs = await Promise.all([1, 2].map((first) => graph.run({ ...tokens(1, 2), embedded: embedded(first) })));
+  expect(runs).toEqual([[2, 2, 2]]);
+  expect(outputs).toEqual([{ embedded: embedded(1) }, { embedded: embedded(2) }]);
+});
