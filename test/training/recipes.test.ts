@@ -6,11 +6,12 @@ import { folderReader, nodeHost } from '../../edge/cli/host.ts';
 import type { ModelManifest } from '../../edge/core/artifacts/model.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
+import { ablationTable } from '../../training/evaluate/ablations.ts';
 import { importModel } from '../../training/export/draft.ts';
 import { fineTune } from '../../training/fine-tune.ts';
 import { checkpointScores, prepareItems } from '../../training/fit/knowing-task.ts';
 import { loadPretrained } from '../../training/models/pretrained.ts';
-import { fineTuningOf, inProfile, RECIPES } from '../../training/recipes/recipes.ts';
+import { ABLATION, fineTuningOf, inProfile, RECIPES } from '../../training/recipes/recipes.ts';
 import { runRecipe, termsOfRecipe } from '../../training/run-recipe.ts';
 import { scratchFolder } from '../scratch.ts';
 import { largestDifference } from './numbers.ts';
@@ -118,6 +119,18 @@ test("the paper's mode: a joint ALBERT that encodes outlines with gradients, and
     (await importModel(folderReader(out), recipe.id)).model,
   ];
   expect(largestDifference(unknownRow(after.weights), unknownRow(before.weights))).toBeGreaterThan(0);
+});
+
+test('the ablations train each way of mixing, and hold it against no knowledge', async () => {
+  const retriever = await openPack(folderReader(artifacts), 'knowledge/wikipedia');
+  const table = await ablationTable(await tiny(ABLATION, 'bert'), { retriever, runs: foldersOf('ablations').runs });
+  const rows = table
+    .split('\n')
+    .slice(2)
+    .map((row) => row.split('|').map((cell) => cell.trim()));
+  expect(rows.map((cells) => cells[1])).toEqual(['no knowledge', 'knowledge only', 'plain average', 'gate']);
+  expect(rows[0][4]).toBe('');
+  for (const cells of rows.slice(1)) expect(cells[4]).toMatch(/^-?0\.\d{3} \(-?0\.\d{3} to -?0\.\d{3}\)$/);
 });
 
 test('only the open-data recipe is cleared for commercial use', () => {
