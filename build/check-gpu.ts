@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { createClient } from '../edge/api/client.ts';
 import type { Verdict } from '../edge/core/types.ts';
+import { nativeEnvironment } from '../training/native.ts';
 import { spawnOrigin } from './serving/origin-process.ts';
 import { samplePairs } from './serving/sample-pairs.ts';
 import { runScript } from './serving/script.ts';
@@ -52,7 +53,10 @@ async function checkServing(): Promise<void> {
 }
 
 async function checkTraining(): Promise<void> {
-  const { status } = spawnSync(process.execPath, [join(ROOT, 'training/check-gpu.ts')], { stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, [join(ROOT, 'training/check-gpu.ts')], {
+    stdio: 'inherit',
+    env: { ...process.env, ...nativeEnvironment() },
+  });
   if (status !== 0) throw new Error('See its messages above.');
 }
 

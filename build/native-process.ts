@@ -17,7 +17,7 @@ export async function enterNativeProcess(): Promise<void> {
   }
   const child = spawn(process.execPath, process.argv.slice(1), {
     stdio: 'inherit',
-    env: { ...environment, ...process.env, LD_PRELOAD: environment.LD_PRELOAD ?? process.env.LD_PRELOAD },
+    env: { ...process.env, ...environment },
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
   const [status] = await once(child, 'exit');
