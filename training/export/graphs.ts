@@ -22,7 +22,7 @@ interface GraphPlan {
   build(o: Ops<string>, g: GraphWriter): Record<string, string>;
 }
 
-/** Up to this many layers, plain integer products give one score on every host. */
+/** Up to this many layers get plain integer products, which keep hosts within 0.02 on 99% of pairs, but not on all. */
 const SHALLOW = 6;
 
 const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
