@@ -14,7 +14,6 @@ import {
   GLOSSARY_PATH,
   readBundledGlossary,
   readCollection,
-  readContents,
 } from '../core/tasks/bundle.ts';
 import { encodeEntries } from '../core/tasks/match.ts';
 import type { Session } from '../core/types.ts';
@@ -54,7 +53,7 @@ async function encodeList(session: Session, texts: string[]): Promise<string> {
 
 /** The new files by path, the manifest last. What the source has bundled is kept unless it is replaced. */
 async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<string, string>> {
-  const [catalogue, before] = [await readCatalogue(host.read), await readContents(host.read)];
+  const before = await readCatalogue(host.read);
   const kept = before.glossary && options.glossary === undefined ? await readBundledGlossary(host.read) : [];
   const entries = options.glossary === undefined ? kept : await readGlossary(options.glossary);
   const lists = new Map<string, string[]>();
@@ -69,7 +68,7 @@ async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<str
   const files = new Map<string, string>();
   if (entries.length > 0) files.set(GLOSSARY_PATH, JSON.stringify({ format: GLOSSARY_FORMAT, entries }));
   const contents = { glossary: entries.length > 0, collections: [...lists.keys()] };
-  files.set('manifest.json', JSON.stringify({ ...catalogue, ...contents }, null, 2));
+  files.set('manifest.json', JSON.stringify({ ...before, ...contents }, null, 2));
   // The texts are encoded as the new folder will read them: through its glossary, and not the source's.
   const read: Host['read'] = async (path, range) =>
     files.has(path) ? new TextEncoder().encode(files.get(path)) : host.read(path, range);

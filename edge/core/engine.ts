@@ -1,4 +1,3 @@
-import { readArtifact } from './artifacts/files.ts';
 import {
   type Catalogue,
   loadTokenizer,
@@ -16,7 +15,7 @@ import { loadKnowing } from './scorers/knowing.ts';
 import { SPECIAL_TOKENS } from './scorers/pair-encoder.ts';
 import type { Verifier, VerifierName } from './scorers/verifier.ts';
 import { createSession, type Stages } from './session.ts';
-import { type Contents, readBundledGlossary, readCollection, readContents, requireVersion } from './tasks/bundle.ts';
+import { readBundledGlossary, readCollection, requireVersion } from './tasks/bundle.ts';
 import { acceptText } from './text/clean.ts';
 import type { Tokenizer } from './text/tokenizer.ts';
 import type { CheckOptions, Engine, ModelInfo, SessionOptions, StoredCollection } from './types.ts';
@@ -73,11 +72,7 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
     return loading;
   }
 
-  const catalogue = (): Promise<Catalogue & Contents> =>
-    once('catalogue', async () => {
-      const bytes = await readArtifact(host.read, 'manifest.json');
-      return { ...(await readCatalogue(async () => bytes)), ...(await readContents(async () => bytes)) };
-    });
+  const catalogue = (): Promise<Catalogue> => once('catalogue', () => readCatalogue(host.read));
   const collections = async (): Promise<string[]> => (await catalogue()).collections;
   const modelIds = async (): Promise<string[]> => (await catalogue()).models;
   const manifestOf = (id: string): Promise<ModelManifest> =>

@@ -1,7 +1,6 @@
 // A Knowing model as files in memory, which core can serve before anything is written.
 import {
   CATALOGUE_FORMAT,
-  type Catalogue,
   type ModelManifest,
   modelFolder,
   readModelFile,
@@ -80,7 +79,7 @@ export function calibrated(draft: Draft, calibration: Calibration, threshold: nu
 /** Reads the draft as the only model of an artifacts folder, and its pack and verifier through `others`. */
 export function draftReader({ manifest, files }: Draft, others: ReadFile): ReadFile {
   const folder = modelFolder(manifest.id);
-  const catalogue: Catalogue = { format: CATALOGUE_FORMAT, models: [manifest.id] };
+  const catalogue = { format: CATALOGUE_FORMAT, models: [manifest.id] };
   const own = new Map([...files].map(([name, bytes]) => [`${folder}/${name}`, bytes]))
     .set(`${folder}/manifest.json`, jsonFile(manifest))
     .set('manifest.json', jsonFile(catalogue));

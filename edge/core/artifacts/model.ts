@@ -18,6 +18,9 @@ const catalogueSchema = z.object({
   format: z.int(),
   /** The first is the default. */
   models: z.array(name).min(1),
+  /** What a deployment has added; see ../tasks/bundle.ts. */
+  glossary: z.boolean().default(false),
+  collections: z.array(z.string().regex(/^[\w-]+$/)).default([]),
 });
 
 const graphSchema = z.object({ int8: name, float: name, weights: z.array(name) });

@@ -5,7 +5,6 @@
 //   collections/<name>.json   {format, model, version, texts, vectors}: a byte a number, text after text, in base64
 import { z } from 'zod';
 import { damaged, readManifest } from '../artifacts/files.ts';
-import { CATALOGUE_FORMAT } from '../artifacts/model.ts';
 import { KnowingError } from '../errors.ts';
 import type { ReadFile } from '../host.ts';
 import type { GlossaryEntry, StoredCollection } from '../types.ts';
@@ -16,13 +15,6 @@ export const COLLECTION_FORMAT = 1;
 
 export const GLOSSARY_PATH = 'glossary.json';
 export const collectionPath = (name: string): string => `collections/${name}.json`;
-
-const contentsSchema = z.object({
-  glossary: z.boolean().default(false),
-  collections: z.array(z.string().regex(/^[\w-]+$/)).default([]),
-});
-
-export type Contents = z.infer<typeof contentsSchema>;
 
 const glossarySchema = z.object({
   format: z.int(),
@@ -37,9 +29,6 @@ const collectionSchema = z.object({
   texts: z.array(z.string()),
   vectors: z.string(),
 });
-
-export const readContents = (read: ReadFile): Promise<Contents> =>
-  readManifest(read, 'manifest.json', contentsSchema, CATALOGUE_FORMAT);
 
 export async function readBundledGlossary(read: ReadFile): Promise<GlossaryEntry[]> {
   return (await readManifest(read, GLOSSARY_PATH, glossarySchema, GLOSSARY_FORMAT)).entries;
