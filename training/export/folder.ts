@@ -69,7 +69,8 @@ export async function carryOver(from: string, to: string, folder: string): Promi
 /** Lets callers ask for the model. The first one listed stays the default. */
 export async function listModel(artifacts: string, id: string): Promise<void> {
   const path = join(artifacts, 'manifest.json');
-  const listed = existsSync(path) ? (await readCatalogue(() => readFile(path))).models : [];
-  await writeFile(`${path}.partial`, jsonFile({ format: CATALOGUE_FORMAT, models: [...new Set([...listed, id])] }, 2));
+  const before = existsSync(path) ? await readCatalogue(() => readFile(path)) : undefined;
+  const models = [...new Set([...(before?.models ?? []), id])];
+  await writeFile(`${path}.partial`, jsonFile({ ...before, format: CATALOGUE_FORMAT, models }, 2));
   await rename(`${path}.partial`, path);
 }
