@@ -1,8 +1,7 @@
 // Other ways to choose a pack's outlines, for measuring. None is served.
 import type { Outline, Retriever } from '../../edge/core/knowledge/retriever.ts';
+import { dot } from '../../edge/core/tasks/neighbours.ts';
 import type { Encoder } from './encoder.ts';
-
-const dot = (a: Float32Array, b: Float32Array): number => a.reduce((sum, value, at) => sum + value * b[at], 0);
 
 /**
  * Re-ranks BM25's best `depth` by their mean cosine with the texts, plus `lexicalWeight` times their share of the best

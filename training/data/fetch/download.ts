@@ -1,17 +1,15 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
+import { sha256 } from '../../../edge/core/artifacts/files.ts';
 import { readUnpacked } from '../table.ts';
 import type { Source } from './sources.ts';
 
 export const GITHUB = 'https://raw.githubusercontent.com';
 
 const TIMEOUT_MS = 120_000;
-
-const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 /**
  * Puts one file into a set's folder, unless it is there already. The file appears whole and checked or not at all, so
@@ -23,10 +21,9 @@ export async function fetchFile(source: Source, folder: string, base: string): P
 
   const root = `${base.replace(/\/$/, '')}/${source.commit}`;
   const content = await contentOf(source, root);
-  if (sha256(content) !== source.sha256) {
-    throw new Error(
-      `what came from ${root} has the SHA-256 ${sha256(content)}, not ${source.sha256}. It was not stored`,
-    );
+  const hash = await sha256(content);
+  if (hash !== source.sha256) {
+    throw new Error(`what came from ${root} has the SHA-256 ${hash}, not ${source.sha256}. It was not stored`);
   }
   await mkdir(dirname(path), { recursive: true });
   const partial = `${path}.${process.pid}.partial`;
