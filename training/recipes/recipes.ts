@@ -64,10 +64,10 @@ const knowingAlbert: Recipe = {
   name: 'knowing-albert',
   id: 'knowing-albert',
   after: albertBase,
-  train: { parade: 2500, qqp: 7000, paws: 3000, stsb: 2000, mrpc: 2000, mqp: ALL, sick: 1000 },
+  train: { parade: 4000, qqp: 10_000, paws: 5000, stsb: 2500, mrpc: 3000, mqp: ALL, sick: 1500 },
   validate: { parade: 600, qqp: 300, paws: 200, mrpc: 200, mqp: 200 },
-  calibrate: { parade: ALL, qqp: 500, paws: 400, mrpc: ALL, mqp: ALL, written: ALL, generated: 400 },
-  test: { parade: ALL, mrpc: ALL, qqp: 2000, mqp: ALL, paws: 2000, banking77: ALL, biosses: ALL, suite: ALL },
+  calibrate: knowingBert.calibrate,
+  test: knowingBert.test,
   schedule: { ...albertBase.schedule, epochs: 1, batchSize: 24, warmUp: 0.05 },
 };
 
