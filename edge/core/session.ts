@@ -176,9 +176,13 @@ function termsUsed([a, b]: Accepted['glossed']): GlossaryEvidence[] {
 }
 
 function evidenceOf({ prediction, verification }: Observation, { swapped, glossed }: Accepted): Evidence {
-  const { cosine: _, outlines, ...scores } = prediction;
+  const { cosine: _, outlines, unmatched, ...scores } = prediction;
   const glossary = termsUsed(glossed);
-  const knowledge = { outlines, ...(glossary.length > 0 && { glossary }) };
+  const knowledge = {
+    outlines,
+    ...(unmatched && { unmatched: swapped ? { text_a: unmatched.text_b, text_b: unmatched.text_a } : unmatched }),
+    ...(glossary.length > 0 && { glossary }),
+  };
   if (!verification) return { ...scores, ...knowledge };
   const { judgement } = verification;
   const asAsked = swapped ? { ...judgement, forward: judgement.backward, backward: judgement.forward } : judgement;

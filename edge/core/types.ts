@@ -60,6 +60,12 @@ export interface VerifierEvidence {
   contradiction: number;
 }
 
+/** The words of each text for which the first stage found nothing similar in the other, each once and in order. */
+export interface UnmatchedWords {
+  text_a: string[];
+  text_b: string[];
+}
+
 export interface Evidence {
   text_score: number;
   knowledge_score: number;
@@ -69,6 +75,8 @@ export interface Evidence {
   /** Absent when the verifier did not run. */
   verifier?: VerifierEvidence;
   outlines: OutlineEvidence[];
+  /** Absent for a model that reads the pair as one sequence. */
+  unmatched?: UnmatchedWords;
   /** Absent when the pair uses no term of a glossary. */
   glossary?: GlossaryEvidence[];
 }

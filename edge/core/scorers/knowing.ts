@@ -11,6 +11,7 @@ import type { Reading } from '../text/reading.ts';
 import type { Tokenizer } from '../text/tokenizer.ts';
 import type { Evidence, SessionOptions } from '../types.ts';
 import { PAIR_ENCODERS, type PairEncoder } from './pair-encoder.ts';
+import { unmatchedWords } from './unmatched.ts';
 
 /** What the Knowing model says of one pair. */
 export interface Prediction extends Omit<Evidence, 'verifier' | 'glossary'> {
@@ -109,14 +110,19 @@ export async function loadKnowing(
     };
   }
 
-  return ({ keepTokens = 4096, signal }) => {
+  return ({ keepTokens = 4096, signal, explain }) => {
     const { encodePairs, embed } = PAIR_ENCODERS[manifest.encoder]({ tokenizer, run, keepTokens, signal });
     return {
       async predict(readings) {
         const encoded = await encodePairs(readings);
         const predictions = [];
-        for (const [index, reading] of readings.entries())
-          predictions.push(await predict(reading, encoded[index], embed));
+        for (const [index, reading] of readings.entries()) {
+          const prediction = await predict(reading, encoded[index], embed);
+          if (explain && manifest.encoder === 'aligned') {
+            prediction.unmatched = unmatchedWords(tokenizer, reading, encoded[index]);
+          }
+          predictions.push(prediction);
+        }
         return predictions;
       },
       embed,
