@@ -1,13 +1,14 @@
-// npm run deploy: deploys the verifier's Worker, then the public one that is bound to it.
+// npm run deploy: deploys the Workers that hold a model, then the public one that is bound to them.
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { artifactsToServe } from '../edge/cli/bundle.ts';
 import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
 import { nodeHost } from '../edge/cli/host.ts';
 import { createEngine } from '../edge/core/engine.ts';
+import { companionConfigs } from './serving/companions.ts';
 import { r2Option, uploadCommands, withPacks } from './serving/r2.ts';
 import { runScript } from './serving/script.ts';
-import { MAIN_CONFIG, VERIFIER_CONFIG, wrangler } from './serving/wrangler.ts';
+import { MAIN_CONFIG, wrangler } from './serving/wrangler.ts';
 
 /** An isolate keeps every collection that it has been asked for, beside the model. */
 const MAX_ENTRIES = 10_000;
@@ -36,7 +37,7 @@ async function deploy({ dryRun, r2, ...options }: DeployOptions): Promise<void> 
   await loadEverything(artifacts, r2);
   if (!dryRun) for (const command of uploads) wrangler([...command, '--remote']);
   const flags = [...(artifacts ? ['--assets', resolve(artifacts)] : []), ...(dryRun ? ['--dry-run'] : [])];
-  for (const config of [VERIFIER_CONFIG, MAIN_CONFIG]) wrangler(['deploy', '--config', config, ...flags]);
+  for (const config of [...companionConfigs(), MAIN_CONFIG]) wrangler(['deploy', '--config', config, ...flags]);
 }
 
 await runScript(
