@@ -3,6 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 export interface BundleFlags {
   /** A glossary's file. */
   glossary?: string;
+  glossaryEncoding?: string;
   /** Each collection's file, by its name. */
   collection?: Map<string, string>;
 }
@@ -17,6 +18,9 @@ function addCollection(value: string, files = new Map<string, string>()): Map<st
 
 export const glossaryOption = (): Option =>
   new Option('--glossary <file>', 'your own terms: CSV or JSON Lines with term, aliases and definition');
+
+export const glossaryEncodingOption = (): Option =>
+  new Option('--glossary-encoding <name>', "the glossary's encoding, where the file does not show it");
 
 export const collectionOption = (): Option =>
   new Option('--collection <NAME=FILE>', 'a list to match against; may be repeated').argParser(addCollection);

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { readCatalogue } from '../core/artifacts/model.ts';
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
+import { fileError } from '../core/files/source.ts';
 import type { Host } from '../core/host.ts';
 import {
   collectionPath,
@@ -18,7 +19,6 @@ import {
 import { encodeEntries } from '../core/tasks/match.ts';
 import type { Session } from '../core/types.ts';
 import type { BundleFlags } from './bundle-flags.ts';
-import { fileError } from './files/bytes.ts';
 import { readGlossary } from './files/glossary.ts';
 import { openTexts, type TextFileOptions } from './files/texts.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from './host.ts';
@@ -55,7 +55,8 @@ async function encodeList(session: Session, texts: string[]): Promise<string> {
 async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<string, string>> {
   const before = await readCatalogue(host.read);
   const kept = before.glossary && options.glossary === undefined ? await readBundledGlossary(host.read) : [];
-  const entries = options.glossary === undefined ? kept : await readGlossary(options.glossary);
+  const entries =
+    options.glossary === undefined ? kept : await readGlossary(options.glossary, options.glossaryEncoding);
   const lists = new Map<string, string[]>();
   for (const [name, path] of options.collection ?? []) lists.set(name, await readList(path, options));
   for (const name of before.collections.filter((name) => !lists.has(name))) {
@@ -113,11 +114,12 @@ export async function writeBundle(out: string, options: BundleOptions): Promise<
 export async function artifactsToServe({
   artifacts,
   glossary,
+  glossaryEncoding,
   collection,
 }: BundleOptions): Promise<string | undefined> {
   if (glossary === undefined && collection === undefined) return artifacts;
   const out = await mkdtemp(join(tmpdir(), 'knowing-bundle-'));
   process.once('exit', () => rmSync(out, { recursive: true, force: true }));
-  await writeBundle(out, { artifacts, glossary, collection });
+  await writeBundle(out, { artifacts, glossary, glossaryEncoding, collection });
   return out;
 }

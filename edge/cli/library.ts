@@ -13,7 +13,7 @@ import { indexFor } from './vector-index.ts';
 
 export type { ErrorCode } from '../core/errors.ts';
 export type { DuplicateGroup } from '../core/tasks/dedupe.ts';
-export type { Evidence, Warning } from '../core/types.ts';
+export type { Evidence, UnmatchedWords, Warning } from '../core/types.ts';
 export type {
   CheckOptions,
   Collection,

@@ -1,8 +1,8 @@
 // Every command and flag. A command's code is imported when it runs, so that none pays for another's start-up.
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { collectionOption, glossaryOption } from './bundle-flags.ts';
-import { INPUT_FORMATS } from './files/rows.ts';
+import { INPUT_FORMATS } from '../core/files/rows.ts';
+import { collectionOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
 import { registerServe } from './serve.ts';
 
 const FILE = 'CSV, TSV or JSON Lines; - for standard input';
@@ -167,8 +167,8 @@ function registerBundle(program: Command): void {
 
 /** Of the flags that every command has, the only ones that mean something to these. */
 const OWNERS_FLAGS = new Map([
-  ['serve', ['artifacts', 'glossary']],
-  ['bundle', ['artifacts', 'glossary', 'model', 'runtime']],
+  ['serve', ['artifacts', 'glossary', 'glossaryEncoding']],
+  ['bundle', ['artifacts', 'glossary', 'glossaryEncoding', 'model', 'runtime']],
 ]);
 
 /** A server's callers choose these for themselves, and `serve --key` must not seem to protect it. */
@@ -191,6 +191,7 @@ export function createProgram(): Command {
     .option('--no-strict', 'leave such differences to the model')
     .option('--no-verify', 'skip the second model, which looks for reversals; faster')
     .addOption(glossaryOption())
+    .addOption(glossaryEncodingOption())
     .addOption(new Option('--artifacts <dir>', 'use the models in this folder').conflicts('url'))
     .addOption(new Option('--runtime <name>', 'what runs the models').choices(['native', 'wasm']).conflicts('url'))
     .option('--url <url>', 'ask this server instead of running the models here')

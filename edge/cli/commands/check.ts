@@ -10,6 +10,18 @@ function termLines({ glossary }: Evidence): string[] {
   return ['', ...aligned([['Glossary term', 'In A', 'In B'], ...rows])];
 }
 
+function unmatchedLines({ unmatched }: Evidence): string[] {
+  if (!unmatched) return [];
+  const listed = (words: string[]): string => shown(words.join(', ')) || '-';
+  return [
+    '',
+    ...aligned([
+      ['Unmatched in A', listed(unmatched.text_a)],
+      ['Unmatched in B', listed(unmatched.text_b)],
+    ]),
+  ];
+}
+
 function evidenceLines({ text_score, knowledge_score, gate, raw_score, verifier, outlines }: Evidence): string[] {
   const scores = [
     ['From the texts alone', figure(text_score)],
@@ -39,7 +51,7 @@ function verdictLines({ paraphrase, score, threshold, warnings, evidence }: Verd
   return [
     `${paraphrase ? 'Paraphrase' : 'Not a paraphrase'} (score ${figure(score)}, threshold ${Number(figure(threshold))})`,
     ...warnings.map(warningLine),
-    ...(evidence ? [...evidenceLines(evidence), ...termLines(evidence)] : []),
+    ...(evidence ? [...unmatchedLines(evidence), ...evidenceLines(evidence), ...termLines(evidence)] : []),
   ];
 }
 

@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import { KnowingError } from '../../core/errors.ts';
+import { type OutputFormat, rowFormatter } from '../../core/files/output.ts';
+import type { Parsed } from '../../core/files/parsed.ts';
 import type { DuplicateGroup, Duplicates } from '../../core/tasks/dedupe.ts';
-import { type OutputFormat, rowFormatter } from '../files/output.ts';
-import type { Parsed } from '../files/parsed.ts';
 import { checkTargets, writeTarget } from '../files/targets.ts';
 import { openTexts, type TextFileOptions } from '../files/texts.ts';
 import { withProgress } from '../terminal/progress.ts';

@@ -1,11 +1,10 @@
 import { basename } from 'node:path';
-import { displayName } from '../files/bytes.ts';
 import type { PairFileOptions } from '../files/pairs.ts';
 import { checkTargets, writeTarget } from '../files/targets.ts';
 import { type Evaluation, evaluate } from '../report/evaluation.ts';
 import { reportPage } from '../report/page.ts';
 import { figureRows, findings, headline } from '../report/summary.ts';
-import { printJson, printLines } from '../terminal/streams.ts';
+import { displayName, printJson, printLines } from '../terminal/streams.ts';
 import { aligned, figure, shown } from '../terminal/text.ts';
 import { judgeAll, usablePairs } from './labelled.ts';
 import { type GlobalFlags, openScorer, pairsPerCall } from './scorer.ts';

@@ -1,10 +1,10 @@
 import { stringify } from 'lossless-json';
+import type { Parsed } from '../../core/files/parsed.ts';
+import { fileError } from '../../core/files/source.ts';
 import { DEFAULT_TOP_N, type Matches } from '../../core/tasks/match.ts';
 import { acceptText } from '../../core/text/clean.ts';
-import { fileError } from '../files/bytes.ts';
-import type { Parsed } from '../files/parsed.ts';
 import { openTexts, type TextFileOptions } from '../files/texts.ts';
-import { print, printLines, reportBadRow } from '../terminal/streams.ts';
+import { displayName, print, printLines, reportBadRow } from '../terminal/streams.ts';
 import { figure, shown, warningLine } from '../terminal/text.ts';
 import { type GlobalFlags, openClient, openLibrary } from './scorer.ts';
 
@@ -30,7 +30,7 @@ async function askServer(url: string, text: string, texts: string[], flags: Matc
 /** Matches by the index of the row, so that a bad row keeps its place. */
 async function findMatches(text: string, rows: TextRow[], flags: MatchFlags): Promise<Matches> {
   const places = rows.flatMap(({ item }, index) => (item === undefined ? [] : [index]));
-  if (places.length === 0) throw fileError(flags.in, 'it has no text to match against.');
+  if (places.length === 0) throw fileError(displayName(flags.in), 'it has no text to match against.');
   const texts = rows.flatMap(({ item }) => item ?? []);
   const result =
     flags.url === undefined

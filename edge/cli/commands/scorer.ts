@@ -1,13 +1,13 @@
 import type { Client } from '../../api/client.ts';
 import type { Duplicates } from '../../core/tasks/dedupe.ts';
 import type { CheckOptions, Pair, Verdict } from '../../core/types.ts';
-import { readGlossary } from '../files/glossary.ts';
 import type { Runtime } from '../host.ts';
 import type { DedupeCallOptions, Knowing } from '../library.ts';
 
 /** The flags that every command takes. */
 export interface GlobalFlags extends Omit<CheckOptions, 'version' | 'glossary'> {
   glossary?: string;
+  glossaryEncoding?: string;
   artifacts?: string;
   runtime?: Runtime;
   url?: string;
@@ -24,15 +24,12 @@ export interface Scorer {
 /** Few enough here for steady progress; as many as a server takes, since it counts requests. */
 export const pairsPerCall = ({ url }: GlobalFlags): number => (url === undefined ? 32 : 256);
 
-async function optionsOf({ model, threshold, strict, verify, explain, glossary }: GlobalFlags): Promise<CheckOptions> {
-  return {
-    model,
-    threshold,
-    strict,
-    verify,
-    explain,
-    glossary: glossary === undefined ? undefined : await readGlossary(glossary),
-  };
+async function optionsOf(flags: GlobalFlags): Promise<CheckOptions> {
+  const { model, threshold, strict, verify, explain, glossary, glossaryEncoding } = flags;
+  const options = { model, threshold, strict, verify, explain };
+  if (glossary === undefined) return options;
+  const { readGlossary } = await import('../files/glossary.ts');
+  return { ...options, glossary: await readGlossary(glossary, glossaryEncoding) };
 }
 
 export async function openLibrary(flags: GlobalFlags): Promise<Knowing> {

@@ -1,10 +1,10 @@
 import { KnowingError } from '../../core/errors.ts';
+import { type Field, placesOf } from '../../core/files/columns.ts';
+import { fileError, type Source } from '../../core/files/source.ts';
+import { readTable } from '../../core/files/table.ts';
 import { acceptEntries, type Term } from '../../core/glossary/entries.ts';
 import type { GlossaryEntry } from '../../core/types.ts';
-import { fileError } from './bytes.ts';
-import { type Field, placesOf } from './columns.ts';
-import type { Table } from './rows.ts';
-import { openTable } from './table.ts';
+import { openSource } from './bytes.ts';
 
 /** No flag names a glossary's columns, so the cure for one that is not found is its heading. */
 const column = (name: string, synonyms: RegExp, optional = true): Field => ({
@@ -20,33 +20,37 @@ const FIELDS = [
   column('definition', /^(definitions|description|meaning)$/),
 ];
 
-async function openGlossary(path: string): Promise<Table> {
-  return openTable(path, FIELDS).catch((cause) => {
-    if (!(cause instanceof KnowingError)) throw cause;
-    const message = cause.message
-      .replace(', pass --no-header.', ', add one: term,aliases,definition')
-      .replace(/, or pass the heading "\w+"/, '');
-    throw new KnowingError(cause.code, message, { cause });
-  });
-}
+/** The flags that the reader names are those of a command's main file. */
+const forGlossary = (message: string): string =>
+  message
+    .replace(', pass --no-header.', ', add one: term,aliases,definition')
+    .replace(/, or pass (the heading "\w+"|--quotes literal if quotes are part of the texts)/, '')
+    .replace('--encoding', '--glossary-encoding');
 
-/** Reads CSV, TSV or JSON Lines with `term`, `aliases` and `definition`. Any bad row is an error that names its line. */
-export async function readGlossary(path: string): Promise<Term[]> {
-  const { columns, rows } = await openGlossary(path);
+async function readTerms(source: Source, encoding?: string): Promise<Term[]> {
+  const { columns, rows } = await readTable(source, FIELDS, { encoding });
   const entries: GlossaryEntry[] = [];
   const lines: number[] = [];
   for await (const { fields, line, problem } of rows) {
-    if (problem) throw fileError(path, `line ${line}: ${problem}`);
+    if (problem) throw fileError(source.name, `line ${line}: ${problem}`);
     entries.push(fields as unknown as GlossaryEntry);
     lines.push(line);
   }
   const hasTermsOnly = entries.every(({ aliases, definition }) => aliases === undefined && definition === undefined);
   if (hasTermsOnly && columns.length > 1 && FIELDS.slice(1).every((field) => placesOf(field, columns).length === 0)) {
-    throw fileError(path, 'no column is headed "aliases" or "definition". Rename the ones that hold them.');
+    throw fileError(source.name, 'no column is headed "aliases" or "definition". Rename the ones that hold them.');
   }
   try {
     return [...acceptEntries(entries, (index) => `line ${lines[index]}`).byKey.values()];
   } catch (cause) {
-    throw cause instanceof KnowingError ? fileError(path, cause.message, cause) : cause;
+    throw cause instanceof KnowingError ? fileError(source.name, cause.message, cause) : cause;
   }
+}
+
+/** Reads CSV, TSV or JSON Lines with `term`, `aliases` and `definition`. Any bad row is an error that names its line. */
+export async function readGlossary(path: string, encoding?: string): Promise<Term[]> {
+  const source = await openSource(path);
+  return readTerms({ ...source, tell: (notice) => source.tell(forGlossary(notice)) }, encoding).catch((cause) => {
+    throw cause instanceof KnowingError ? new KnowingError(cause.code, forGlossary(cause.message), { cause }) : cause;
+  });
 }

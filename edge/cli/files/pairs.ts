@@ -1,17 +1,17 @@
 import { KnowingError } from '../../core/errors.ts';
+import { SYNONYMS } from '../../core/files/columns.ts';
+import { type PairOptions, pairFields, pairOf } from '../../core/files/pairs.ts';
+import { parseRows } from '../../core/files/parsed.ts';
+import { fileError } from '../../core/files/source.ts';
+import { readTable } from '../../core/files/table.ts';
 import type { Pair } from '../../core/types.ts';
-import { fileError } from './bytes.ts';
-import { type Field, SYNONYMS } from './columns.ts';
-import { type Parsed, parseRows, textOf } from './parsed.ts';
-import type { FileOptions, Row, Table } from './rows.ts';
-import { openTable } from './table.ts';
+import { displayName } from '../terminal/streams.ts';
+import { openSource } from './bytes.ts';
 
 const PROBLEMS_SHOWN = 10;
 
 /** The columns' names, where they are not the usual ones. */
-export interface PairFileOptions extends FileOptions {
-  textA?: string;
-  textB?: string;
+export interface PairFileOptions extends PairOptions {
   label?: string;
   group?: string;
 }
@@ -24,17 +24,6 @@ export interface LabelledPair extends Pair {
   line: number;
 }
 
-function pairFields({ textA, textB }: PairFileOptions): Field[] {
-  return [
-    { name: 'text_a', flag: '--text-a', chosen: textA, synonyms: SYNONYMS.text_a },
-    { name: 'text_b', flag: '--text-b', chosen: textB, synonyms: SYNONYMS.text_b },
-  ];
-}
-
-function pairOf(fields: Row['fields']): Pair {
-  return { text_a: textOf(fields, 'text_a'), text_b: textOf(fields, 'text_b') };
-}
-
 function labelOf(value: unknown): 0 | 1 {
   const written = typeof value === 'object' ? '' : String(value ?? '');
   const word = written.normalize('NFKC').trim().toLowerCase();
@@ -43,11 +32,6 @@ function labelOf(value: unknown): 0 | 1 {
   if (number === 0 || /^(false|f|no|n)$/.test(word)) return 0;
   const found = word === '' ? 'missing' : JSON.stringify(written.slice(0, 40));
   throw new KnowingError('invalid_field', `the label is ${found}. Write 1 or 0, true or false, or yes or no.`);
-}
-
-/** Streams a file's pairs. */
-export async function openPairs(path: string, options: PairFileOptions = {}): Promise<Table<Parsed<Pair>>> {
-  return parseRows(await openTable(path, pairFields(options), options), pairOf);
 }
 
 /** A file's usable labelled pairs, and a message with the line of each row that is not one. */
@@ -60,7 +44,7 @@ export async function collectLabelledPairs(
     { name: 'label', flag: '--label', chosen: options.label, synonyms: SYNONYMS.label },
     { name: 'group', flag: '--group', chosen: options.group, optional: true },
   ];
-  const { rows } = parseRows(await openTable(path, wanted, options), (fields) => {
+  const { rows } = parseRows(await readTable(await openSource(path), wanted, options), (fields) => {
     const group = String(fields.group ?? '').trim();
     return { ...pairOf(fields), label: labelOf(fields.label), ...(group && { group }) };
   });
@@ -70,7 +54,8 @@ export async function collectLabelledPairs(
     if (item) pairs.push({ ...item, line });
     else problems.push(`line ${line}: ${problem}`);
   }
-  if (pairs.length === 0) throw problems.length > 0 ? badRows(path, problems) : fileError(path, 'it has no rows.');
+  if (pairs.length === 0)
+    throw problems.length > 0 ? badRows(path, problems) : fileError(displayName(path), 'it has no rows.');
   return { pairs, problems };
 }
 
@@ -78,7 +63,7 @@ function badRows(path: string, problems: string[]): KnowingError {
   const hidden = problems.length - PROBLEMS_SHOWN;
   const list = [...problems.slice(0, PROBLEMS_SHOWN), ...(hidden > 0 ? [`and ${hidden} more`] : [])];
   const count = problems.length === 1 ? '1 row' : `${problems.length} rows`;
-  return fileError(path, `${count} cannot be used.\n  ${list.join('\n  ')}`);
+  return fileError(displayName(path), `${count} cannot be used.\n  ${list.join('\n  ')}`);
 }
 
 /** Every labelled pair of a file. Throws a KnowingError that names the lines when any row is bad, or there is none. */

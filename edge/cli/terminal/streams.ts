@@ -1,5 +1,3 @@
-import { displayName } from '../files/bytes.ts';
-
 export const EXIT = {
   /** The output is complete, but some rows could not be used. */
   badRows: 1,
@@ -28,6 +26,8 @@ export function endOnClosedPipe(): void {
   // With nobody to read the progress, the results are still wanted.
   process.stderr.on('error', () => {});
 }
+
+export const displayName = (path: string): string => (path === '-' ? 'standard input' : path);
 
 /** Tells of a row that cannot be used, and makes the exit status say that there was one. */
 export function reportBadRow(path: string, problem: string): void {

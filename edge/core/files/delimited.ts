@@ -1,8 +1,8 @@
-import { displayName, fileError } from './bytes.ts';
 import { distinctNames, type Field, headerProblem, missingFields, placesOf } from './columns.ts';
 import type { Lines } from './lines.ts';
 import { type Dialect, headerCells, recordReader } from './records.ts';
 import { type FileOptions, HEADER_LINES, type Row, type Table } from './rows.ts';
+import { fileError } from './source.ts';
 
 const DELIMITERS = ['\t', ',', ';', '|'];
 /** A table of one column has no delimiter, and its commas are text. No line holds this one. */
@@ -107,7 +107,7 @@ async function* rowsOf(lines: Lines, dialect: Dialect, header: string[], fields:
   }
 }
 
-async function headerlessTable(path: string, lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
+async function headerlessTable(lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
   const first = await firstRow(lines, options);
   const numbers = first.cells.map((_, place) => String(place + 1));
   const numbered = fields.map((field, place) => ({
@@ -115,29 +115,24 @@ async function headerlessTable(path: string, lines: Lines, fields: Field[], opti
     chosen: field.chosen ?? (field.optional ? undefined : String(place + 1)),
   }));
   const problem = headerProblem(numbered, numbers);
-  if (problem) throw fileError(path, problem);
+  if (problem) throw fileError(lines.name, problem);
   const header = numbers.map((number) => numbered.find(({ chosen }) => chosen === number)?.name ?? `column_${number}`);
   const named = fields.map((field) => ({ ...field, chosen: undefined }));
   return { columns: header, rows: rowsOf(lines, dialectOf(first, options), header, named) };
 }
 
 /** Reads CSV or TSV from its header on. The header shows which delimiter the file has. */
-export async function delimitedTable(
-  path: string,
-  lines: Lines,
-  fields: Field[],
-  options: FileOptions,
-): Promise<Table> {
-  if (options.header === false) return headerlessTable(path, lines, fields, options);
+export async function delimitedTable(lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
+  if (options.header === false) return headerlessTable(lines, fields, options);
   const heading = await findHeading(lines, fields, options, HEADER_LINES);
   const problem = headerProblem(fields, heading.cells);
   if (problem) {
     const headerless = missingFields(fields, heading.cells).length > 0;
-    throw fileError(path, headerless ? `${problem} If the file has no header, pass --no-header.` : problem);
+    throw fileError(lines.name, headerless ? `${problem} If the file has no header, pass --no-header.` : problem);
   }
   if (heading.ahead > 0) {
     const { number } = (await lines.peek(heading.ahead)) ?? {};
-    console.error(`${displayName(path)}: line ${number} is the header, so what stands above it is left out.`);
+    lines.tell(`line ${number} is the header, so what stands above it is left out.`);
   }
   lines.skip(heading.ahead + 1);
   const rows = rowsOf(lines, dialectOf(heading, options), heading.cells, fields);

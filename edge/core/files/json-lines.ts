@@ -1,8 +1,8 @@
 import { isSafeNumber, LosslessNumber, parse as parseExactly } from 'lossless-json';
-import { fileError } from './bytes.ts';
 import { type Field, headerProblem, placesOf } from './columns.ts';
 import type { Line, Lines } from './lines.ts';
 import { HEADER_LINES, type Row, type Table } from './rows.ts';
+import { fileError } from './source.ts';
 
 /** JSON.parse would round a long id, which must come out as it went in. */
 function parseJson(text: string): unknown {
@@ -40,10 +40,10 @@ async function* rowsOf(lines: Lines, fields: Field[]): AsyncGenerator<Row> {
 }
 
 /** Reads one JSON object a line. A file whose first lines are all unusable is refused as a whole. */
-export async function jsonLinesTable(path: string, lines: Lines, fields: Field[]): Promise<Table> {
+export async function jsonLinesTable(lines: Lines, fields: Field[]): Promise<Table> {
   const first = (await lines.peek(0)) as Line;
   if (/^\s*\[\s*($|[{"])/.test(first.text)) {
-    throw fileError(path, "this is a JSON array, not one object a line. Convert it with: jq -c '.[]'");
+    throw fileError(lines.name, "this is a JSON array, not one object a line. Convert it with: jq -c '.[]'");
   }
   for (let ahead = 0; ahead < HEADER_LINES; ahead++) {
     const line = await lines.peek(ahead);
@@ -51,5 +51,5 @@ export async function jsonLinesTable(path: string, lines: Lines, fields: Field[]
     const { values, problem } = rowOf(line, fields);
     if (!problem) return { columns: Object.keys(values), rows: rowsOf(lines, fields) };
   }
-  throw fileError(path, `line ${first.number}: ${rowOf(first, fields).problem}`);
+  throw fileError(lines.name, `line ${first.number}: ${rowOf(first, fields).problem}`);
 }

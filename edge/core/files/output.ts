@@ -4,6 +4,7 @@ import { stringify as stringifyJson } from 'lossless-json';
 export type OutputFormat = 'jsonl' | 'csv' | 'tsv';
 
 type Values = Record<string, unknown>;
+type Tell = (notice: string) => void;
 
 /** Turns rows into text: each row's own columns, and after them what a command adds. */
 export interface RowFormatter {
@@ -39,7 +40,12 @@ function jsonLines(addedColumns: readonly string[]): RowFormatter {
   };
 }
 
-function delimited(delimiter: string, ownColumns: readonly string[], addedColumns: readonly string[]): RowFormatter {
+function delimited(
+  delimiter: string,
+  ownColumns: readonly string[],
+  addedColumns: readonly string[],
+  tell: Tell,
+): RowFormatter {
   // Where a spreadsheet cuts at semicolons or tabs, an unquoted one would start a cell that nothing has guarded.
   const line = (values: unknown[]): string => stringifyCsv([values.map(cellOf)], { delimiter, quoted_match: /[;\t]/ });
   const known = new Set(ownColumns);
@@ -47,7 +53,7 @@ function delimited(delimiter: string, ownColumns: readonly string[], addedColumn
     header: line([...ownColumns.map((name) => ownName(name, ownColumns, addedColumns)), ...addedColumns]),
     format(own, added) {
       for (const name of Object.keys(own).filter((key) => !known.has(key))) {
-        console.error(`The first row has no ${JSON.stringify(name)}, so it has no column. JSON Lines would keep it.`);
+        tell(`The first row has no ${JSON.stringify(name)}, so it has no column. JSON Lines would keep it.`);
         known.add(name);
       }
       const ownValues = ownColumns.map((name) => (Object.hasOwn(own, name) ? own[name] : undefined));
@@ -60,7 +66,8 @@ export function rowFormatter(
   format: OutputFormat,
   ownColumns: readonly string[],
   addedColumns: readonly string[],
+  tell: Tell = console.error,
 ): RowFormatter {
   if (format === 'jsonl') return jsonLines(addedColumns);
-  return delimited(format === 'csv' ? ',' : '\t', ownColumns, addedColumns);
+  return delimited(format === 'csv' ? ',' : '\t', ownColumns, addedColumns, tell);
 }

@@ -1,9 +1,9 @@
-import { fileError } from './bytes.ts';
 import { type Field, missingFields } from './columns.ts';
 import { delimitedTable, findHeading } from './delimited.ts';
 import { jsonLinesTable } from './json-lines.ts';
-import { type Line, type Lines, openLines } from './lines.ts';
+import { type Line, type Lines, readLines } from './lines.ts';
 import type { FileOptions, Row, Table } from './rows.ts';
+import { fileError, type Source } from './source.ts';
 
 async function* plainRows(lines: Lines, { name }: Field): AsyncGenerator<Row> {
   for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
@@ -15,37 +15,38 @@ async function* plainRows(lines: Lines, { name }: Field): AsyncGenerator<Row> {
 }
 
 /** Plain lines may hold anything, so only a file's name, a flag or its very first line makes it a table. */
-async function isPlainLines(path: string, lines: Lines, fields: Field[], options: FileOptions): Promise<boolean> {
-  if (fields.length > 1 || fields[0].chosen || options.delimiter || /\.[ct]sv(\.gz)?$/i.test(path)) return false;
+async function isPlainLines(lines: Lines, fields: Field[], options: FileOptions): Promise<boolean> {
+  if (fields.length > 1 || fields[0].chosen || options.delimiter || /\.[ct]sv(\.gz)?$/i.test(lines.name)) return false;
   if (options.header === false) return true;
   return missingFields(fields, (await findHeading(lines, fields, options, 1)).cells).length > 0;
 }
 
-async function firstLine(path: string, lines: Lines): Promise<Line> {
+async function firstLine(lines: Lines): Promise<Line> {
   for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
     if (line.text.trim() !== '') return line;
     lines.skip(1);
   }
-  throw fileError(path, 'it is empty.');
+  throw fileError(lines.name, 'it is empty.');
 }
 
-async function tableOf(path: string, lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
-  const { text } = await firstLine(path, lines);
+async function tableOf(lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
+  const { text } = await firstLine(lines);
   const format = options.inputFormat;
-  const looksJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || /^\s*(\[\s*$|\[?\s*\{\s*")/.test(text);
-  if (format ? format === 'jsonl' : looksJson) return jsonLinesTable(path, lines, fields);
-  const plain = format ? format === 'lines' : await isPlainLines(path, lines, fields, options);
-  if (!plain) return delimitedTable(path, lines, fields, options);
-  if (fields.length > 1) throw fileError(path, 'plain lines hold no pairs. Use --input-format csv, tsv or jsonl.');
+  const looksJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(lines.name) || /^\s*(\[\s*$|\[?\s*\{\s*")/.test(text);
+  if (format ? format === 'jsonl' : looksJson) return jsonLinesTable(lines, fields);
+  const plain = format ? format === 'lines' : await isPlainLines(lines, fields, options);
+  if (!plain) return delimitedTable(lines, fields, options);
+  if (fields.length > 1)
+    throw fileError(lines.name, 'plain lines hold no pairs. Use --input-format csv, tsv or jsonl.');
   return { columns: [fields[0].name], rows: plainRows(lines, fields[0]) };
 }
 
 /**
- * Opens CSV, TSV, JSON Lines or (for a single field) plain lines, as people save them; `-` is standard input.
+ * Reads CSV, TSV, JSON Lines or (for a single field) plain lines, as people save them.
  * What is wrong with the whole file is thrown, and what is wrong with one row is that row's `problem`.
  */
-export async function openTable(path: string, fields: Field[], options: FileOptions = {}): Promise<Table> {
-  const lines = await openLines(path, options.encoding);
+export async function readTable(source: Source, fields: Field[], options: FileOptions = {}): Promise<Table> {
+  const lines = await readLines(source, options.encoding);
   async function* closing(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
     try {
       yield* rows;
@@ -54,7 +55,7 @@ export async function openTable(path: string, fields: Field[], options: FileOpti
     }
   }
   try {
-    const { columns, rows } = await tableOf(path, lines, fields, options);
+    const { columns, rows } = await tableOf(lines, fields, options);
     return { columns, rows: closing(rows) };
   } catch (error) {
     await lines.close();
