@@ -19,6 +19,8 @@ export interface WorkerMemory {
 export interface MemoryOptions extends Pick<WorkersOptions, 'artifacts' | 'r2'> {
   /** Checked before the longest input, to fill the pack's caches. */
   pairs?: Pair[];
+  /** Loads this model alone, and not every English one. */
+  model?: string;
 }
 
 /** Few enough for the edge's limit on tokens, and enough to stay within its limit on requests. */
@@ -36,18 +38,27 @@ function longestPair(): [string, string] {
   return [text('Hello.', ' Thanks'), text('Hi.', ' Cheers')];
 }
 
-async function coldLoadAndLongestInput(url: string, probes: MemoryProbe[], pairs: Pair[]): Promise<void> {
+async function coldLoadAndLongestInput(
+  url: string,
+  probes: MemoryProbe[],
+  pairs: Pair[],
+  only?: string,
+): Promise<void> {
   const client = createClient({ url, explain: true, retries: 0 });
-  await client.check('Turn on the alarm.', 'Switch the alarm on.');
+  const english = (await client.models()).filter(({ language }) => language === 'en').map(({ id }) => id);
+  const models = only === undefined ? english : [only];
+  await Promise.all(models.map((model) => client.check('Turn on the alarm.', 'Switch the alarm on.', { model })));
   await Promise.all(probes.map((probe) => probe.offGrowth()));
-  const unverified = createClient({ url, verify: false, retries: 0 });
+  const unverified = createClient({ url, model: models[0], verify: false, retries: 0 });
   for (let first = 0; first < pairs.length; first += PAIRS_A_REQUEST) {
     await unverified.checkMany(pairs.slice(first, first + PAIRS_A_REQUEST));
   }
   // More than once, since WASM memory never shrinks: a later request tokenizes on top of all that the first one took.
   for (let round = 0; round < ROUNDS; round++) {
-    const { evidence } = await client.check(...longestPair());
-    if (!evidence?.verifier) throw new Error('The verifier did not run on the longest input, so it was not measured.');
+    for (const model of models) {
+      const { evidence } = await client.check(...longestPair(), { model });
+      if (!evidence?.verifier) throw new Error(`${model} did not verify the longest input, so it was not measured.`);
+    }
   }
 }
 
@@ -71,14 +82,18 @@ async function watchPeak(probe: MemoryProbe): Promise<() => Promise<MemorySample
   };
 }
 
-/** Each Worker's peak memory in workerd, over the cold load and the longest input. */
-export async function measureWorkerMemory({ pairs = [], ...options }: MemoryOptions = {}): Promise<WorkerMemory[]> {
+/** Each Worker's peak memory in workerd, over the cold load of every model at once and the longest input. */
+export async function measureWorkerMemory({
+  pairs = [],
+  model,
+  ...options
+}: MemoryOptions = {}): Promise<WorkerMemory[]> {
   const workers = await startWorkers({ ...options, inspect: true });
   try {
     const inspectorUrl = await workers.inspectorUrl();
     const probes = await Promise.all(workers.names.map((name) => probeMemory(inspectorUrl, name)));
     const watches = await Promise.all(probes.map(watchPeak));
-    const work = coldLoadAndLongestInput(workers.url, probes, pairs);
+    const work = coldLoadAndLongestInput(workers.url, probes, pairs, model);
     await Promise.allSettled([work]);
     const peaks = await Promise.all(watches.map((end) => end()));
     await work;
