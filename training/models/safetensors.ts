@@ -13,7 +13,7 @@ export interface Safetensors {
   metadata: Record<string, string>;
 }
 
-const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
+export const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
   F32: (bytes) => new Float32Array(bytes),
   F16: (bytes) => Float32Array.from(new Float16Array(bytes)),
   BF16: (bytes) => new Float32Array(Uint32Array.from(new Uint16Array(bytes), (half) => half << 16).buffer),
