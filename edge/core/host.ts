@@ -32,10 +32,15 @@ export type ReadFile = (path: string, range?: ByteRange) => Promise<Uint8Array>;
 /** Which of a model's two graphs to run: integer products for CPUs, or float ones for GPUs. */
 export type Precision = 'int8' | 'float';
 
+/** Jieba's `cut`: the words of a text, with its hidden Markov model for those that the dictionary lacks. */
+export type Segmenter = (text: string, hmm: true) => string[];
+
 /** All that core needs of the place where it runs. */
 export interface Host {
   read: ReadFile;
   open(files: GraphFiles): Promise<Graph>;
   /** @default 'int8' */
   precision?: Precision;
+  /** Loads Jieba, which takes 59 MiB. A host without it runs no Chinese model. */
+  segmenter?: () => Promise<Segmenter>;
 }
