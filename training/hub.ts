@@ -7,27 +7,44 @@ import { pipeline } from 'node:stream/promises';
 /** Where downloads and toolchains are kept between runs and across checkouts. */
 export const cacheFolder = (): string => process.env.KNOWING_CACHE ?? join(homedir(), '.cache', 'knowing');
 
-/** The path of one file of a pretrained model. `source` is a folder, or a name on the Hugging Face hub. */
-export async function pretrainedFile(source: string, file: string): Promise<string> {
-  if (existsSync(source)) {
-    if (existsSync(join(source, file))) return join(source, file);
-    throw new Error(`The model folder ${source} has no ${file}.`);
-  }
-  if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(source)) {
+/** The path of the first of `files` that a pretrained model has. `source` is a folder, or a name on the Hugging Face hub. */
+export async function pretrainedFile(source: string, ...files: string[]): Promise<string> {
+  const path = await findPretrainedFile(source, ...files);
+  if (path) return path;
+  throw new Error(
+    existsSync(source)
+      ? `The model folder ${source} has no ${files.join(' or ')}.`
+      : `The hub has no ${files.join(' or ')} for ${source}. Check the model's name.`,
+  );
+}
+
+/** Like `pretrainedFile`, for a file that a model need not have. */
+export async function findPretrainedFile(source: string, ...files: string[]): Promise<string | undefined> {
+  const isFolder = existsSync(source);
+  if (!isFolder && !/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(source)) {
     throw new Error(`${source} is neither a folder nor the name of a model on the hub.`);
   }
-  const path = join(cacheFolder(), 'hub', source, file);
-  if (existsSync(path)) return path;
+  const folder = isFolder ? source : join(cacheFolder(), 'hub', source);
+  const present = files.map((file) => join(folder, file)).find(existsSync);
+  if (present || isFolder) return present;
+  for (const file of files) if (await download(source, file, join(folder, file))) return join(folder, file);
+}
 
+/** False when the hub has no such file. */
+async function download(source: string, file: string, path: string): Promise<boolean> {
   const url = `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${source}/resolve/main/${file}`;
   const token = process.env.HF_TOKEN;
   const response = await fetch(url, { headers: token ? { authorization: `Bearer ${token}` } : {} }).catch((cause) => {
     throw new Error(`Could not reach ${url}. Download the model and name its folder instead.`, { cause });
   });
-  if (!response.ok || !response.body) throw new Error(`${url} answered ${response.status}. Check the model's name.`);
+  if (!response.ok || !response.body) {
+    await response.body?.cancel();
+    if (response.status === 404) return false;
+    throw new Error(`${url} answered ${response.status}. Check the model's name.`);
+  }
   await mkdir(dirname(path), { recursive: true });
   const partial = `${path}.${process.pid}.partial`;
   await pipeline(response.body, createWriteStream(partial));
   await rename(partial, path);
-  return path;
+  return true;
 }

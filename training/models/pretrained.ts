@@ -4,8 +4,10 @@ import type { TokenizerFile } from '../../edge/core/text/tokenizer.ts';
 import { pretrainedFile } from '../hub.ts';
 import { type Tensor, tf, toTensor, toWeight } from '../tf.ts';
 import type { Weights } from './ops.ts';
+import { readPytorch } from './pytorch.ts';
 import { readSafetensors } from './safetensors.ts';
 import { MAX_TOKENS, type TransformerConfig } from './transformer.ts';
+import { loadTokenizerFile } from './vocabulary.ts';
 
 export interface Pretrained {
   config: TransformerConfig;
@@ -49,14 +51,13 @@ const LAYER_NAMES: Record<Family, typeof BERT_LAYER> = {
   },
 };
 
-/** `source` is a folder or a name on the hub, with config.json, tokenizer.json and model.safetensors. */
+/** `source` is a folder or a name on the hub. */
 export async function loadPretrained(source: string): Promise<Pretrained> {
-  const json = async (name: string): Promise<unknown> =>
-    JSON.parse(await readFile(await pretrainedFile(source, name), 'utf8'));
-  const hub = (await json('config.json')) as HubConfig;
+  const hub: HubConfig = JSON.parse(await readFile(await pretrainedFile(source, 'config.json'), 'utf8'));
   const config = configOf(hub, source);
-  const tokenizer = (await json('tokenizer.json')) as TokenizerFile;
-  const { weights: stored } = await readSafetensors(await pretrainedFile(source, 'model.safetensors'));
+  const tokenizer = await loadTokenizerFile(source);
+  const path = await pretrainedFile(source, 'model.safetensors', 'pytorch_model.bin');
+  const stored = path.endsWith('.bin') ? await readPytorch(path) : (await readSafetensors(path)).weights;
 
   const named = new Map([...stored].map(([name, weight]) => [plainName(name), weight]));
   const take = (name: string): Tensor => {
