@@ -6,6 +6,8 @@ export interface Fetcher {
   fetch(url: string, init?: RequestInit): Promise<Response>;
 }
 
+const urlOf = (path: string): string => `https://assets.invalid/${path.split('/').map(encodeURIComponent).join('/')}`;
+
 /** The assets binding ignores `Range`, so the bytes before the range are read and dropped. */
 async function readRange(body: ReadableStream<Uint8Array>, { offset, length }: ByteRange): Promise<Uint8Array> {
   const bytes = new Uint8Array(length);
@@ -23,11 +25,10 @@ async function readRange(body: ReadableStream<Uint8Array>, { offset, length }: B
 
 /** Reads a file of the artifacts folder, or part of one. */
 export async function readAsset(assets: Fetcher, path: string, range?: ByteRange): Promise<Uint8Array> {
-  const url = `https://assets.invalid/${path.split('/').map(encodeURIComponent).join('/')}`;
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), LOAD_DEADLINE_MS);
   try {
-    const response = await assets.fetch(url, { signal: stop.signal });
+    const response = await assets.fetch(urlOf(path), { signal: stop.signal });
     if (!response.ok || !response.body) {
       await response.body?.cancel();
       throw new Error(`The assets binding answered ${response.status}.`);
@@ -36,4 +37,13 @@ export async function readAsset(assets: Fetcher, path: string, range?: ByteRange
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** A file as a stream, which passes through the Worker without filling its memory; undefined when there is none. */
+export async function openAsset(assets: Fetcher, path: string): Promise<ReadableStream<Uint8Array> | undefined> {
+  const { ok, status, body } = await assets.fetch(urlOf(path));
+  if (ok && body) return body;
+  await body?.cancel();
+  if (status !== 404) throw new Error(`The assets binding answered ${status}.`);
+  return undefined;
 }

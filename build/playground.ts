@@ -1,0 +1,4 @@
+// Part of npm run build.
+import { buildPlayground } from './playground/bundle.ts';
+
+await buildPlayground();

@@ -1,0 +1,44 @@
+// Which artifacts a browser may download. Before it could, none were served, so an owner's own stay private by default.
+import { readCatalogue } from '../core/artifacts/model.ts';
+import { type ModelParts, manifestPaths, modelFiles, packFiles, readParts } from '../core/artifacts/parts.ts';
+import { KnowingError } from '../core/errors.ts';
+import type { ReadFile } from '../core/host.ts';
+
+/** `public` shares a model only if it holds nothing of its owner's, and `any` whatever it holds. */
+export const SHARING = ['public', 'any', 'off'] as const;
+export type Sharing = (typeof SHARING)[number];
+
+/** The one model that browsers get, with every path that they may read; or why there is none. */
+export type Offer = { model: string; paths: ReadonlySet<string> } | { refusal: string };
+
+/** What fine-tuning calls its owner's pairs in a model's terms. */
+const OWN_DATA = 'own-data';
+
+/** The hash of the shipped pack's directory, which has a checksum of every block. Any other pack may hold private notes. */
+const PUBLIC_PACK = 'd0960e49cd35a83ba416944619c14ddbb43ef8ba2590adf8321e0fb3dfae7be9';
+
+const SETTING = 'ON_DEVICE on a Worker, --on-device for knowing serve';
+
+function privatePart({ model, pack }: ModelParts): string | undefined {
+  if (model.terms.data.some(({ name }) => name === OWN_DATA)) return "was trained on its owner's pairs";
+  return pack.files['directory.bin']?.sha256 === PUBLIC_PACK ? undefined : "reads its owner's knowledge pack";
+}
+
+async function offerOf(read: ReadFile, id: string, sharing: Sharing): Promise<Offer> {
+  try {
+    const parts = await readParts(read, id);
+    const reason = sharing === 'public' && privatePart(parts);
+    if (reason) return { refusal: `${id} ${reason}, so it is private. To share it, set "any" (${SETTING}).` };
+    const files = [...modelFiles(parts.model), ...modelFiles(parts.verifier), ...packFiles(parts)];
+    return { model: id, paths: new Set([...manifestPaths(parts), ...files.map(({ path }) => path)]) };
+  } catch (error) {
+    if (error instanceof KnowingError && error.code === 'unknown_model') return { refusal: error.message };
+    throw error;
+  }
+}
+
+/** Offers the default model and no other, so that a browser's verdicts are the server's. */
+export async function findOffer(read: ReadFile, sharing: Sharing): Promise<Offer> {
+  if (sharing === 'off') return { refusal: `This server's owner has turned on-device use off (${SETTING}).` };
+  return offerOf(read, (await readCatalogue(read)).models[0], sharing);
+}

@@ -1,0 +1,93 @@
+// Everything is downloaded before any text is seen. Reading the pack as queries need it would tell the server their terms.
+import { CATALOGUE_FORMAT, readCatalogue } from '../core/artifacts/model.ts';
+import {
+  bytesOf,
+  type ListedFile,
+  type ModelParts,
+  modelFiles,
+  packFiles,
+  readParts,
+} from '../core/artifacts/parts.ts';
+import { KnowingError } from '../core/errors.ts';
+import type { Precision, ReadFile } from '../core/host.ts';
+import type { LoadProgress, Runtime, Setup } from './messages.ts';
+import { openStore, type Remote, type Store } from './store.ts';
+
+/** As many as a browser opens to one HTTP/1 server. */
+const CONNECTIONS = 6;
+
+export interface Downloads {
+  read: ReadFile;
+  /** ONNX Runtime's WebAssembly. */
+  binary: Uint8Array;
+  total: number;
+}
+
+async function inParallel<T>(items: readonly T[], work: (item: T) => Promise<unknown>): Promise<void> {
+  const queue = items.values();
+  const lanes = Array.from({ length: CONNECTIONS }, async () => {
+    for (const item of queue) await work(item);
+  });
+  await Promise.all(lanes);
+}
+
+/** The model's manifests, and a catalogue that lists it alone: a folder's glossary and collections are not loaded. */
+async function readManifests(
+  store: Store,
+  setup: Setup,
+): Promise<{ parts: ModelParts; held: Map<string, Uint8Array> }> {
+  const held = new Map<string, Uint8Array>();
+  const read: ReadFile = async (path) => {
+    held.set(path, await store.latest(setup.artifacts + path));
+    return held.get(path) as Uint8Array;
+  };
+  const { models } = await readCatalogue(read);
+  const { model = models[0] } = setup.defaults;
+  if (!models.includes(model)) {
+    const message = `model ${JSON.stringify(model)} is not offered to browsers. Use one of: ${models.join(', ')}.`;
+    throw new KnowingError('unknown_model', message);
+  }
+  const parts = await readParts(read, model);
+  held.set('manifest.json', new TextEncoder().encode(JSON.stringify({ format: CATALOGUE_FORMAT, models: [model] })));
+  return { parts, held };
+}
+
+export async function downloadAll(
+  setup: Setup,
+  precision: Precision,
+  onProgress: (progress: LoadProgress) => void,
+): Promise<Downloads> {
+  const store = await openStore(setup.artifacts, setup.key);
+  const { parts, held } = await readManifests(store, setup);
+  const remote = (file: ListedFile): Remote => ({ ...file, url: new URL(file.path, setup.artifacts).href });
+  const binaryOf = (runtime: Runtime): Remote => ({
+    ...RUNTIME_FILES[runtime],
+    url: setup.runtimes + RUNTIME_FILES[runtime].name,
+  });
+  const pack = packFiles(parts);
+  const weights = [parts.model, parts.verifier].flatMap((manifest) => modelFiles(manifest));
+  await store.keepOnly([binaryOf('webgpu'), binaryOf('wasm'), ...[...weights, ...pack].map(remote)]);
+
+  const models = setup.defaults.verify === false ? [parts.model] : [parts.model, parts.verifier];
+  const listed = [...models.flatMap((manifest) => modelFiles(manifest, precision)), ...pack];
+  const files = [{ ...binaryOf(setup.runtime), path: '' }, ...listed.map((file) => ({ ...file, ...remote(file) }))];
+  const total = bytesOf(await store.missing(files));
+  let loaded = 0;
+  const onBytes = (count: number): void => {
+    loaded = Math.min(total, loaded + count);
+    onProgress({ stage: 'downloading', loaded, total });
+  };
+  await inParallel(files, async (file) => held.set(file.path, await store.get(file, onBytes)));
+
+  /** The runtime copies a model's files, so they are let go. The pack stays, and is never asked of the network again. */
+  const read: ReadFile = async (path, range) => {
+    const file = weights.find((one) => one.path === path);
+    const bytes = held.get(path) ?? (file && (await store.get(remote(file))));
+    if (!bytes) throw new Error(`No manifest lists ${path}.`);
+    if (file) held.delete(path);
+    return range ? bytes.subarray(range.offset, range.offset + range.length) : bytes;
+  };
+  const binary = await read('');
+  held.delete('');
+  return { read, binary, total };
+}

@@ -1,0 +1,20 @@
+// ONNX Runtime in a browser.
+import type { Host, Precision } from '../core/host.ts';
+import { openGraph } from '../core/runtime/onnx.ts';
+import { BrowserError, type Runtime, type Setup } from './messages.ts';
+
+/** WebGPU has no integer matrix product, and would hand each one to the CPU. */
+export const PRECISIONS: Record<Runtime, Precision> = { webgpu: 'float', wasm: 'int8' };
+
+export async function startRuntime({ runtime, verbose }: Setup, binary: Uint8Array): Promise<Host['open']> {
+  const ort = runtime === 'webgpu' ? await import('onnxruntime-web/webgpu') : await import('onnxruntime-web/wasm');
+  // More threads would need a cross-origin isolated page, and a script with an address of its own.
+  ort.env.wasm.numThreads = 1;
+  ort.env.wasm.wasmBinary = binary;
+  ort.env.logLevel = 'error';
+  const options = { executionProviders: [runtime], logSeverityLevel: verbose ? 0 : 3 } as const;
+  return (files) =>
+    openGraph(ort, files, options).catch((cause) => {
+      throw new BrowserError('runtime_failed', `The ${runtime} runtime could not load the model: ${cause}`);
+    });
+}
