@@ -10,6 +10,7 @@ import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/
 import { portOption } from '../edge/cli/serve.ts';
 import { startOrigin } from '../edge/origin/server.ts';
 import { stopRequested } from '../edge/origin/stop.ts';
+import { buildPlayground } from './playground/bundle.ts';
 import { KEY_FILE, readKeyFile } from './serving/key-file.ts';
 import { r2Option } from './serving/r2.ts';
 import { runScript } from './serving/script.ts';
@@ -55,6 +56,7 @@ async function localOrigin(artifacts: string | undefined, onLog: (line: string) 
 
 async function start(options: StartOptions): Promise<void> {
   const { port, r2 } = options;
+  await buildPlayground();
   const artifacts = await artifactsToServe(options);
   const onLog = (line: string): void => {
     if (options.log || /^{"level":"(warn|error)"/.test(line)) console.log(line);

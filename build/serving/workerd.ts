@@ -1,11 +1,13 @@
 // Runs the two Workers in workerd, as their wrangler files describe them. `wrangler dev` would add a proxy, a file
 // watcher and state on disk that two instances share.
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from 'miniflare';
 import { unstable_readConfig as readConfig } from 'wrangler';
+import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
 import { requireFolder } from '../../edge/origin/server.ts';
 import { BUCKET_BINDING } from '../../edge/worker/bucket.ts';
 import { packObjects } from './r2.ts';
@@ -74,6 +76,9 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
       ...Object.fromEntries(services),
       // Straight from the disk: the simulator of assets lists the files once, and would miss one that is restored.
       ASSETS: { disk: { path: folder } },
+      // What a deploy would copy in among the assets.
+      ...(configPath === MAIN_CONFIG &&
+        existsSync(PLAYGROUND_FOLDER) && { BUILD: { disk: { path: dirname(PLAYGROUND_FOLDER) } } }),
     },
   } as V4WorkerOptions;
 }

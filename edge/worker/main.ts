@@ -9,6 +9,7 @@ import { createEngine } from '../core/engine.ts';
 import type { Engine } from '../core/types.ts';
 import { REQUEST_DEADLINE_MS, within } from './deadline.ts';
 import { keepInIsolate } from './host.ts';
+import { playground } from './playground.ts';
 import { readSettings } from './settings.ts';
 import { openRemoteVerifier, type VerifierService, withVerifierCalls } from './verifier-link.ts';
 
@@ -35,6 +36,7 @@ const isolate = {
   place: 'edge',
   device: 'wasm',
   engine,
+  playground,
   work: createCapacity(COST_IN_FLIGHT, REQUEST_DEADLINE_MS),
   bodies: createCapacity(BODY_BYTES_IN_FLIGHT, REQUEST_DEADLINE_MS),
   log: (entry) => console.log(JSON.stringify(entry)),
