@@ -1,4 +1,5 @@
 import type { Breaker } from './breaker.ts';
+import { RELEASE_HEADER } from './deployment.ts';
 
 export interface OriginSettings {
   url: string;
@@ -45,6 +46,9 @@ async function exchange({ url, secret, timeoutMs }: OriginSettings, call: Origin
     if (!PASSED_ON.has(status)) return { failure: `The origin answered ${status}.` };
     if (!headers.get('Content-Type')?.includes('json')) return { failure: "The origin's answer is not JSON." };
     if (status === 429) headers.set('Retry-After', answer.headers.get('Retry-After') ?? '1');
+    // The origin may be a release ahead of the edge or behind it, and its answer is wholly its own.
+    const release = answer.headers.get(RELEASE_HEADER);
+    if (release) headers.set(RELEASE_HEADER, release);
     return { response: new Response(bytes, { status, headers }) };
   } catch {
     signal.throwIfAborted();

@@ -24,8 +24,14 @@ export function registerServe(program: Command): void {
     .option('--host <address>', 'where to listen; anything but loopback needs a key', '127.0.0.1')
     .option('--keys <file>', 'demand one of the keys in this file, which "npm run keys" writes')
     .option('--artifacts <dir>', 'serve the models in this folder')
+    .option('--releases <dir>', 'serve the live release of this folder, and take up each new one')
     .addOption(collectionOption())
     .addOption(new Option('--device <device>', 'what runs the models').choices(['auto', 'cuda', 'cpu']).default('auto'))
+    .addOption(
+      new Option('--on-device <models>', 'which model browsers may download; "public" is none that holds your own data')
+        .choices(['public', 'any', 'off'])
+        .default('public'),
+    )
     .option('--threads <count>', 'threads for one run of a model on the CPU', wholeNumber(1, 1024))
     .option('--queue-tokens <count>', 'tokens that may be in flight before requests get a 429', wholeNumber(1))
     .option('--batch-tokens <count>', 'the most tokens that requests share in one run of a model', wholeNumber(1))
@@ -42,6 +48,9 @@ export function registerServe(program: Command): void {
     .action(async (_, command: Command) => {
       const { runOrigin } = await import('../origin/run.ts');
       const flags = command.optsWithGlobals<RunOptions & BundleFlags>();
+      if (flags.releases !== undefined && (flags.glossary ?? flags.collection) !== undefined) {
+        command.error('error: a release brings its own glossary and collections. Name them in release.config.json.');
+      }
       const artifacts = await (await import('./bundle.ts')).artifactsToServe(flags);
       const options = { ...flags, artifacts, secret: process.env.ORIGIN_SECRET };
       await runOrigin(options).catch((error) => command.error(`error: ${error.message}`));

@@ -40,7 +40,7 @@ export async function chooseDevice({ artifacts, device = 'auto', threads }: Devi
   const cpu: Device = { host, name: host.runtime === 'native' ? 'cpu' : 'wasm' };
   if (device === 'cpu' || (device === 'auto' && !GPU_DEVICES.some((path) => existsSync(path)))) return cpu;
   try {
-    return { name: 'cuda', host: { read: host.read, open: await cudaOpener(), precision: 'float' } };
+    return { name: 'cuda', host: { ...host, open: await cudaOpener(), precision: 'float' } };
   } catch (cause) {
     const whyNotCuda = String((cause as Error).message)
       .trim()

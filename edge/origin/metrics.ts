@@ -6,6 +6,8 @@ export interface Metrics {
   registry: Registry;
   onRequest(entry: LogEntry): void;
   onBatch(calls: number, tokens: number): void;
+  onRelease(release: string): void;
+  onReleaseFailure(): void;
 }
 
 /** No label takes a value that a caller chooses, so the number of series is bounded. */
@@ -41,9 +43,16 @@ export function createMetrics(device: string, queue: Capacity): Metrics {
     ...named('batch_tokens', 'Tokens in one run of a graph.'),
     buckets: exponentialBuckets(16, 2, 11),
   });
+  const served = new Gauge({ ...named('release_info', 'The release that is served.'), labelNames: ['release'] });
+  const releaseFailures = new Counter(named('release_failures_total', 'Releases that did not load.'));
 
   return {
     registry,
+    onRelease(release) {
+      served.reset();
+      served.set({ release }, 1);
+    },
+    onReleaseFailure: () => releaseFailures.inc(),
     onRequest({ route, status, ms, tokens: count = 0 }) {
       requests.inc({ route, status });
       seconds.observe({ route }, ms / 1000);

@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Device } from './device.ts';
+import { POINTER_FILE } from './releases.ts';
 import { type OriginOptions, startOrigin } from './server.ts';
 import { stopRequested } from './stop.ts';
 
-export interface RunOptions extends Omit<OriginOptions, 'log'> {
+export interface RunOptions extends Omit<OriginOptions, 'log' | 'notify'> {
   /** How long requests in flight may take after a signal to stop. */
   drainSeconds: number;
 }
@@ -17,7 +20,10 @@ const DEVICE_NAMES: Record<Device['name'], string> = {
 export async function runOrigin(options: RunOptions): Promise<void> {
   const stopped = stopRequested(['SIGTERM', 'SIGINT']);
   const log: OriginOptions['log'] = (entry) => console.log(JSON.stringify({ time: new Date(), ...entry }));
-  const { url, device, engine, drain } = await startOrigin({ ...options, log });
+  const { url, device, engine, drain } = await startOrigin({ ...options, log, notify: console.error });
+  if (options.releases !== undefined && !existsSync(join(options.releases, POINTER_FILE))) {
+    console.error(`Nothing is published in ${options.releases} yet. Until then, the artifacts are served.`);
+  }
   if (device.whyNotCuda) console.error(`CUDA is not available: ${device.whyNotCuda}`);
   await engine.session().catch((error) => console.error(`${error.message} Until then, requests get a 503.`));
   console.error(`Knowing's origin is at ${url}, on ${DEVICE_NAMES[device.name]}.`);

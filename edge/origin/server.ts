@@ -1,33 +1,44 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { identify } from '../api/access.ts';
 import { createApp } from '../api/app.ts';
 import { createCapacity } from '../api/capacity.ts';
 import type { Deployment, LogEntry, Routing } from '../api/deployment.ts';
 import { costOf } from '../api/size.ts';
-import { createEngine } from '../core/engine.ts';
+import { folderReader } from '../cli/host.ts';
 import type { Engine } from '../core/types.ts';
 import { type AccessOptions, originAccess } from './access.ts';
 import { type BatchOptions, batchedGraph } from './batcher.ts';
 import { chooseDevice, type Device, type DeviceOptions } from './device.ts';
-import { createMetrics } from './metrics.ts';
+import { closableEngine } from './engine.ts';
+import { createServing, followReleases, type Served, type Serving } from './follow.ts';
+import { createMetrics, type Metrics } from './metrics.ts';
+import { diskPlayground, type PlaygroundOptions } from './playground.ts';
+import { POINTER_FILE } from './releases.ts';
 
-export interface OriginOptions extends AccessOptions, DeviceOptions {
+export interface OriginOptions extends AccessOptions, DeviceOptions, PlaygroundOptions {
   port: number;
+  /** A folder that `npm run release` writes. Its live release is served, and `artifacts` until there is one. */
+  releases?: string;
   /** How many verified tokens may be waiting or running. The default depends on the device. */
   queueTokens?: number;
   /** The most tokens in one run of a graph. The default depends on the device. */
   batchTokens?: number;
   log(entry: LogEntry): void;
+  /** Told when a release is taken up, and when one fails to load. */
+  notify?(message: string): void;
 }
 
 export interface Origin {
   url: string;
   device: Device;
-  engine: Engine;
+  /** The one that new requests get. */
+  readonly engine: Engine;
   /** Takes no more connections, and resolves when the requests in flight are answered. */
   drain(): Promise<void>;
 }
@@ -42,13 +53,45 @@ const KEEP_ALIVE_MS = 75_000;
 const ROUTING: Routing = { maxTokens: Infinity, budget: costOf(256), originModels: [], anonymousOrigin: false };
 
 export async function requireFolder(path: string): Promise<void> {
+  if (existsSync(join(path, POINTER_FILE))) {
+    throw new Error(`${path} holds releases. Name one of its folders, or use "knowing serve --releases".`);
+  }
   const found = await stat(path).catch(() => undefined);
   if (!found?.isDirectory())
     throw new Error(`${path} is not a folder. Give the one that holds manifest.json and models/.`);
 }
 
-function batchingEngine({ host }: Device, options: BatchOptions): Engine {
-  return createEngine({ ...host, open: async (files) => batchedGraph(await host.open(files), options) });
+function openFolder({ host }: Device, batching: BatchOptions, folder: PlaygroundOptions): Served {
+  const loaded = closableEngine({
+    ...host,
+    read: folder.artifacts === undefined ? host.read : folderReader(folder.artifacts),
+    open: async (files) => batchedGraph(await host.open(files), batching),
+  });
+  return { ...loaded, playground: diskPlayground(folder) };
+}
+
+async function serveModels(
+  { artifacts, releases, notify }: OriginOptions,
+  open: (artifacts?: string) => Served,
+  metrics: Metrics,
+  signal: AbortSignal,
+): Promise<Serving> {
+  const serving = createServing(open(artifacts));
+  if (releases === undefined) return serving;
+  await followReleases(serving, {
+    releases,
+    open,
+    signal,
+    onRelease(release) {
+      metrics.onRelease(release);
+      notify?.(`Serving release ${release}.`);
+    },
+    onFailure(message) {
+      metrics.onReleaseFailure();
+      notify?.(`${message} What was served stays.`);
+    },
+  });
+  return serving;
 }
 
 async function listen(server: Server, host: string, port: number): Promise<string> {
@@ -67,12 +110,15 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
   const device = await chooseDevice(options);
   const sizes = device.name === 'cuda' ? GPU_SIZES : CPU_SIZES;
   const work = createCapacity(costOf(options.queueTokens ?? sizes.queueTokens));
-  const { registry, onBatch, onRequest } = createMetrics(device.name, work);
-  const engine = batchingEngine(device, { maxTokens: options.batchTokens ?? sizes.batchTokens, onBatch });
-  const deployment: Deployment = {
+  const metrics = createMetrics(device.name, work);
+  const { registry, onBatch, onRequest } = metrics;
+  const batching = { maxTokens: options.batchTokens ?? sizes.batchTokens, onBatch };
+  const open = (artifacts?: string): Served => openFolder(device, batching, { artifacts, onDevice: options.onDevice });
+  const stopping = new AbortController();
+  const serving = await serveModels(options, open, metrics, stopping.signal);
+  const deployment: Omit<Deployment, 'engine'> = {
     place: 'origin',
     device: device.name,
-    engine,
     settings: () => ({ access, routing: ROUTING }),
     work,
     bodies: createCapacity(BODY_BYTES_IN_FLIGHT),
@@ -88,7 +134,9 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
   });
   const listener = getRequestListener(
     async (request, { outgoing }) => {
-      const response = await app.fetch(request, deployment);
+      const response = await serving.use(async ({ engine, release, playground }) =>
+        app.fetch(request, { ...deployment, engine, release, playground }),
+      );
       // A connection that was kept alive would bring new requests to a server that is draining.
       if (!server.listening) outgoing.setHeader('Connection', 'close');
       return response;
@@ -97,5 +145,15 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
   );
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
   const url = await listen(server, options.host, options.port);
-  return { url, device, engine, drain: async () => void (await once(server.close(), 'close')) };
+  return {
+    url,
+    device,
+    get engine() {
+      return serving.current().engine;
+    },
+    async drain() {
+      stopping.abort();
+      await once(server.close(), 'close');
+    },
+  };
 }
