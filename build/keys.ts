@@ -1,4 +1,4 @@
-// npm run keys: makes and revokes API keys. Only their hashes are kept.
+// npm run keys: makes, approves and revokes API keys. Only their hashes are kept.
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { formatKeys, keyNameSchema } from '../edge/api/keys.ts';
@@ -10,28 +10,49 @@ import { MAIN_CONFIG, wrangler } from './serving/wrangler.ts';
 const SECRET_BYTES = 5000;
 const TO_APPLY = 'It takes effect after "npm run keys -- push" on Cloudflare, and after a restart elsewhere.';
 
-async function create(file: string, name: string, admin?: boolean): Promise<void> {
+const noSuchKey = (file: string, name: string): Error =>
+  new Error(`${file} has no key named ${name}. See "npm run keys -- list".`);
+
+async function create(
+  file: string,
+  name: string,
+  { admin, approved }: Record<string, boolean | undefined>,
+): Promise<void> {
   const { error } = keyNameSchema.safeParse(name);
   if (error) throw new Error(`"${name}" cannot name a key: ${error.issues[0].message}.`);
   const keys = await readKeyFile(file);
   if (keys.some((key) => key.name === name))
     throw new Error(`A key is named ${name}. Revoke it, or choose another name.`);
   const { key, stored } = await makeKey(name, admin);
-  await writeKeyFile(file, [...keys, stored]);
+  await writeKeyFile(file, [...keys, { ...stored, approved }]);
   console.log(key);
   console.error(`Copy this key now: ${file} keeps only its hash. ${TO_APPLY}`);
+}
+
+async function approve(file: string, name: string, approved: boolean): Promise<void> {
+  const keys = await readKeyFile(file);
+  if (!keys.some((key) => key.name === name)) throw noSuchKey(file, name);
+  await writeKeyFile(
+    file,
+    keys.map((key) => (key.name === name ? { ...key, approved: approved || undefined } : key)),
+  );
+  const effect = approved ? 'may join retraining, where STORE_TEXTS has kept their texts' : 'stay out of retraining';
+  console.error(`The pairs that ${name} labels ${effect}.`);
 }
 
 async function revoke(file: string, name: string): Promise<void> {
   const keys = await readKeyFile(file);
   const kept = keys.filter((key) => key.name !== name);
-  if (kept.length === keys.length) throw new Error(`${file} has no key named ${name}. See "npm run keys -- list".`);
+  if (kept.length === keys.length) throw noSuchKey(file, name);
   await writeKeyFile(file, kept);
   console.error(`Revoked ${name}. ${TO_APPLY}`);
 }
 
 async function list(file: string): Promise<void> {
-  for (const { name, admin } of await readKeyFile(file)) console.log(admin ? `${name} (admin)` : name);
+  for (const { name, admin, approved } of await readKeyFile(file)) {
+    const roles = [admin && 'admin', approved && 'approved'].filter(Boolean).join(', ');
+    console.log(roles ? `${name} (${roles})` : name);
+  }
 }
 
 async function push(file: string): Promise<void> {
@@ -50,7 +71,13 @@ program
   .command('create <name>')
   .description('make a key and print it, once')
   .option('--admin', 'let it use the admin routes too')
-  .action((name, { admin }) => create(file(), name, admin));
+  .option('--approved', 'let the pairs that it labels join retraining')
+  .action((name, roles) => create(file(), name, roles));
+program
+  .command('approve <name>')
+  .description('let the pairs that a key labels join retraining')
+  .option('--undo', 'keep them out again')
+  .action((name, { undo }) => approve(file(), name, !undo));
 program
   .command('revoke <name>')
   .description('remove a key')

@@ -29,6 +29,10 @@ const evidence = z
         source: z.literal('glossary').optional().describe("Marks a glossary's definition."),
       }),
     ),
+    unmatched: z
+      .object({ text_a: z.array(z.string()), text_b: z.array(z.string()) })
+      .optional()
+      .describe('The words of each text with nothing similar in the other. Absent for a model with a joint encoder.'),
     glossary: z
       .array(z.object({ term: z.string(), text_a: z.string().optional(), text_b: z.string().optional() }))
       .optional()
@@ -49,10 +53,16 @@ const judged = {
   evidence,
 };
 
-export const paraphraseAnswer = z.object({ ...common, score, threshold: probability, ...judged });
+const experiment = z
+  .object({ name: z.string(), arm: z.string() })
+  .optional()
+  .describe('The experiment that chose the model, if one did.');
+
+export const paraphraseAnswer = z.object({ ...common, score, threshold: probability, ...judged, experiment });
 
 export const batchAnswer = z.object({
   ...common,
+  experiment: experiment.describe('As in the results, when they all have the same arm.'),
   tokens: z.int().describe("The sum of the results' tokens."),
   results: z.array(paraphraseAnswer).describe('In the order of the pairs.'),
 });
@@ -109,6 +119,10 @@ export const modelsAnswer = z.object({
       language: z.string(),
       threshold: probability,
       max_tokens: z.int().describe('How many tokens of a pair the model reads.'),
+      token_cost: z.number().describe("The work of its first stage for a token, as a multiple of knowing-bert's."),
+      encoder: z
+        .string()
+        .describe('joint reads a pair as one sequence. The others read each text alone, and reuse it.'),
       metrics: z.record(z.string(), z.record(z.string(), z.number())).describe('By data set, then by name.'),
       terms: z.object({
         commercial: z.boolean().describe('Whether all its training data allows commercial use.'),
@@ -124,6 +138,7 @@ export const healthAnswer = z.object({
   device: z.string().describe('What runs the graphs: wasm, cpu or cuda.'),
   model: z.string(),
   version,
+  release: z.string().optional().describe('The id of the release, if the models came from one.'),
 });
 
 export const statusAnswer = z.object({
@@ -132,6 +147,51 @@ export const statusAnswer = z.object({
   keys: z.array(z.string()).describe('The names of the keys in force.'),
   origin: z.enum(['none', 'up', 'down']).describe('What the circuit breaker of this isolate holds of the origin.'),
   cost_in_flight: z.number(),
+});
+
+const interval = { value: z.number(), low: z.number(), high: z.number() };
+const differences = z
+  .array(z.object({ arm: z.string(), against: z.string(), ...interval }))
+  .describe("Each arm's accuracy less each earlier arm's, with bounds that hold however often you look.");
+
+const armReport = z.object({
+  name: z.string(),
+  model: z.string(),
+  versions: z.array(z.string()).describe('Those of the model that answered, oldest first.'),
+  share: probability.describe('Of the units, as the weights promise.'),
+  units: z.int().describe('The users, keys and pairs with a recorded exposure.'),
+  exposures: z.int().describe('The sampled requests. A batch that is assigned by pair counts once for each.'),
+  pairs: z.int(),
+  errors: z.int().describe('The exposures that failed on our side, or never ended.'),
+  error_rate: probability.nullable().describe('The mean over units.'),
+  tokens: z.int(),
+  tokens_per_pair: z.number().nullable().describe('The mean over units.'),
+  labelled_units: z.int(),
+  labels: z.int(),
+  accuracy: z.object(interval).nullable().describe('On feedback: the mean over units, with its bounds.'),
+  compared_units: z.int().describe('In shadow mode, the units with a verdict from both arms.'),
+  agreement: probability.nullable().describe('The share of their verdicts that are the same: the mean over units.'),
+});
+
+export const experimentAnswer = z.object({
+  format: z.literal(1),
+  name: z.string(),
+  mode: z.enum(['split', 'shadow']),
+  state: z.enum(['running', 'off', 'suspended']).describe("It is suspended while the deployment lacks an arm's model."),
+  sample: probability.describe('The share of requests whose exposure is recorded.'),
+  since: z.string().nullable().describe('The time of the oldest exposure that counts.'),
+  conclusion: z.enum(['winner', 'not enough data', 'sample ratio mismatch']),
+  winner: z.string().nullable().describe('The arm that is more accurate than every other.'),
+  alpha: probability.describe('The chance that equal arms are ever given a winner.'),
+  arms: z.array(armReport),
+  differences,
+  sample_ratio: z
+    .object({ p_value: probability, mismatch: z.boolean() })
+    .nullable()
+    .describe('Whether the arms have the units that their weights promise. Null in shadow mode.'),
+  history: z
+    .array(z.object({ labelled_units: z.int(), accuracy: z.array(probability.nullable()), differences }))
+    .describe('The figures of the first so many labelled units, for plots.'),
 });
 
 export const problemAnswer = z.object({

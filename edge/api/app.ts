@@ -1,15 +1,13 @@
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { requestId } from 'hono/request-id';
-import type { ApiContext, ApiEnv } from './deployment.ts';
+import { type ApiContext, type ApiEnv, RELEASE_HEADER } from './deployment.ts';
 import { describeFailure, logRequests } from './log.ts';
 import { describeApi, type OpenApiDocument } from './openapi.ts';
-import { asProblem, Problem, problemResponse } from './problem.ts';
+import { playgroundRoutes } from './playground.ts';
+import { asProblem, CLIENT_LEFT, Problem, problemResponse } from './problem.ts';
 import { referencePage } from './reference.ts';
 import { ROUTES } from './routes.ts';
-
-/** What servers log for a client that left before its answer. Nobody receives it. */
-const CLIENT_LEFT = 499;
 
 function refuse(c: ApiContext, error: unknown): Response {
   if (c.req.raw.signal.aborted) return new Response(null, { status: CLIENT_LEFT });
@@ -41,9 +39,18 @@ export function createApp(): Hono<ApiEnv> {
     await next();
     c.header('X-Request-Id', c.var.requestId);
     c.header('X-Content-Type-Options', 'nosniff');
+    // An answer that the origin made keeps the origin's.
+    const isForwarded = c.res.ok && (c.var.notes.served_by ?? c.env.place) !== c.env.place;
+    if (c.env.release && !isForwarded && !c.res.headers.has(RELEASE_HEADER)) c.header(RELEASE_HEADER, c.env.release);
   });
   // Any page may call us: a key travels in a header, never in a cookie, so no page gains a visitor's rights.
-  app.use(cors({ allowMethods: ['GET', 'POST'], exposeHeaders: ['Retry-After', 'X-Request-Id'], maxAge: 86_400 }));
+  app.use(
+    cors({
+      allowMethods: ['GET', 'POST'],
+      exposeHeaders: ['Retry-After', 'X-Request-Id', RELEASE_HEADER],
+      maxAge: 86_400,
+    }),
+  );
 
   for (const { method, path, handle } of ROUTES) {
     const pattern = path.replace('{name}', ':name');
@@ -56,7 +63,7 @@ export function createApp(): Hono<ApiEnv> {
     return c.json(document);
   });
   app.get('/docs', showReference);
-  app.get('/', (c) => c.redirect('/docs'));
+  app.route('/', playgroundRoutes());
 
   app.notFound((c) => refuse(c, new Problem('not_found', 'There is no such route. See /docs for the list.')));
   app.onError((error, c) => refuse(c, error));

@@ -4,23 +4,39 @@ import type { Match, Matches } from '../core/tasks/match.ts';
 import type { Ranked } from '../core/tasks/rank.ts';
 import { acceptText } from '../core/text/clean.ts';
 import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, Verdict } from '../core/types.ts';
+import type { ExperimentReport } from './experiments/report.ts';
 import { MAX_BODY_BYTES, MAX_DOCUMENTS, MAX_PAIRS } from './limits.ts';
 import { ApiError, createTransport, type TransportOptions } from './transport.ts';
 
-export type { CheckOptions, Duplicates, GlossaryEntry, Match, Matches, ModelInfo, Pair, Ranked, Verdict };
+export type {
+  CheckOptions,
+  Duplicates,
+  ExperimentReport,
+  GlossaryEntry,
+  Match,
+  Matches,
+  ModelInfo,
+  Pair,
+  Ranked,
+  Verdict,
+};
 export { ApiError, KnowingError };
 
 /** What a server adds to the library's results. */
 export interface Served {
   id: string;
   served_by: 'edge' | 'origin';
+  /** The experiment that chose the model, if one did. */
+  experiment?: { name: string; arm: string };
 }
 
 export interface CallOptions extends CheckOptions {
-  /** The caller's own id for its user. */
+  /** The caller's own id for its user, who then keeps to one arm of an experiment. */
   user?: string;
   signal?: AbortSignal;
 }
+
+type RankCallOptions = CallOptions & { topN?: number };
 
 /** Where the server is, and the defaults of every call. */
 export interface ClientOptions extends TransportOptions, Omit<CallOptions, 'signal'> {}
@@ -36,11 +52,15 @@ export interface Client {
   /** Verdicts in order, for any number of pairs: they are sent in as many requests as the server's limits need. */
   checkMany(pairs: readonly (Pair | readonly [string, string])[], options?: CallOptions): Promise<(Verdict & Served)[]>;
   /** Any number of documents by their score against the query, best first. */
-  rank(query: string, documents: readonly string[], options?: CallOptions & { topN?: number }): Promise<Ranked[]>;
+  rank(query: string, documents: readonly string[], options?: RankCallOptions): Promise<Ranked[]>;
   /** Groups of texts that mean the same. They must fit one request, since any two may belong together. */
   dedupe(texts: readonly string[], options?: CallOptions): Promise<Duplicates & Served>;
   collection(name: string): RemoteCollection;
   models(): Promise<ModelInfo[]>;
+  /** Says whether the texts of an earlier verdict do mean the same. A second label replaces the first. */
+  feedback(id: string, label: boolean | 0 | 1, options?: Pick<CallOptions, 'signal'>): Promise<void>;
+  /** An experiment's report. It needs an admin key. */
+  experiment(name: string, options?: Pick<CallOptions, 'signal'>): Promise<ExperimentReport>;
 }
 
 interface RerankAnswer extends Pick<Verdict, 'model' | 'version' | 'threshold'> {
@@ -51,6 +71,9 @@ const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'expl
 
 /** A list's share of a body. The rest is room for the options and for a query of the greatest length. */
 const LIST_BYTES = MAX_BODY_BYTES - 256 * 1024;
+
+/** Scores of two versions cannot be sorted together, so a ranking that straddles a release begins again. */
+const RANK_TRIES = 4;
 
 const encoder = new TextEncoder();
 const sizeOf = (item: unknown): number => encoder.encode(JSON.stringify(item)).length + 1;
@@ -64,6 +87,11 @@ function nextPart<T>(items: readonly T[], start: number, maxItems: number, maxBy
     return bytes > maxBytes;
   });
   return over < 0 ? part : part.slice(0, Math.max(over, 1));
+}
+
+function mixesVersions(verdicts: readonly Verdict[]): boolean {
+  const versions = new Map(verdicts.map(({ model, version }) => [model, version]));
+  return verdicts.some(({ model, version }) => versions.get(model) !== version);
 }
 
 /**
@@ -103,6 +131,16 @@ export function createClient(defaults: ClientOptions): Client {
     return results;
   }
 
+  function rankInParts(query: string, documents: readonly string[], options: RankCallOptions): Promise<Ranked[]> {
+    return inParts(documents, MAX_DOCUMENTS, async (part, start) => {
+      const fields = { query, documents: part, top_n: options.topN };
+      const { model, version, threshold, results } = await post<RerankAnswer>('/v2/rerank', fields, options);
+      return results.map(({ index, relevance_score: score, ...verdict }) => {
+        return { index: start + index, score, threshold, model, version, ...verdict };
+      });
+    });
+  }
+
   return {
     check: (a, b, options = {}) => post('/v1/paraphrase', { text_a: a, text_b: b }, options),
 
@@ -122,14 +160,12 @@ export function createClient(defaults: ClientOptions): Client {
 
     async rank(query, documents, options = {}) {
       for (const [index, document] of documents.entries()) acceptText(document, `documents[${index}]`);
-      const ranked = await inParts(documents, MAX_DOCUMENTS, async (part, start) => {
-        const fields = { query, documents: part, top_n: options.topN };
-        const { model, version, threshold, results } = await post<RerankAnswer>('/v2/rerank', fields, options);
-        return results.map(({ index, relevance_score: score, ...verdict }) => {
-          return { index: start + index, score, threshold, model, version, ...verdict };
-        });
-      });
-      return ranked.sort((a, b) => b.score - a.score).slice(0, options.topN);
+      for (let tries = 0; tries < RANK_TRIES; tries++) {
+        const ranked = await rankInParts(query, documents, options);
+        if (!mixesVersions(ranked)) return ranked.sort((a, b) => b.score - a.score).slice(0, options.topN);
+      }
+      const message = 'The server kept changing its release during this ranking. Try again, or pin a version.';
+      throw new ApiError(message, { code: 'unknown_version' });
     },
 
     dedupe: (texts, options = {}) => post('/v1/dedupe', { texts }, options),
@@ -146,5 +182,9 @@ export function createClient(defaults: ClientOptions): Client {
     },
 
     models: async () => (await send<{ models: ModelInfo[] }>('/v1/models')).models,
+
+    feedback: (id, label, options) => send('/v1/feedback', { id, label }, options?.signal),
+
+    experiment: (name, options) => send(`/v1/experiments/${encodeURIComponent(name)}`, undefined, options?.signal),
   };
 }

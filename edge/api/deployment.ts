@@ -1,11 +1,17 @@
 import type { Context } from 'hono';
 import type { Engine } from '../core/types.ts';
 import type { Capacity } from './capacity.ts';
+import type { Experiments } from './experiments/declaration.ts';
 import type { StoredKey } from './keys.ts';
 import type { OriginLink } from './origin-link.ts';
+import type { Playground } from './playground.ts';
 import type { ProblemCode } from './problem.ts';
+import type { Records } from './records/database.ts';
 
 export type Place = 'edge' | 'origin';
+
+/** Names the release of the host that made an answer. */
+export const RELEASE_HEADER = 'X-Knowing-Release';
 
 /** Cloudflare's rate-limit binding. */
 export interface RateLimiter {
@@ -34,7 +40,18 @@ export interface Routing {
   anonymousOrigin: boolean;
 }
 
-/** One line for each request. It holds nothing that a caller wrote except the request id. */
+export interface Settings {
+  access: Access;
+  routing: Routing;
+  experiments?: Experiments;
+  /** Absent where there is no database. */
+  records?: Records;
+}
+
+/**
+ * One line for each request, and one with status 0 for each failure to record it. It holds nothing that a caller
+ * wrote except the request id.
+ */
 export interface LogEntry {
   level: 'info' | 'warn' | 'error';
   request_id: string;
@@ -59,14 +76,20 @@ export interface Deployment {
   device: string;
   engine: Engine;
   /** @throws Problem when a setting is not valid. */
-  settings(): { access: Access; routing: Routing };
+  settings(): Settings;
+  /** The id of the release that this host serves. */
+  release?: string;
   /** The caller's network address, where anonymous callers are limited by it. */
   address?: string;
   /** The cost of the jobs in flight. */
   work: Capacity;
   /** The bytes of the request bodies in flight. */
   bodies: Capacity;
+  /** The page at `/`, and the model that browsers may download. */
+  playground?: Playground;
   log(entry: LogEntry): void;
+  /** For a host that would end a request's work with its response. */
+  waitUntil?(work: Promise<unknown>): void;
 }
 
 export interface ApiEnv {

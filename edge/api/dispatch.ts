@@ -1,19 +1,25 @@
-import type { Warning } from '../core/types.ts';
+import { modelFor } from '../core/routing.ts';
+import type { ModelInfo, Warning } from '../core/types.ts';
 import { type Caller, spend } from './access.ts';
-import type { Access, ApiContext, Place, Routing } from './deployment.ts';
-import type { Job } from './jobs.ts';
+import type { Deployment, LogEntry, Place, Settings } from './deployment.ts';
+import { type Job, withModel } from './jobs.ts';
 import type { OriginLink } from './origin-link.ts';
 import { Problem } from './problem.ts';
 import { type Size, sizeOf } from './size.ts';
 
 /** A request that has been let in and found valid. */
-export interface Call {
+export interface Call extends Settings {
+  deployment: Deployment;
+  requestId: string;
   path: string;
   body: string;
   job: Job;
   caller: Caller;
-  access: Access;
-  routing: Routing;
+  signal: AbortSignal;
+  /** What the request's log entry gains. */
+  notes: Partial<LogEntry>;
+  /** For a part of a request, the size of the whole, by which it is limited and routed. */
+  size?: Size;
 }
 
 export function busy(place: Place): Problem {
@@ -22,38 +28,41 @@ export function busy(place: Place): Problem {
     : new Problem('overloaded', 'This server has as much work in flight as it takes. Try again in a moment.');
 }
 
-function tooLarge({ job, routing }: Call, { fits }: Size): Problem {
-  const limit = `The request has more than ${routing.maxTokens} tokens, the most that this server takes at once`;
+function tooLarge({ job, routing }: Call, { limit, fits }: Size): Problem {
+  const most = `the most that this server takes at once${limit < routing.maxTokens ? ' for that model' : ''}`;
+  const cause = `The request has more than ${limit} tokens, ${most}${routing.origin ? ' without a key' : ''}`;
   const split = job.shrink ?? `Split ${job.list} into smaller requests: its first ${fits} items fit in one.`;
-  return new Problem('too_large', `${limit}${routing.origin ? ' without a key' : ''}. ${split}`, fits);
+  return new Problem('too_large', `${cause}. ${split}`, fits);
 }
 
 /** The origin, if there is one and this caller may use it. */
-function originFor({ caller, routing }: Call): OriginLink | undefined {
+export function originFor({ caller, routing }: Call): OriginLink | undefined {
   return caller.key || routing.anonymousOrigin ? routing.origin : undefined;
 }
 
-async function forward(c: ApiContext, origin: OriginLink, { path, body }: Call): Promise<Response | undefined> {
-  const { response, failure } = await origin.ask({ path, body, requestId: c.var.requestId, signal: c.req.raw.signal });
-  Object.assign(c.var.notes, response ? { served_by: 'origin' } : { level: 'warn', error: failure });
+async function forward(origin: OriginLink, call: Call): Promise<Response | undefined> {
+  const { path, body, requestId, signal, notes } = call;
+  const { response, failure } = await origin.ask({ path, body, requestId, signal });
+  Object.assign(notes, response ? { served_by: 'origin' } : { level: 'warn', error: failure });
   return response;
 }
 
-async function runHere(c: ApiContext, { job, routing }: Call, size: Size, warnings: Warning[]): Promise<Response> {
-  const { engine, place, work } = c.env;
+async function runHere(call: Call, size: Size, warnings: Warning[]): Promise<Response> {
+  const { deployment, job, routing, requestId, signal, notes } = call;
+  const { engine, place, work } = deployment;
   const lease = work.lease();
   try {
     if (!lease.grow(size.cost, size.cost > routing.budget)) throw busy(place);
-    const session = await engine.session({ ...job.options, signal: c.req.raw.signal });
-    const answer = await job.run(session, { id: c.var.requestId, served_by: place, warnings, tokens: size.tokens });
-    c.var.notes.served_by = place;
-    return c.json(answer);
+    const session = await engine.session({ ...job.options, signal });
+    const answer = await job.run(session, { id: requestId, served_by: place, warnings, tokens: size.tokens });
+    notes.served_by = place;
+    return Response.json(answer);
   } finally {
     lease.release();
   }
 }
 
-async function runOriginOnly(c: ApiContext, call: Call, model: string): Promise<Response> {
+async function runOriginOnly(call: Call, model: string): Promise<Response> {
   const { access, caller, routing } = call;
   const cause = `model ${model} runs only on the origin`;
   if (!routing.origin) throw new Problem('unknown_model', `${cause}, and none is set. Choose one from /v1/models.`);
@@ -61,31 +70,49 @@ async function runOriginOnly(c: ApiContext, call: Call, model: string): Promise<
   if (!origin) throw new Problem('unauthorized', `${cause}, which needs a key. Send "Authorization: Bearer KEY".`);
   // Its tokenizer is not here, so the body's length stands in for the count.
   await spend(access, call.body.length / 4 > routing.maxTokens ? 'huge' : 'large', caller);
-  const response = await forward(c, origin, call);
+  const response = await forward(origin, call);
   if (response) return response;
   throw new Problem('origin_unavailable', `${cause}, which is down. Try again, or choose another model.`);
 }
 
-/** Measures a job, and runs it here or on the origin. */
-export async function dispatch(c: ApiContext, call: Call): Promise<Response> {
-  const { access, caller, job, routing } = call;
-  const { engine } = c.env;
-  const model = job.options.model ?? (await engine.models())[0].id;
-  if (routing.originModels.includes(model)) return runOriginOnly(c, call, model);
+/** The ids of the models that a job needs: the one that it names or pins, or else one for each script in it. */
+function modelsOf({ options, items, shared }: Job, models: readonly ModelInfo[]): string[] {
+  if (options.model !== undefined) return [options.model];
+  if (options.version !== undefined || items.length === 0) {
+    return [(models.find(({ version }) => version === options.version) ?? models[0]).id];
+  }
+  return [...new Set(items.map((texts) => modelFor(models, shared === undefined ? texts : [shared, ...texts]).id))];
+}
 
-  const size = await sizeOf(engine, job, routing.maxTokens);
-  c.var.notes.tokens = size.tokens;
-  const fitsHere = size.tokens <= routing.maxTokens;
-  if (fitsHere && size.cost <= routing.budget) return runHere(c, call, size, []);
+/** Measures a job, and runs it here or on the origin. */
+export async function dispatch(asked: Call): Promise<Response> {
+  const { access, caller, routing } = asked;
+  const { engine } = asked.deployment;
+  const models = await engine.models();
+  const needed = modelsOf(asked.job, models);
+  const originOnly = needed.find((id) => routing.originModels.includes(id));
+  if (originOnly !== undefined) return runOriginOnly(asked, originOnly);
+
+  // Naming a job's only model measures it by that model's tokenizer, and spares loading the default.
+  const job = needed.length === 1 && needed[0] !== models[0].id ? withModel(asked.job, needed[0]) : asked.job;
+  const call = { ...asked, job };
+  const size = call.size ?? (await sizeOf(engine, job, routing.maxTokens));
+  call.notes.tokens = size.tokens;
+  const fitsHere = size.tokens <= size.limit;
+  if (fitsHere && size.cost <= routing.budget) return runHere(call, size, []);
 
   const origin = originFor(call);
   if (!fitsHere && !origin) throw tooLarge(call, size);
   await spend(access, fitsHere ? 'large' : 'huge', caller);
-  if (!origin) return runHere(c, call, size, []);
+  if (!origin) return runHere(call, size, []);
 
-  const response = await forward(c, origin, call);
+  const response = await forward(origin, call);
+  // The job was found valid here, so an origin that refuses it holds another release, without this model or version.
+  if (response?.status === 422 && fitsHere && (job.options.version ?? job.options.model) !== undefined) {
+    return runHere(call, size, []);
+  }
   if (response) return response;
-  if (fitsHere) return runHere(c, call, size, ['origin_unavailable']);
-  const cure = job.shrink ?? `Try again, or split ${job.list} into requests of at most ${routing.maxTokens} tokens.`;
+  if (fitsHere) return runHere(call, size, ['origin_unavailable']);
+  const cure = job.shrink ?? `Try again, or split ${job.list} into requests of at most ${size.limit} tokens.`;
   throw new Problem('origin_unavailable', `The request needs the origin, which is down. ${cure}`);
 }

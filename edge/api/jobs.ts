@@ -31,6 +31,10 @@ export interface Job<Answer extends object = object> {
   run(session: Session, stamp: Stamp): Promise<Answer>;
 }
 
+export function withModel(job: Job, model: string): Job {
+  return { ...job, options: { ...job.options, model } };
+}
+
 /** The names of Cohere's and Jina's rerankers, which their clients must send. */
 const FOREIGN_MODEL = /^(rerank-|jina-)/;
 

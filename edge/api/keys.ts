@@ -11,7 +11,15 @@ export const keyNameSchema = z.string().regex(/^[\w.-]{1,40}$/, 'use 1 to 40 let
 
 const keyListSchema = z.object({
   format: z.literal(1, 'must be the number 1; for a later one, upgrade Knowing'),
-  keys: z.array(z.object({ name: keyNameSchema, sha256: z.hash('sha256'), admin: z.boolean().optional() })),
+  keys: z.array(
+    z.object({
+      name: keyNameSchema,
+      sha256: z.hash('sha256'),
+      admin: z.boolean().optional(),
+      /** Whether the pairs that it labels may be trained on. */
+      approved: z.boolean().optional(),
+    }),
+  ),
 });
 
 export type StoredKey = z.infer<typeof keyListSchema>['keys'][number];

@@ -9,7 +9,9 @@ export type OpenApiDocument = ReturnType<OpenAPIHono['getOpenAPI31Document']>;
 const problem = problemAnswer.meta({ id: 'Problem' });
 const retryAfter = { 'Retry-After': { description: 'Seconds to wait.', schema: { type: 'integer' as const } } };
 
-const collectionParams = z.object({ name: z.string().meta({ description: "The collection's name.", example: 'faq' }) });
+const formatQuery = z.object({
+  format: z.enum(['json', 'html']).optional().describe('In place of the Accept header.'),
+});
 
 const SECURITY: Record<Route['access'], RouteConfig['security']> = {
   public: [],
@@ -17,37 +19,52 @@ const SECURITY: Record<Route['access'], RouteConfig['security']> = {
   admin: [{ key: [] }],
 };
 
-function failureOf(status: number): RouteConfig['responses'][number] {
+function failureOf(status: number, otherContent = {}): RouteConfig['responses'][number] {
   const codes = Object.entries(PROBLEMS).filter(([, kind]) => kind.status === status);
   return {
     description: codes.map(([code, { title }]) => `${code}: ${title}.`).join(' '),
     ...((status === 429 || status === 503) && { headers: retryAfter }),
-    content: { 'application/problem+json': { schema: problem } },
+    content: { 'application/problem+json': { schema: problem }, ...otherContent },
   };
 }
 
-function operationOf({ method, path, operationId, summary, access, request, example, answer }: Route): RouteConfig {
-  const params = path.includes('{name}') ? collectionParams : undefined;
+function paramsOf({ noun, example }: NonNullable<Route['parameter']>): z.ZodObject {
+  return z.object({ name: z.string().meta({ description: `The ${noun}'s name.`, example }) });
+}
+
+function successOf({ answer, hasPage }: Route): RouteConfig['responses'] {
+  if (!answer) return { 204: { description: 'It is taken.' } };
+  const content = { 'application/json': { schema: answer }, ...(hasPage && { 'text/html': { schema: z.string() } }) };
+  return { 200: { description: 'The answer.', content } };
+}
+
+function operationOf(route: Route): RouteConfig {
+  const { method, path, parameter, operationId, summary, access, request, example, answer, hasPage } = route;
   const failures = [
     ...(request ? [400, 413, 422] : []),
-    ...(params ? [404] : []),
+    ...(hasPage ? [422] : []),
+    // A route with no answer acts on something, which may not exist.
+    ...(parameter || !answer ? [404] : []),
     ...(access === 'public' ? [] : [401, 429]),
     503,
   ];
+  const responses = {
+    ...successOf(route),
+    ...Object.fromEntries(failures.map((status) => [status, failureOf(status)])),
+  };
+  if (hasPage) responses[401] = failureOf(401, { 'text/html': { schema: z.string().describe('A form for the key.') } });
   return {
     method,
     path,
     operationId,
     summary,
     security: SECURITY[access],
-    request: request && {
-      params,
-      body: { required: true, content: { 'application/json': { schema: request, example } } },
+    request: {
+      params: parameter && paramsOf(parameter),
+      query: hasPage ? formatQuery : undefined,
+      body: request && { required: true, content: { 'application/json': { schema: request, example } } },
     },
-    responses: {
-      200: { description: 'The answer.', content: { 'application/json': { schema: answer } } },
-      ...Object.fromEntries(failures.map((status) => [status, failureOf(status)])),
-    },
+    responses,
   };
 }
 

@@ -6,6 +6,9 @@ export const PROBLEMS = {
   unauthorized: { status: 401, title: 'The key is missing or not valid' },
   not_found: { status: 404, title: 'No such route' },
   unknown_collection: { status: 404, title: 'No such collection' },
+  unknown_answer: { status: 404, title: 'This caller got no such answer' },
+  unknown_experiment: { status: 404, title: 'No such experiment' },
+  no_database: { status: 404, title: 'This server keeps no feedback' },
   method_not_allowed: { status: 405, title: 'The route takes another method' },
   too_large: { status: 413, title: 'The request is too large' },
   invalid_field: { status: 422, title: 'A field is not valid' },
@@ -16,9 +19,13 @@ export const PROBLEMS = {
   internal_error: { status: 500, title: 'The server failed' },
   artifact_unavailable: { status: 503, title: 'A model is not available', retryAfter: 5 },
   origin_unavailable: { status: 503, title: 'The origin is not available', retryAfter: 5 },
+  database_unavailable: { status: 503, title: 'The database is not available', retryAfter: 5 },
   overloaded: { status: 503, title: 'The server is busy', retryAfter: 1 },
   misconfigured: { status: 503, title: 'A setting is not valid', retryAfter: 60 },
 } satisfies Record<string, ProblemKind>;
+
+/** What servers log for a client that left before its answer. Nobody receives it. */
+export const CLIENT_LEFT = 499;
 
 interface ProblemKind {
   status: number;

@@ -30,7 +30,8 @@ for (const form of document.querySelectorAll('form')) form.addEventListener('sub
       headers: { 'Content-Type': 'application/json', ...(key && { Authorization: 'Bearer ' + key }) },
       body: form.querySelector('textarea')?.value,
     });
-    output.textContent = response.status + '\\n' + JSON.stringify(await response.json(), null, 2);
+    const text = await response.text();
+    output.textContent = response.status + '\\n' + (text && JSON.stringify(JSON.parse(text), null, 2));
   } catch (error) {
     output.textContent = String(error);
   }
@@ -44,6 +45,8 @@ function typeOf(schema: Schema): string {
 
 /** One row for each field, with those of nested objects below their parent's. */
 function rowsOf(schema: Schema, prefix = ''): Html[] {
+  const object = (schema.anyOf as Schema[] | undefined)?.find(({ properties }) => properties);
+  if (object) return rowsOf(object, prefix);
   if (schema.items) return rowsOf(schema.items as Schema, `${prefix}[]`);
   return Object.entries((schema.properties ?? {}) as Record<string, Schema>).flatMap(([name, field]) => {
     const path = prefix ? `${prefix}.${name}` : name;
@@ -57,16 +60,17 @@ function fieldsOf(schema: z.ZodObject): Html {
   return html`<table><tr><th>Field</th><th>Type</th><th>Meaning</th></tr>${rowsOf(z.toJSONSchema(schema))}</table>`;
 }
 
-function sectionOf({ method, path, operationId, summary, request, example, answer }: Route, origin: string): Html {
+function sectionOf(route: Route, origin: string): Html {
+  const { method, path, parameter, operationId, summary, request, example, answer } = route;
   const data = example ? ` \\\n  -H 'Content-Type: application/json' \\\n  -d '${JSON.stringify(example)}'` : '';
   return html`<section id="${operationId}">
     <h2><code>${method.toUpperCase()} ${path}</code></h2>
     <p>${summary}.</p>
-    <pre>curl ${origin}${path.replace('{name}', 'faq')}${data}</pre>
+    <pre>curl ${origin}${path.replace('{name}', parameter?.example ?? '')}${data}</pre>
     ${request && fieldsOf(request)}
-    <details><summary>The answer</summary>${fieldsOf(answer)}</details>
+    ${answer ? html`<details><summary>The answer</summary>${fieldsOf(answer)}</details>` : html`<p>It answers 204.</p>`}
     <details><summary>Try it</summary><form data-method="${method}" data-path="${path}">
-      ${path.includes('{name}') && html`<p><label>Collection: <input value="faq" required></label></p>`}
+      ${parameter && html`<p><label>The ${parameter.noun}: <input value="${parameter.example}" required></label></p>`}
       ${example && html`<textarea rows="8" aria-label="Request body">${JSON.stringify(example, null, 2)}</textarea>`}
       <button>Send</button><pre aria-live="polite"></pre>
     </form></details>

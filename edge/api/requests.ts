@@ -70,7 +70,9 @@ const glossary = z
   .optional();
 
 const options = {
-  model: name.describe("A model's id from /v1/models. The default is knowing-bert."),
+  model: name.describe(
+    "A model's id from /v1/models. By default the texts' script decides: knowing-bert, or bimpm-zh for Chinese.",
+  ),
   version: name.describe('Refuse to answer from any other version of the model.'),
   threshold: z
     .number({ error: must('a number from 0 to 1') })
@@ -84,7 +86,7 @@ const options = {
   ),
   explain: flag.describe('Add the evidence.'),
   glossary: glossary.describe("Your own terms, over the deployment's."),
-  user: name.describe('Your own id for your user. It is not stored or logged.'),
+  user: name.describe('Your own id for your user, who then keeps to one arm of an experiment. Only a hash is stored.'),
 };
 
 const pair = { text_a: text.describe('One text.'), text_b: text.describe('The other text.') };
@@ -120,6 +122,19 @@ export const matchRequest = z
     model: name.describe('If given, it must be the model that encoded the collection.'),
   })
   .omit({ glossary: true });
+
+export const feedbackRequest = z.strictObject({
+  id: z
+    .string({ error: must("a verdict's id") })
+    .min(1)
+    .max(256)
+    .describe('The id of a check, or of one result of a batch.'),
+  label: z
+    .union([z.boolean(), z.literal([0, 1])], {
+      error: must('true or 1 if the texts mean the same, and else false or 0'),
+    })
+    .describe('Whether the two texts do mean the same, whatever the verdict was.'),
+});
 
 const document = z.union([text, z.record(z.string(), z.union([text, z.number(), z.boolean(), z.null()]))], {
   error: must('a string, or a flat object with a string in "text"'),

@@ -3,8 +3,10 @@ import type { ModelInfo, StoredCollection } from '../core/types.ts';
 import { identify, requireAdmin, spend } from './access.ts';
 import * as answers from './answers.ts';
 import { parseBody, readBody } from './body.ts';
+import { serveChecks } from './checks.ts';
 import type { ApiContext, Routing } from './deployment.ts';
-import { busy, dispatch } from './dispatch.ts';
+import { busy, type Call, dispatch } from './dispatch.ts';
+import { showExperiment, takeFeedback } from './experiments/handlers.ts';
 import { batchJob, dedupeJob, type Job, matchJob, paraphraseJob, rerankJob } from './jobs.ts';
 import { Problem } from './problem.ts';
 import * as requests from './requests.ts';
@@ -14,37 +16,58 @@ export interface Route {
   method: 'get' | 'post';
   /** As OpenAPI writes it. `{name}` is the only parameter that a route has. */
   path: string;
+  /** What `{name}` names, and one such name. */
+  parameter?: { noun: string; example: string };
   operationId: string;
   summary: string;
   /** Who may call it: anyone, those whom the access settings let in, or an admin key. */
   access: 'public' | 'callers' | 'admin';
   request?: z.ZodObject;
   example?: object;
-  answer: z.ZodObject;
+  /** Absent for a route that answers 204. */
+  answer?: z.ZodObject;
+  /** Whether it answers with a page when asked for HTML. */
+  hasPage?: boolean;
   handle(c: ApiContext): Promise<Response>;
 }
 
-interface JobRoute<Schema extends z.ZodObject> extends Pick<Route, 'path' | 'operationId' | 'summary' | 'answer'> {
+interface JobRoute<Schema extends z.ZodObject>
+  extends Pick<Route, 'path' | 'parameter' | 'operationId' | 'summary' | 'answer'> {
   request: Schema;
   example: z.output<Schema>;
   /** Whether clients made for another service call it. */
   foreignTokens?: boolean;
   jobOf(request: z.output<Schema>, c: ApiContext): Job | Promise<Job>;
+  /** @default dispatch */
+  serve?(call: Call, request: z.output<Schema>): Promise<Response>;
 }
 
 /** The request path of every route that runs a model. Each step is cheaper than the next and may refuse. */
 function jobRoute<Schema extends z.ZodObject>(route: JobRoute<Schema>): Route {
   async function handle(c: ApiContext): Promise<Response> {
-    const { access, routing } = c.env.settings();
-    const caller = await identify(c, access, route.foreignTokens);
-    await spend(access, caller.key ? 'keyed' : 'anonymous', caller);
+    const settings = c.env.settings();
+    const caller = await identify(c, settings.access, route.foreignTokens);
+    await spend(settings.access, caller.key ? 'keyed' : 'anonymous', caller);
     const lease = c.env.bodies.lease();
     try {
       const body = await readBody(c.req.raw, lease, () => busy(c.env.place));
-      const job = await route.jobOf(parseBody(body, route.request), c);
+      const request = parseBody(body, route.request);
+      const job = await route.jobOf(request, c);
       // `jobOf` has found the name among the deployment's own.
       const path = route.path.replace('{name}', c.req.param('name') ?? '');
-      return await dispatch(c, { path, body, job, caller, access, routing });
+      const { requestId, notes } = c.var;
+      const call = {
+        ...settings,
+        deployment: c.env,
+        requestId,
+        path,
+        body,
+        job,
+        caller,
+        signal: c.req.raw.signal,
+        notes,
+      };
+      return await (route.serve ?? dispatch)(call, request);
     } finally {
       lease.release();
     }
@@ -96,11 +119,11 @@ async function listModels(c: ApiContext): Promise<Response> {
 }
 
 async function health(c: ApiContext): Promise<Response> {
-  const { engine, place, device } = c.env;
+  const { engine, place, device, release } = c.env;
   // A server whose settings refuse every request is not ready.
   c.env.settings();
   const { model } = await engine.session();
-  const answer = { status: 'ok', served_by: place, device, model: model.id, version: model.version } as const;
+  const answer = { status: 'ok', served_by: place, device, model: model.id, version: model.version, release } as const;
   return c.json(answer satisfies z.infer<typeof answers.healthAnswer>);
 }
 
@@ -125,6 +148,7 @@ export const ROUTES: readonly Route[] = [
     example: { text_a: 'RAM loses its contents without power.', text_b: 'Main memory is volatile.', explain: true },
     answer: answers.paraphraseAnswer,
     jobOf: paraphraseJob,
+    serve: serveChecks,
   }),
   jobRoute({
     path: '/v1/paraphrase/batch',
@@ -139,6 +163,7 @@ export const ROUTES: readonly Route[] = [
     },
     answer: answers.batchAnswer,
     jobOf: batchJob,
+    serve: serveChecks,
   }),
   rerankRoute('1'),
   rerankRoute('2'),
@@ -153,6 +178,7 @@ export const ROUTES: readonly Route[] = [
   }),
   jobRoute({
     path: '/v1/collections/{name}/match',
+    parameter: { noun: 'collection', example: 'faq' },
     operationId: 'match',
     summary: 'Find the entries that mean the same as a text, in a list that is built into the deployment',
     request: requests.matchRequest,
@@ -160,6 +186,27 @@ export const ROUTES: readonly Route[] = [
     answer: answers.matchAnswer,
     jobOf: async (request, c) => matchJob(request, await collectionOf(c)),
   }),
+  {
+    method: 'post',
+    path: '/v1/feedback',
+    operationId: 'feedback',
+    summary: 'Say what the verdict of one of your earlier checks should have been',
+    access: 'callers',
+    request: requests.feedbackRequest,
+    example: { id: 'the-id-of-a-check', label: true },
+    handle: takeFeedback,
+  },
+  {
+    method: 'get',
+    path: '/v1/experiments/{name}',
+    parameter: { noun: 'experiment', example: 'bert-vs-albert' },
+    operationId: 'experiment',
+    summary: "Show the owner an experiment's report: as JSON, or to a browser as a page with plots",
+    access: 'admin',
+    answer: answers.experimentAnswer,
+    hasPage: true,
+    handle: showExperiment,
+  },
   {
     method: 'get',
     path: '/v1/models',

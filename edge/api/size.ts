@@ -1,38 +1,54 @@
 import { DEFINITION_TOKENS, DEFINITIONS_A_PAIR } from '../core/glossary/glossary.ts';
-import type { Engine } from '../core/types.ts';
+import type { Engine, ModelInfo } from '../core/types.ts';
 import type { Job } from './jobs.ts';
+import { LEAST_TOKEN_LIMIT } from './limits.ts';
 
-/** The cost of a token, in tokens of the first stage. The verifier has twice the layers and reads a pair twice. */
-const FIRST_STAGE_COST = 1;
+/** The cost of a token, in tokens of knowing-bert's first stage. The verifier has twice the layers and reads twice. */
 const VERIFIER_COST = 4;
 
 export interface Size {
   /** Each text once, and a pair for no more than the model reads of it. Past the limit it is a lower bound. */
   tokens: number;
   cost: number;
+  /** The most tokens that a request may run here on this model. */
+  limit: number;
   /** How many of the first items are within the limit. */
   fits: number;
 }
 
-export function costOf(tokens: number, verify = true): number {
-  return tokens * (FIRST_STAGE_COST + (verify ? VERIFIER_COST : 0));
+export function costOf(tokens: number, verify = true, tokenCost = 1): number {
+  return tokens * (tokenCost + (verify ? VERIFIER_COST : 0));
 }
 
-/** Measures a job with the tokenizer alone, and stops at the item that passes `maxTokens`. */
+/** The verifier reads only English. */
+const isVerified = ({ language }: ModelInfo): boolean => language === 'en';
+const fullCostOf = (model: ModelInfo): number => costOf(1, isVerified(model), model.token_cost);
+
+/** A dearer model than the default gets fewer tokens, so that its largest request does no more work. */
+function limitFor(model: ModelInfo, standard: ModelInfo, maxTokens: number): number {
+  const scaled = Math.floor((maxTokens * fullCostOf(standard)) / fullCostOf(model));
+  return Math.min(maxTokens, Math.max(LEAST_TOKEN_LIMIT, scaled));
+}
+
+/** Measures a job with the tokenizer alone, and stops at the item that passes the model's part of `maxTokens`. */
 export async function sizeOf(engine: Engine, { items, shared, options }: Job, maxTokens: number): Promise<Size> {
-  let [tokens = 0] = await engine.countTokens(shared === undefined ? [] : [shared], options);
+  const [sharedTokens = 0] = await engine.countTokens(shared === undefined ? [] : [shared], options);
   const models = await engine.models();
-  const { max_tokens } = models.find(({ id }) => id === options.model) ?? models[0];
+  const model = models.find(({ id }) => id === options.model) ?? models[0];
+  const limit = limitFor(model, models[0], maxTokens);
+  // A joint encoder reads the shared text again with every item.
+  const repeated = model.encoder === 'joint' ? sharedTokens : 0;
   // A request's own definitions are encoded anew each time, as far as its items retrieve them.
   let definitions = options.glossary?.filter(({ definition }) => definition).length ?? 0;
+  let tokens = sharedTokens - repeated;
   let fits = 0;
   for (const texts of items) {
-    const [first, second = 0] = await engine.countTokens(texts, options);
+    const [first, second = repeated] = await engine.countTokens(texts, options);
     const retrieved = Math.min(definitions, DEFINITIONS_A_PAIR);
     definitions -= retrieved;
-    tokens += Math.min(first + second, max_tokens) + retrieved * DEFINITION_TOKENS;
-    if (tokens > maxTokens) break;
+    tokens += Math.min(first + second, model.max_tokens) + retrieved * DEFINITION_TOKENS;
+    if (tokens > limit) break;
     fits++;
   }
-  return { tokens, cost: costOf(tokens, options.verify), fits };
+  return { tokens, cost: costOf(tokens, isVerified(model) && options.verify, model.token_cost), limit, fits };
 }

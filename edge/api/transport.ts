@@ -38,7 +38,7 @@ export class ApiError extends Error {
   }
 }
 
-/** GETs `path`, or POSTs `body` to it, and gives the answer's JSON. */
+/** GETs `path`, or POSTs `body` to it, and gives the answer's JSON, if it has any. */
 export type Send = <T>(path: string, body?: object, signal?: AbortSignal) => Promise<T>;
 
 const RETRIED = new Set([undefined, 429, 502, 503, 504]);
@@ -88,7 +88,7 @@ function failureOf(url: string, { status, headers }: Response, problem?: Record<
   return new ApiError(message, { ...details, code: 'bad_response' });
 }
 
-/** Every route is free of side effects, so any request may be sent again. */
+/** Any request may be sent again: feedback counts once, and the other routes change nothing. */
 export function createTransport(options: TransportOptions): Send {
   const { key, retries = 3, timeoutMs = 120_000, fetch: send = (url, init) => fetch(url, init) } = options;
   const base = baseOf(options.url);
@@ -107,6 +107,7 @@ export function createTransport(options: TransportOptions): Send {
       const reason = limit.aborted ? `did not answer within ${timeoutMs} ms` : 'could not be reached';
       throw new ApiError(`${base} ${reason}. Check that the server is running.`, { code: 'unreachable' }, { cause });
     }
+    if (response.status === 204) return undefined;
     const json = parseObject(text);
     if (response.ok && json) return json;
     throw failureOf(url, response, json);

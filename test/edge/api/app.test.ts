@@ -88,7 +88,7 @@ describe('limits', () => {
 
   test('no JSON, in any field, is a server error', async () => {
     const { send } = inProcess();
-    const cases = ROUTES.filter(({ request }) => request).flatMap(({ path, example, request }) =>
+    const cases = ROUTES.filter(({ request, answer }) => request && answer).flatMap(({ path, example, request }) =>
       Object.keys(request.shape).map((field) => ({ path, example, field })),
     );
     const property = fc.property(fc.constantFrom(...cases), fc.jsonValue(), async (one, value) => {

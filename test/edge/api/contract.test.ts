@@ -38,7 +38,7 @@ describe.each([
   const check = (text_a, text_b, options) => ok('/v1/paraphrase', { text_a, text_b, ...options });
 
   describe('routes', () => {
-    test.each(ROUTES.filter(({ access, path }) => access !== 'admin' && !path.includes('{')))(
+    test.each(ROUTES.filter(({ access, path, answer }) => answer && access !== 'admin' && !path.includes('{')))(
       '$path answers as its schema says',
       async (route) => {
         const body = await ok(route.path, route.example);
@@ -250,7 +250,7 @@ describe.each([
       const { schema } = paths['/v1/paraphrase/batch'].post.requestBody.content['application/json'];
       expect(schema.required).toEqual(['pairs']);
       expect(schema.properties.pairs).toMatchObject({ type: 'array', maxItems: 256 });
-      const page = await ok('/');
+      const page = await ok('/docs');
       for (const { path } of ROUTES) expect(page).toContain(path);
       expect(page).toContain('pairs[].text_a');
       expect(page).not.toMatch(/(src|href)="(https?:)?\/\//);
