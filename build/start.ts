@@ -12,6 +12,7 @@ import { startOrigin } from '../edge/origin/server.ts';
 import { stopRequested } from '../edge/origin/stop.ts';
 import { buildPlayground } from './playground/bundle.ts';
 import { KEY_FILE, readKeyFile } from './serving/key-file.ts';
+import { LOCAL_STATE } from './serving/local-state.ts';
 import { r2Option } from './serving/r2.ts';
 import { runScript } from './serving/script.ts';
 import { startWorkers } from './serving/workerd.ts';
@@ -25,6 +26,7 @@ interface StartOptions extends BundleFlags {
   r2?: string;
   origin?: boolean;
   keys?: string;
+  state?: string;
   var?: Vars;
   log?: boolean;
 }
@@ -55,7 +57,7 @@ async function localOrigin(artifacts: string | undefined, onLog: (line: string) 
 }
 
 async function start(options: StartOptions): Promise<void> {
-  const { port, r2 } = options;
+  const { port, r2, state = LOCAL_STATE } = options;
   await buildPlayground();
   const artifacts = await artifactsToServe(options);
   const onLog = (line: string): void => {
@@ -68,7 +70,7 @@ async function start(options: StartOptions): Promise<void> {
     ...(options.origin && (await localOrigin(artifacts, onLog))),
     ...options.var,
   };
-  const { url, stop } = await startWorkers({ port, artifacts, r2, vars, onLog });
+  const { url, stop } = await startWorkers({ port, artifacts, r2, state, vars, onLog });
   // Only now, to replace Miniflare's listeners, which exit with an error code and without waiting for workerd.
   const stopping = stopRequested(['SIGINT', 'SIGTERM', 'SIGHUP']);
   console.log(`Knowing is at ${url}, with its reference at ${url}/docs. Ctrl+C stops it.`);
@@ -86,6 +88,7 @@ await runScript(
     .addOption(r2Option().conflicts('origin'))
     .option('--origin', 'start an origin too, and route large requests to it')
     .option('--keys <file>', 'the file that "npm run keys" wrote (default: keys.json)')
+    .option('--state <dir>', 'where the local database is kept (default: .wrangler/state)')
     .option('--var <NAME=VALUE>', 'replace a setting of wrangler.toml; may be repeated', addVar)
     .option('--log', 'print a JSON line for every request, and not only for failures')
     .action(start),

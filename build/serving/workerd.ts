@@ -1,5 +1,5 @@
 // Runs the two Workers in workerd, as their wrangler files describe them. `wrangler dev` would add a proxy, a file
-// watcher and state on disk that two instances share.
+// watcher and state on disk that two instances would fight over.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -10,6 +10,9 @@ import { unstable_readConfig as readConfig } from 'wrangler';
 import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
 import { requireFolder } from '../../edge/origin/server.ts';
 import { BUCKET_BINDING } from '../../edge/worker/bucket.ts';
+import { DATABASE_BINDING } from '../../edge/worker/settings.ts';
+import { declaredDatabase, migrate } from './database.ts';
+import { persistDatabase } from './local-state.ts';
 import { packObjects } from './r2.ts';
 import { MAIN_CONFIG, ROOT, VERIFIER_CONFIG } from './wrangler.ts';
 
@@ -19,6 +22,8 @@ export interface WorkersOptions {
   artifacts?: string;
   /** A folder of packs, which the public Worker reads from a local R2 bucket in place of the artifacts' own. */
   r2?: string;
+  /** A folder in which the database outlives this process. By default it is a temporary one. */
+  state?: string;
   /** Settings and secrets of the public Worker, over those of wrangler.toml. */
   vars?: Record<string, string>;
   /** Opens V8's inspector on a free port. */
@@ -64,6 +69,7 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
     binding,
     { name: service, entrypoint },
   ]);
+  const database = declaredDatabase(configPath);
   return {
     name: config.name,
     modulesRoot: ROOT,
@@ -71,6 +77,7 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,
     bindings: { ...config.vars, ...vars },
+    d1Databases: database && { [DATABASE_BINDING]: database.localId },
     ratelimits: Object.fromEntries(config.ratelimits.map(({ name, ...limiter }) => [name, limiter])),
     serviceBindings: {
       ...Object.fromEntries(services),
@@ -98,10 +105,20 @@ async function fillBucket(miniflare: Miniflare, packs: string): Promise<void> {
   for (const { key, file } of await packObjects(packs)) await bucket.put(key, await readFile(file));
 }
 
+/** Checks work without the database, so a failure here does not stop the server. */
+async function setUpDatabase(miniflare: Miniflare): Promise<void> {
+  const declared = declaredDatabase();
+  try {
+    if (declared) await migrate(await miniflare.getD1Database(DATABASE_BINDING), declared.migrations);
+  } catch (error) {
+    console.error(`The local database could not be set up, so feedback will fail: ${(error as Error).message}`);
+  }
+}
+
 /** Serves on 127.0.0.1. workerd stops with this process. */
 export async function runWorkers(
   workers: V4WorkerOptions[],
-  { port = 0, r2, inspect, onLog }: WorkersOptions,
+  { port = 0, r2, state, inspect, onLog }: WorkersOptions,
 ): Promise<Workers> {
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
@@ -109,6 +126,7 @@ export async function runWorkers(
       port,
       inspectorPort: inspect ? 0 : undefined,
       cf: false,
+      resourcePersistencePath: state && persistDatabase(state),
       logRequests: false,
       handleStructuredLogs: ({ message }: { message: string }) => onLog?.(message),
       workers,
@@ -116,8 +134,10 @@ export async function runWorkers(
   );
   try {
     if (r2 !== undefined) await fillBucket(miniflare, r2);
+    const { origin: url } = await miniflare.ready;
+    if (workers[0].d1Databases) await setUpDatabase(miniflare);
     return {
-      url: (await miniflare.ready).origin,
+      url,
       names: workers.map(({ name }) => name as string),
       inspectorUrl: () => miniflare.getInspectorURL(),
       stop: () => miniflare.dispose(),

@@ -5,6 +5,7 @@ import { createBreaker } from '../api/breaker.ts';
 import { createCapacity } from '../api/capacity.ts';
 import type { Deployment } from '../api/deployment.ts';
 import { Problem, problemResponse } from '../api/problem.ts';
+import { expire } from '../api/records/expiry.ts';
 import { createEngine } from '../core/engine.ts';
 import type { Engine } from '../core/types.ts';
 import { REQUEST_DEADLINE_MS, within } from './deadline.ts';
@@ -40,6 +41,7 @@ const isolate = {
   work: createCapacity(COST_IN_FLIGHT, REQUEST_DEADLINE_MS),
   bodies: createCapacity(BODY_BYTES_IN_FLIGHT, REQUEST_DEADLINE_MS),
   log: (entry) => console.log(JSON.stringify(entry)),
+  waitUntil,
 } satisfies Partial<Deployment>;
 
 function tooSlow(): Response {
@@ -54,10 +56,16 @@ export default {
       ...isolate,
       settings: () => readSettings(bindings, breaker),
       address: request.headers.get('CF-Connecting-IP') ?? undefined,
+      release: env.RELEASE as string | undefined,
     };
     const response = withVerifierCalls(async () => app.fetch(request, deployment));
     // When the client leaves, the request must still finish what others wait for and give back its leases.
     waitUntil(response);
     return within(REQUEST_DEADLINE_MS, response, tooSlow);
+  },
+
+  async scheduled(_: unknown, bindings: unknown): Promise<void> {
+    const { records } = readSettings(bindings, breaker);
+    if (records) await expire(records);
   },
 };
