@@ -72,6 +72,14 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
     return loading;
   }
 
+  // Two models that loaded at once would each hold their files twice, which an isolate has no room for.
+  let loading: Promise<unknown> = Promise.resolve();
+  function inTurn<T>(load: () => Promise<T>): Promise<T> {
+    const loaded = loading.then(load);
+    loading = loaded.catch(() => undefined);
+    return loaded;
+  }
+
   const catalogue = (): Promise<Catalogue> => once('catalogue', () => readCatalogue(host.read));
   const collections = async (): Promise<string[]> => (await catalogue()).collections;
   const modelIds = async (): Promise<string[]> => (await catalogue()).models;
@@ -136,7 +144,9 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
     const calibration = await once(`calibration ${manifest.id}`, () =>
       readModelJson<Calibration>(host.read, manifest, 'calibration.json'),
     );
-    const startFirstStage = await once(`graphs ${manifest.id}`, () => loadKnowing(host, manifest, tokenizer));
+    const startFirstStage = await once(`graphs ${manifest.id}`, () =>
+      inTurn(() => loadKnowing(host, manifest, tokenizer)),
+    );
     return {
       info: infoOf(manifest),
       tokenizer,
@@ -151,8 +161,9 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
   return { modelIds, manifestOf, tokenizerOf, choose, glossaryFor, stagesFor, collections, collection };
 }
 
-function infoOf({ id, version, language, threshold, max_tokens, metrics, terms }: ModelManifest): ModelInfo {
-  return { id, version, language, threshold, max_tokens, metrics, terms };
+function infoOf(manifest: ModelManifest): ModelInfo {
+  const { id, version, language, threshold, max_tokens, token_cost, encoder, metrics, terms } = manifest;
+  return { id, version, language, threshold, max_tokens, token_cost, encoder, metrics, terms };
 }
 
 function validate(options: CheckOptions): void {

@@ -109,6 +109,10 @@ export interface ModelInfo {
   language: string;
   threshold: number;
   max_tokens: number;
+  /** The work of one token, in tokens of the default model. */
+  token_cost: number;
+  /** `aligned` and `bimpm` encode each text alone, and `joint` a pair as one sequence. */
+  encoder: string;
   /** Figures by data set, then by name. */
   metrics: Record<string, Record<string, number>>;
   terms: {

@@ -16,7 +16,7 @@ import type { Weights } from '../models/ops.ts';
 import { MAX_TOKENS } from '../models/transformer.ts';
 import type { Stage, Trainable } from '../train.ts';
 import { describeFiles, type Files, jsonFile } from './folder.ts';
-import { knowingGraphs } from './graphs.ts';
+import { knowingGraphs, tokenCost } from './graphs.ts';
 import { readExternal } from './onnx-writer.ts';
 import { dequantize } from './quantize.ts';
 
@@ -59,6 +59,7 @@ export function draftModel(
     language: 'en',
     threshold: 0.5,
     max_tokens: MAX_TOKENS,
+    token_cost: tokenCost(config.backbone),
     knowledge: { pack, outlines: config.outlines, dimensions: config.dimensions },
     verifier,
     terms,

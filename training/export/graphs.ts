@@ -25,6 +25,14 @@ interface GraphPlan {
 /** Up to this many layers get plain integer products, which keep hosts within 0.02 on 99% of pairs, but not on all. */
 const SHALLOW = 6;
 
+const productsOf = ({ layers }: TransformerConfig): Products => (layers > SHALLOW ? 'refined' : 'integer');
+
+/** The work of one token, in tokens of MiniLM-L6. */
+export function tokenCost(backbone: TransformerConfig): number {
+  const work = (backbone.layers * backbone.width ** 2) / (6 * 384 ** 2);
+  return Math.max(1, Math.round(work * (productsOf(backbone) === 'refined' ? 1.45 : 1)));
+}
+
 const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
 
 const only = (weights: Weights, isWanted: (name: string) => boolean): Weights =>
@@ -56,7 +64,7 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights): Exported
   return exportGraphs({
     encoder: {
       weights: only(weights, (name) => !isHead(name)),
-      products: backbone.layers > SHALLOW ? 'refined' : 'integer',
+      products: productsOf(backbone),
       inputs: aligned ? { ids: TOKENS } : { ids: TOKENS, type_ids: TOKENS },
       outputs: { states: [FLOAT, ['batch', 'length', backbone.width]], vector: [FLOAT, ['batch', 1, backbone.width]] },
       build(o, g) {

@@ -46,6 +46,7 @@ const modelSchema = commonSchema.extend({
   encoder: z.enum(['aligned', 'joint']),
   language: z.string(),
   threshold: z.number(),
+  token_cost: z.number().positive().default(1),
   knowledge: z.object({ pack: name, outlines: z.int(), dimensions: z.int() }),
   /** The verifier that calibration.json was fitted with. */
   verifier: z.object({ id: name, version: z.string() }),
