@@ -1,0 +1,39 @@
+// Part of npm run build: replaces the compiled `knowing` command with a bundle, because a short run would otherwise
+// spend a sixth of its time on finding and linking small modules.
+import { copyFile, readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { ROOT } from './serving/wrangler.ts';
+
+/** Code finds the package's root from its own place, so every part lies in this folder. */
+const OUT = 'dist/cli';
+const PART = 'command-';
+
+/** The server stays as it was compiled, and so shares one Zod with its OpenAPI library. */
+const compiledServer: Plugin = {
+  name: 'compiled server',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\.\/origin\// }, ({ path }) => ({ path: path.replace(/\.ts$/, '.js'), external: true })),
+};
+
+const { dependencies, optionalDependencies } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
+const { metafile } = await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['edge/cli/main.ts'],
+  outdir: OUT,
+  chunkNames: `${PART}[hash]`,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  // Zod alone is most of those modules.
+  external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => name !== 'zod'),
+  plugins: [compiledServer],
+  metafile: true,
+});
+await copyFile(join(ROOT, 'node_modules/zod/LICENSE'), join(ROOT, OUT, 'zod.LICENSE'));
+
+for (const name of await readdir(join(ROOT, OUT))) {
+  if (name.startsWith(PART) && !(`${OUT}/${name}` in metafile.outputs)) await rm(join(ROOT, OUT, name));
+}
