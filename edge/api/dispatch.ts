@@ -20,6 +20,8 @@ export interface Call extends Settings {
   notes: Partial<LogEntry>;
   /** For a part of a request, the size of the whole, by which it is limited and routed. */
   size?: Size;
+  /** Work that no caller waits for, and that must leave room for those who do. */
+  isSpare?: boolean;
 }
 
 export function busy(place: Place): Problem {
@@ -48,11 +50,11 @@ async function forward(origin: OriginLink, call: Call): Promise<Response | undef
 }
 
 async function runHere(call: Call, size: Size, warnings: Warning[]): Promise<Response> {
-  const { deployment, job, routing, requestId, signal, notes } = call;
+  const { deployment, job, routing, requestId, signal, notes, isSpare = false } = call;
   const { engine, place, work } = deployment;
   const lease = work.lease();
   try {
-    if (!lease.grow(size.cost, size.cost > routing.budget)) throw busy(place);
+    if (!lease.grow(size.cost, isSpare || size.cost > routing.budget)) throw busy(place);
     const session = await engine.session({ ...job.options, signal });
     const answer = await job.run(session, { id: requestId, served_by: place, warnings, tokens: size.tokens });
     notes.served_by = place;

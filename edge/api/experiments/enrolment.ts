@@ -6,7 +6,7 @@ import { type Call, originFor } from '../dispatch.ts';
 import { withModel } from '../jobs.ts';
 import { type Size, sizeOf } from '../size.ts';
 import { assign, type Seat } from './assignment.ts';
-import type { Experiment } from './declaration.ts';
+import type { Arm, Experiment } from './declaration.ts';
 
 export interface Enrolment {
   experiment: Experiment;
@@ -26,13 +26,21 @@ export async function missingModel(
   return arms.find(({ model }) => (originModels.includes(model) ? !origin : !here.includes(model)))?.model;
 }
 
-/** The size of the request on each arm that runs here. */
-async function sizesOf({ deployment, job, routing }: Call, { arms }: Experiment): Promise<Size[]> {
-  const sizes: Size[] = [];
-  for (const { model } of arms.filter(({ model }) => !routing.originModels.includes(model))) {
-    sizes.push(await sizeOf(deployment.engine, withModel(job, model), routing.maxTokens));
-  }
-  return sizes;
+/**
+ * The request's size on one arm. It has none on an arm that runs only on the origin, nor on one whose tokenizer does
+ * not load: that is the arm's own error, and must not fail the other arms' callers.
+ */
+export async function sizeOn({ deployment, job, routing }: Call, { model }: Arm): Promise<Size | undefined> {
+  // One pair always fits, so it need not wait for another arm's tokenizer.
+  if (job.items.length === 1 || routing.originModels.includes(model)) return undefined;
+  return sizeOf(deployment.engine, withModel(job, model), routing.maxTokens).catch(() => undefined);
+}
+
+/** On the arms that may answer. A shadow is measured when the answer has gone. */
+async function sizesOf(call: Call, { mode, arms }: Experiment): Promise<Size[]> {
+  const sizes: (Size | undefined)[] = [];
+  for (const arm of mode === 'shadow' ? arms.slice(0, 1) : arms) sizes.push(await sizeOn(call, arm));
+  return sizes.filter((size) => size !== undefined);
 }
 
 function isOpenTo({ job, caller }: Call, experiment: Experiment): boolean {
@@ -58,8 +66,7 @@ export async function enrol(call: Call, pairs: readonly Pair[], user?: string): 
     Object.assign(notes, { level: 'warn', error: `${experiment.name} is suspended: ${missing} is not served here.` });
     return undefined;
   }
-  // One pair always fits, so it need not wait for the other arms' tokenizers.
-  const sizes = pairs.length > 1 ? await sizesOf(call, experiment) : [];
+  const sizes = await sizesOf(call, experiment);
   const needsOrigin =
     experiment.arms.some(({ model }) => routing.originModels.includes(model)) ||
     sizes.some(({ tokens, limit }) => tokens > limit);

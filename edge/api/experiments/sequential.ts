@@ -43,12 +43,18 @@ export function meanOf({ units, sum, squares }: Moments, lowest: 0 | -1): Mean {
   return { units, value: sum / units, variance: spread / units };
 }
 
-/** For means of different units. */
-export function differenceOf(first: Mean, second: Mean): Mean {
+/**
+ * The gap between the accuracies of two sets of units. A small arm that has been lucky shows too little spread of its
+ * own, so the variance is at least what the two arms give when they are pooled.
+ */
+export function differenceOf(first: Moments, second: Moments): Mean {
+  const [one, other] = [meanOf(first, 0), meanOf(second, 0)];
+  const units = first.units + second.units;
+  const pooled = meanOf({ units, sum: first.sum + second.sum, squares: first.squares + second.squares }, 0);
   return {
     units: Math.min(first.units, second.units),
-    value: first.value - second.value,
-    variance: first.variance + second.variance,
+    value: one.value - other.value,
+    variance: Math.max(one.variance + other.variance, pooled.variance * units * (1 / first.units + 1 / second.units)),
   };
 }
 

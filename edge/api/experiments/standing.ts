@@ -23,9 +23,16 @@ export interface Standing {
 type Sums = Omit<Labelled, 'step' | 'arm'>;
 
 function sumsOf(rows: readonly Labelled[]): Sums {
-  const sums: Sums = { units: 0, labels: 0, sum: 0, squares: 0, shadow_sum: 0, shadow_squares: 0, gap_squares: 0 };
-  for (const row of rows) for (const name of Object.keys(sums) as (keyof Sums)[]) sums[name] += row[name];
-  return sums;
+  const total = (column: (row: Labelled) => number): number => rows.reduce((sum, row) => sum + column(row), 0);
+  return {
+    units: total((row) => row.units),
+    labels: total((row) => row.labels),
+    sum: total((row) => row.sum),
+    squares: total((row) => row.squares),
+    shadow_sum: total((row) => row.shadow_sum),
+    shadow_squares: total((row) => row.shadow_squares),
+    gap_squares: total((row) => row.gap_squares),
+  };
 }
 
 function sumsByArm({ mode, arms }: Experiment, rows: readonly Labelled[]): Sums[] {
@@ -36,7 +43,7 @@ function sumsByArm({ mode, arms }: Experiment, rows: readonly Labelled[]): Sums[
 
 /** A shadow judges the same pairs as the arm that answers, so each unit gives a gap of its own. */
 function gapOf(mode: Experiment['mode'], later: Sums, earlier: Sums): Mean {
-  if (mode === 'split') return differenceOf(meanOf(later, 0), meanOf(earlier, 0));
+  if (mode === 'split') return differenceOf(later, earlier);
   return meanOf({ units: later.units, sum: later.sum - earlier.sum, squares: later.gap_squares }, -1);
 }
 

@@ -13,7 +13,7 @@ import { recordShadowVerdicts, recordVerdicts } from '../records/verdicts.ts';
 import type { Seat } from './assignment.ts';
 import { type Attempt, attempt, type ServedVerdict } from './attempt.ts';
 import type { Arm } from './declaration.ts';
-import type { Enrolment } from './enrolment.ts';
+import { type Enrolment, sizeOn } from './enrolment.ts';
 
 /** Inference holds the isolate's one thread, so the answer must have left before the shadow's begins. */
 const SHADOW_DELAY_MS = 50;
@@ -31,6 +31,10 @@ interface Part extends Attempt {
   places: number[];
 }
 
+function partOf(request: CheckRequest, places: number[]): CheckRequest {
+  return 'pairs' in request ? { ...request, pairs: places.map((place) => request.pairs[place]) } : request;
+}
+
 async function runPart({ call, request, id, seats, size, isSampled }: Trial, arm: Arm): Promise<Part> {
   const places = [...seats.keys()].filter((place) => seats[place].arm === arm);
   const exposure: Exposure = { request: id, createdAt: Date.now(), seats: places.map((place) => seats[place]) };
@@ -39,8 +43,7 @@ async function runPart({ call, request, id, seats, size, isSampled }: Trial, arm
     // One turn of the event loop sends the row, so that it counts even if inference kills the isolate.
     await pause(0);
   }
-  const part = 'pairs' in request ? { ...request, pairs: places.map((place) => request.pairs[place]) } : request;
-  const result = await attempt({ ...call, size }, part, arm.model);
+  const result = await attempt({ ...call, size }, partOf(request, places), arm.model);
   if (isSampled) inBackground(call, ({ database }) => recordExposure(database, exposure, result));
   return { ...result, places };
 }
@@ -81,12 +84,14 @@ function requireOneRelease({ deployment }: Call, parts: readonly Part[]): void {
 async function runShadow(records: Records, trial: Trial, served: ServedVerdict[]): Promise<void> {
   const { call, request, id, experiment } = trial;
   const arm = experiment.arms[1];
-  const seats = trial.seats.map((seat): Seat => ({ ...seat, arm }));
+  await pause(SHADOW_DELAY_MS);
+  const fits = (await sizeOn(call, arm))?.fits;
+  const seats = trial.seats.slice(0, fits).map((seat): Seat => ({ ...seat, arm }));
   const exposure: Exposure = { request: id, createdAt: Date.now(), seats };
   await recordExposure(records.database, exposure);
-  await pause(SHADOW_DELAY_MS);
   const unseen = { access: { ...call.access, limiters: {} }, notes: {}, signal: new AbortController().signal };
-  const result = await attempt({ ...call, ...unseen }, request, arm.model);
+  const part = partOf(request, [...seats.keys()]);
+  const result = await attempt({ ...call, ...unseen, isSpare: true }, part, arm.model);
   if (result.verdicts) await recordShadowVerdicts(records, { request: id, caller: call.caller }, result.verdicts);
   await recordExposure(records.database, exposure, { ...result, served });
 }

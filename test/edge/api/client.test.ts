@@ -90,6 +90,17 @@ describe('retries', () => {
   });
 });
 
+test('a ranking whose parts straddle a release begins again', async () => {
+  const versions = ['old', 'new', 'new', 'new'];
+  const results = [{ index: 0, relevance_score: 1 }];
+  const fetch = async () => Response.json({ model: 'm', version: versions.shift(), results });
+  const ranked = await createClient({ url, fetch }).rank('a', Array(1001).fill('a'));
+  expect(ranked.map(({ index, version }) => [index, version])).toEqual([
+    [0, 'new'],
+    [1000, 'new'],
+  ]);
+});
+
 test('a wrong address gets a clear error', async () => {
   expect(() => createClient({ url: 'localhost:8787' })).toThrow('must begin with http://');
   const fetch = async () => new Response('<html>');

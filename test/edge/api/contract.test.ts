@@ -78,6 +78,20 @@ describe.each([
       expect((await ok('/v1/paraphrase/batch', { pairs: [] })).results).toEqual([]);
     });
 
+    test('a verdict takes feedback at the edge, and an origin says where to send it', async () => {
+      const client = createClient({ url: server.url, key: ownKey });
+      const labelling = client.feedback((await client.check('a cat', 'a cat')).id, true);
+      if (place === 'edge') await expect(labelling).resolves.toBeUndefined();
+      else
+        await expect(labelling).rejects.toMatchObject({
+          code: 'no_database',
+          message: expect.stringMatching(/to the Worker/),
+        });
+      const unknown = await send('/v1/feedback', { id: 'made-up', label: false });
+      expectProblem(unknown, 404, place === 'edge' ? 'unknown_answer' : 'no_database');
+      expectProblem(await send('/v1/experiments/bert-vs-albert'), 401, 'unauthorized');
+    });
+
     test('dedupe merges rewordings and is strict by default', async () => {
       const texts = ['Invoice 1041 is overdue', SAME.text_a, 'Invoice 1042 is overdue', SAME.text_b];
       const { groups } = await ok('/v1/dedupe', { texts });
@@ -250,6 +264,8 @@ describe.each([
       const { schema } = paths['/v1/paraphrase/batch'].post.requestBody.content['application/json'];
       expect(schema.required).toEqual(['pairs']);
       expect(schema.properties.pairs).toMatchObject({ type: 'array', maxItems: 256 });
+      expect(paths['/v1/feedback'].post.responses).toMatchObject({ 204: {}, 404: {} });
+      expect(paths['/v1/experiments/{name}'].get.parameters[0]).toMatchObject({ name: 'name', in: 'path' });
       const page = await ok('/docs');
       for (const { path } of ROUTES) expect(page).toContain(path);
       expect(page).toContain('pairs[].text_a');

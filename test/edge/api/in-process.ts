@@ -8,7 +8,7 @@ const app = createApp();
 const realEngine = createEngine(await nodeHost({ threads: 1 }));
 
 /** The app with the real engine and no server, set up as the shipped Worker is unless told otherwise. */
-export function inProcess({ access = {}, routing = {}, ...overrides } = {}) {
+export function inProcess({ access = {}, routing = {}, settings = {}, ...overrides } = {}) {
   const logs = [];
   const sessions = [];
   const deployment = {
@@ -25,6 +25,7 @@ export function inProcess({ access = {}, routing = {}, ...overrides } = {}) {
     settings: () => ({
       access: { keys: [], anonymous: true, limiters: {}, ...access },
       routing: { maxTokens: 2000, budget: 1500, originModels: [], anonymousOrigin: false, ...routing },
+      ...settings,
     }),
     work: createCapacity(40_000),
     bodies: createCapacity(8 * 2 ** 20),
