@@ -1,6 +1,7 @@
 // ONNX Runtime in a browser.
 import type { Host, Precision } from '../core/host.ts';
 import { openGraph } from '../core/runtime/onnx.ts';
+import { forWebGpu } from './gpu-graph.ts';
 import { BrowserError, type Runtime, type Setup } from './messages.ts';
 
 /** WebGPU has no integer matrix product, and would hand each one to the CPU. */
@@ -13,8 +14,8 @@ export async function startRuntime({ runtime, verbose }: Setup, binary: Uint8Arr
   ort.env.wasm.wasmBinary = binary;
   ort.env.logLevel = 'error';
   const options = { executionProviders: [runtime], logSeverityLevel: verbose ? 0 : 3 } as const;
-  return (files) =>
-    openGraph(ort, files, options).catch((cause) => {
+  return ({ graph, weights }) =>
+    openGraph(ort, { graph: runtime === 'webgpu' ? forWebGpu(graph) : graph, weights }, options).catch((cause) => {
       throw new BrowserError('runtime_failed', `The ${runtime} runtime could not load the model: ${cause}`);
     });
 }

@@ -1,5 +1,6 @@
 // Files from a server, kept in the browser's Cache Storage. Without one, as in some private windows, nothing is kept.
 import { sha256 } from '../core/artifacts/files.ts';
+import { concat } from '../core/files/source.ts';
 import { BrowserError } from './messages.ts';
 
 export interface Remote {
@@ -53,13 +54,7 @@ async function download(url: string, headers: HeadersInit, onBytes?: (count: num
   } catch (cause) {
     throw cause instanceof BrowserError ? cause : unreachable(url, cause);
   }
-  const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
+  return concat(chunks) as Bytes;
 }
 
 /** Some static hosts declare a .gz file as an encoding, and the browser has then unpacked it already. */

@@ -7,7 +7,7 @@ import { BrowserError, type Call, type Methods, type Reply } from './messages.ts
 import { PRECISIONS, startRuntime } from './runtime.ts';
 
 /** It reaches every graph, so that shaders are compiled, and a GPU that cannot run them fails, during the load. */
-const WARM_UP = { text_a: 'Open the door.', text_b: 'Please open the door.' };
+const WARM_UP = { text_a: 'Thanks', text_b: 'Thank you' };
 
 const reply = (message: Reply): void => postMessage(message);
 

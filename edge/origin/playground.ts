@@ -25,7 +25,7 @@ function streamOf(path: string): ReadableStream<Uint8Array> {
       if (done) controller.close();
       else controller.enqueue(value);
     },
-    cancel: () => chunks?.return?.(),
+    cancel: async () => void (await chunks?.return?.()),
   };
   return new ReadableStream(source, { highWaterMark: 0 });
 }

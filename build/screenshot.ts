@@ -1,0 +1,41 @@
+// npm run screenshot: remakes the README's picture of the playground.
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { buildPlayground } from './playground/bundle.ts';
+import { launchChromium } from './playground/chromium.ts';
+import { runScript } from './serving/script.ts';
+import { startWorkers } from './serving/workerd.ts';
+import { ROOT } from './serving/wrangler.ts';
+
+const WIDTH = 1100;
+const MARGIN = 14;
+const PATIENCE_MS = 180_000;
+
+async function screenshot({ artifacts, out }: { artifacts?: string; out: string }): Promise<void> {
+  await buildPlayground();
+  const browser = await launchChromium();
+  const { url, stop } = await startWorkers({ artifacts });
+  try {
+    const page = await browser.newPage({ viewport: { width: WIDTH, height: 1200 }, reducedMotion: 'reduce' });
+    page.setDefaultTimeout(PATIENCE_MS);
+    const settled = (): Promise<unknown> =>
+      page.waitForFunction(() => document.querySelector('.answer') && !document.querySelector('[aria-busy="true"]'));
+    await page.goto(url);
+    await settled();
+    // Again, so that the times shown are not those of loading the models.
+    await page.reload();
+    await settled();
+    const { y, height } = (await page.locator('.cards').boundingBox()) as { y: number; height: number };
+    await page.screenshot({ path: out, clip: { x: 0, y: 0, width: WIDTH, height: y + height + MARGIN } });
+    console.log(`Wrote ${out}.`);
+  } finally {
+    await Promise.all([browser.close(), stop()]);
+  }
+}
+
+await runScript(
+  new Command('npm run screenshot --')
+    .option('--artifacts <dir>', 'show the models in this folder')
+    .option('--out <file>', 'the PNG to write', join(ROOT, 'docs/playground.png'))
+    .action(screenshot),
+);

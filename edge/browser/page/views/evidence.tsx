@@ -1,0 +1,125 @@
+// Why a model answered as it did.
+import type { ComponentChildren, VNode } from 'preact';
+import { cleanText } from '../../../core/text/clean.ts';
+import type { Evidence, OutlineEvidence, Pair } from '../../../core/types.ts';
+
+/** A longer text is shown as its unmatched words alone. */
+const MAX_SHOWN = 300;
+
+/** A word, apart from the punctuation around it. */
+const WORD = /([^\p{P} ](?:[^ ]*[^\p{P} ])?)/u;
+
+function Part({ title, hint, children }: { title: string; hint?: string; children: ComponentChildren }): VNode {
+  return (
+    <section class="part">
+      <h4>
+        {title} {hint && <small>{hint}</small>}
+      </h4>
+      {children}
+    </section>
+  );
+}
+
+function Share({ label, value, tone }: { label: ComponentChildren; value: number; tone?: 'against' }): VNode {
+  return (
+    <li class="share">
+      <span class="label">{label}</span>
+      <span class={`bar ${tone ?? ''}`} aria-hidden="true">
+        <span style={{ width: `${value * 100}%` }} />
+      </span>
+      <span class="number">{value.toFixed(2)}</span>
+    </li>
+  );
+}
+
+function Marked({ text, words }: { text: string; words: string[] }): VNode {
+  const pieces = text.length > MAX_SHOWN ? [] : cleanText(text).split(WORD);
+  // A glossary replaces an alias with its term, which the text as typed does not hold.
+  const isWhole = pieces.length > 0 && words.every((word) => pieces.includes(word));
+  const shown = isWhole ? pieces : words.flatMap((word) => [word, ' ']);
+  return (
+    <dd dir="auto">
+      {shown.length === 0 && 'None.'}
+      {shown.map((piece, index) => (words.includes(piece) ? <mark key={index}>{piece}</mark> : piece))}
+    </dd>
+  );
+}
+
+function Unmatched({ pair, unmatched }: { pair: Pair; unmatched: Evidence['unmatched'] }): VNode {
+  if (!unmatched) {
+    return (
+      <Part title="Unmatched words">
+        <p class="quiet words">This model reads the two texts as one, so it matches no single words.</p>
+      </Part>
+    );
+  }
+  const none = unmatched.text_a.length + unmatched.text_b.length === 0;
+  return (
+    <Part title="Unmatched words" hint={none ? 'none: each has a counterpart' : 'no counterpart in the other text'}>
+      <dl class="marked words">
+        <dt>A</dt>
+        <Marked text={pair.text_a} words={unmatched.text_a} />
+        <dt>B</dt>
+        <Marked text={pair.text_b} words={unmatched.text_b} />
+      </dl>
+    </Part>
+  );
+}
+
+function OutlineTitle({ outline: { title, url, text, source } }: { outline: OutlineEvidence }): VNode {
+  // A pack's addresses are its owner's text, and a `javascript:` one must not become a link.
+  if (url && /^https?:\/\//i.test(url)) {
+    return (
+      <a href={url} title={text} target="_blank" rel="noreferrer">
+        {title}
+      </a>
+    );
+  }
+  return (
+    <span title={text}>
+      {title} {source && <small>glossary</small>}
+    </span>
+  );
+}
+
+function Verifier({ verifier }: Pick<Evidence, 'verifier'>): VNode {
+  return (
+    <Part title="Verifier">
+      {verifier ? (
+        <ul>
+          <Share label="A implies B" value={verifier.a_implies_b} />
+          <Share label="B implies A" value={verifier.b_implies_a} />
+          <Share label="They contradict" value={verifier.contradiction} tone="against" />
+        </ul>
+      ) : (
+        <p class="quiet">It did not run: it is off, or the texts plainly differ.</p>
+      )}
+    </Part>
+  );
+}
+
+export function EvidenceView({ pair, evidence }: { pair: Pair; evidence: Evidence }): VNode {
+  const { outlines, glossary } = evidence;
+  return (
+    <div class="evidence">
+      <Unmatched pair={pair} unmatched={evidence.unmatched} />
+      <Part title="Outlines" hint="and the attention each got">
+        {outlines.length === 0 && <p class="quiet">The search found none.</p>}
+        <ul class="outlines">
+          {outlines.map((outline, rank) => (
+            <Share key={rank} label={<OutlineTitle outline={outline} />} value={outline.attention} />
+          ))}
+        </ul>
+        {glossary && <p class="quiet">From the glossary: {glossary.map(({ term }) => term).join(', ')}</p>}
+      </Part>
+      <Part title="Gate" hint="how much say the outlines have">
+        <ul>
+          <Share label="Gate" value={evidence.gate} />
+          <Share label="Score from the texts alone" value={evidence.text_score} />
+          <Share label="Score with the outlines" value={evidence.knowledge_score} />
+        </ul>
+      </Part>
+      <Verifier verifier={evidence.verifier} />
+    </div>
+  );
+}
