@@ -66,7 +66,7 @@ async function labelledRows(source: Required<FeedbackSource>, hashes: string[]):
 }
 
 /**
- * Each distinct pair once, with its latest label, in the order in which they were first labelled. Approval is read
+ * Each distinct pair once, with its latest label and in the order of those. Approval is read
  * now and not when the label came, so taking it back keeps all of that key's labels out.
  */
 export async function approvedPairs(options: FeedbackSource): Promise<FeedbackPair[]> {
@@ -77,7 +77,9 @@ export async function approvedPairs(options: FeedbackSource): Promise<FeedbackPa
   const rows = await labelledRows({ database, keys, state, config }, hashes);
   const pairs = new Map<string, FeedbackPair>();
   for (const { text_a, text_b, label, model } of rows.sort((a, b) => a.labelled_at - b.labelled_at)) {
-    pairs.set([cleanText(text_a), cleanText(text_b)].sort().join('\n'), { text_a, text_b, label, model });
+    const key = [cleanText(text_a), cleanText(text_b)].sort().join('\n');
+    pairs.delete(key);
+    pairs.set(key, { text_a, text_b, label, model });
   }
   return [...pairs.values()];
 }

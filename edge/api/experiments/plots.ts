@@ -20,7 +20,7 @@ export interface Chart {
 }
 
 const [WIDTH, HEIGHT] = [480, 280];
-const [LEFT, RIGHT, TOP, BOTTOM] = [48, WIDTH - 16, 10, HEIGHT - 44];
+const [LEFT, RIGHT, TOP, BOTTOM] = [48, WIDTH - 30, 10, HEIGHT - 44];
 const BAR_STEP = 54;
 
 /** About five round numbers in the range, no closer than `finest`. */

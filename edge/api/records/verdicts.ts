@@ -32,8 +32,8 @@ const ADD_SHADOW = `
   WHERE handle = value ->> 'handle' AND request = value ->> 'request'`;
 
 const LABEL = `
-  UPDATE answers SET label = ?, labelled_at = coalesce(labelled_at, ?)
-  WHERE rowid = (SELECT max(rowid) FROM answers WHERE handle = ? AND created_at >= ?)`;
+  UPDATE answers SET label = ?1, labelled_at = iif(label IS ?1, labelled_at, ?2)
+  WHERE rowid = (SELECT max(rowid) FROM answers WHERE handle = ?3 AND created_at >= ?4)`;
 
 /** Another caller's id gives another handle, so nobody can label, replace or probe for an answer that is not theirs. */
 const handleOf = ({ identity }: Caller, id: string): Promise<string> => fingerprint(identity, id);

@@ -1,10 +1,9 @@
 // Feedback and experiments as an owner meets them: workerd, its D1, a real origin, wrangler and the keys command.
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { findChromium, launchChromium, NO_CHROMIUM } from '../../../build/playground/chromium.ts';
 import { approvedPairs } from '../../../build/serving/feedback.ts';
 import { makeKey, writeKeyFile } from '../../../build/serving/key-file.ts';
 import { persistDatabase } from '../../../build/serving/local-state.ts';
@@ -28,10 +27,12 @@ const clientOf = ({ key }) => createClient({ url: workers.url, key, retries: 0 }
 beforeAll(async () => {
   await writeKeyFile(keys, [owner.stored, shop.stored]);
   origin = await startOrigin({ host: '127.0.0.1', port: 0, secret, device: 'cpu', threads: 1, log() {} });
+  await origin.engine.session();
   const vars = {
     API_KEYS: formatKeys([owner.stored, shop.stored]),
     ORIGIN_URL: origin.url,
     ORIGIN_SECRET: secret,
+    ORIGIN_TIMEOUT_MS: '120000',
     STORE_TEXTS: 'true',
     EXPERIMENT: 'twins',
     EXPERIMENTS: JSON.stringify({ twins: { mode: 'shadow', arms } }),
@@ -74,8 +75,8 @@ test('a second server is told that it gets a temporary database', () => {
 });
 
 test('a browser asks for the admin key, then shows the plots, with no request to another host', async ({ skip }) => {
-  skip(!existsSync('/usr/bin/chromium'), "needs Debian's chromium");
-  const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+  skip(!findChromium(), NO_CHROMIUM);
+  const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   page.setDefaultTimeout(120_000);
