@@ -4,12 +4,13 @@ import { Argument, Command } from 'commander';
 import { PUBLIC_SETS, type PublicSet, type PublicSetName } from '../training/data/catalogue.ts';
 import { fetchFile, GITHUB } from '../training/data/fetch/download.ts';
 import { SOURCES } from '../training/data/fetch/sources.ts';
+import { TEXT_FOLDER } from '../training/data/texts.ts';
 
 const NAMES = Object.keys(PUBLIC_SETS) as PublicSetName[];
 
-const BQ = `bq (Chinese)
-  Terms: research only, not for redistribution.
-  Needs an application: write to its publisher, http://icrc.hitsz.edu.cn/Article/show/175.html.`;
+const TEXT = `${TEXT_FOLDER} (unlabelled Chinese text, to pre-train ELMo)
+  Terms: those of the text that you choose. Wikipedia's are CC-BY-SA.
+  Not fetched: put plain text or WikiExtractor's output in ${join(process.env.KNOWING_DATA ?? '$KNOWING_DATA', TEXT_FOLDER)}. See docs/chinese.md.`;
 
 const command = new Command('npm run data --')
   .description('Fetches the public data sets into the folder KNOWING_DATA, checks their hashes and prints their terms.')
@@ -31,7 +32,7 @@ for (const name of command.args.length > 0 ? new Set(command.args as PublicSetNa
   console.log(describe(name, process.env.KNOWING_DATA ? folder : join('$KNOWING_DATA', PUBLIC_SETS[name].folder)));
   if (!terms && !(await fetchSet(name, folder))) incomplete.push(name);
 }
-if (command.args.length === 0) console.log(BQ);
+if (command.args.length === 0) console.log(TEXT);
 if (incomplete.length > 0) {
   command.error(
     `Incomplete: ${incomplete.join(', ')}. Run the command again to fetch only what is missing, or try --mirror.`,

@@ -12,8 +12,16 @@ import { fineTuningOf, inProfile, RECIPES, VERIFIER_SAMPLE } from '../training/r
 import type { Folders } from '../training/run-recipe.ts';
 import { enterNativeProcess } from './native-process.ts';
 import { runScript } from './serving/script.ts';
+import {
+  CHINESE_RECIPES,
+  type ChineseFlags,
+  chineseOptions,
+  ELMO_RECIPE,
+  trainBimpm,
+  trainElmo,
+} from './train-chinese.ts';
 
-interface Options extends PairFileOptions {
+interface Options extends PairFileOptions, ChineseFlags {
   profile: Profile;
   data?: string;
   backbone?: string;
@@ -54,7 +62,10 @@ async function trainOnOwnPairs(
 
 async function trainOnPublicSets(recipe: Recipe, folders: Folders): Promise<void> {
   const { runRecipe } = await import('../training/run-recipe.ts');
-  const { int8, ...sets } = (await runRecipe(recipe, folders, hostOf)).metrics;
+  printFigures((await runRecipe(recipe, folders, hostOf)).metrics);
+}
+
+function printFigures({ int8, ...sets }: Record<string, Record<string, number>>): void {
   console.log(figuresTable('test set', sets));
   console.log(`int8 gives the checkpoint's verdict on ${int8.agreement} of ${int8.pairs} pairs.`);
 }
@@ -68,6 +79,13 @@ const onBackbone = (recipe: Recipe, backbone: string): Recipe => ({
 
 async function train(name: string, { profile, data, backbone, artifacts, runs, ...options }: Options): Promise<void> {
   const folders = { artifacts, runs, out: resolve(options.out ?? join(runs, name, 'artifacts')) };
+  if (CHINESE_RECIPES.includes(name)) {
+    if (data || backbone) throw new Error(`${name} takes neither --data nor --backbone, which are for English models.`);
+    if (name === ELMO_RECIPE) return trainElmo(profile, options, runs);
+    printFigures((await trainBimpm(name, profile, options, { ...folders, host: await hostOf(artifacts) })).metrics);
+    return console.error(`Wrote ${folders.out}. Serve it with --artifacts.`);
+  }
+  if (options.text || options.elmo || options.run) throw new Error('--text, --elmo and --run are for Chinese recipes.');
   if (name === 'verifier') {
     if (data || backbone) throw new Error('The verifier is frozen, so it takes neither --data nor --backbone.');
     return trainVerifier(folders, profile);
@@ -81,11 +99,12 @@ async function train(name: string, { profile, data, backbone, artifacts, runs, .
 await enterNativeProcess();
 const command = new Command('npm run train --')
   .description('Trains a model, exports it and evaluates the export. A run that was stopped resumes.')
-  .addArgument(new Argument('<recipe>').choices([...Object.keys(RECIPES), 'verifier']))
+  .addArgument(new Argument('<recipe>').choices([...Object.keys(RECIPES), 'verifier', ...CHINESE_RECIPES]))
   .addOption(new Option('--profile <size>', 'how much to train').choices(['smoke', 'cpu', 'gpu']).default('cpu'))
   .option('--data <file>', 'fine-tune the shipped model on these labelled pairs')
   .addOption(new Option('--backbone <model>', 'another BERT or ALBERT, on the hub or in a folder').conflicts('data'))
   .option('--out <folder>', 'the artifacts folder to write (default: <runs>/<recipe>/artifacts)')
   .option('--artifacts <folder>', 'where the pack, the verifier and the shipped model come from', PACKAGE_ARTIFACTS)
   .option('--runs <folder>', 'where checkpoints are kept', 'runs');
+for (const option of chineseOptions()) command.addOption(option);
 await runScript(readsLabelledPairs(command).action(train));

@@ -1,59 +1,96 @@
 import {
+  type BimpmManifest,
   type Catalogue,
   loadTokenizer,
   type ModelManifest,
   readCatalogue,
   readModelJson,
   readModelManifest,
+  requireKnowing,
+  type ServedManifest,
 } from './artifacts/model.ts';
+import { type ChineseService, createChineseService, type ModelName } from './chinese/service.ts';
+import { createChineseSession } from './chinese/session.ts';
 import { KnowingError } from './errors.ts';
-import { createGlossary, type Glossary, gloss } from './glossary/glossary.ts';
+import { createGlossary, type Glossary } from './glossary/glossary.ts';
 import type { Host } from './host.ts';
+import { createOnce } from './once.ts';
+import { routedSession } from './routed-session.ts';
 import type { Calibration } from './scorers/combiner.ts';
 import { loadVerifier } from './scorers/entailment.ts';
 import { loadKnowing } from './scorers/knowing.ts';
 import { SPECIAL_TOKENS } from './scorers/pair-encoder.ts';
 import type { Verifier, VerifierName } from './scorers/verifier.ts';
-import { createSession, type Stages } from './session.ts';
+import { acceptTexts, createSession, type Stages } from './session.ts';
 import { readBundledGlossary, readCollection, requireVersion } from './tasks/bundle.ts';
-import { acceptText } from './text/clean.ts';
 import type { Tokenizer } from './text/tokenizer.ts';
-import type { CheckOptions, Engine, ModelInfo, SessionOptions, StoredCollection } from './types.ts';
+import type { CheckOptions, Engine, ModelInfo, Session, SessionOptions, StoredCollection } from './types.ts';
 
 export interface EngineOptions {
   /** For a host that runs the verifier elsewhere. By default it is loaded beside the first stage. */
   openVerifier?: (name: VerifierName) => Promise<Verifier>;
+  /** For a host that runs Chinese models elsewhere. By default they run here, if the host has a segmenter. */
+  chinese?: ChineseService;
 }
 
 /** Serves the models of one artifacts folder. Nothing is read until it is needed. */
 export function createEngine(host: Host, options: EngineOptions = {}): Engine {
-  const { modelIds, manifestOf, tokenizerOf, stagesFor, choose, glossaryFor, collections, collection } = createLoader(
-    host,
-    options,
-  );
+  const loader = createLoader(host, options);
+  const { manifests, tokenizerOf, stagesFor, choose, glossaryFor, collections, collection } = loader;
+  const chinese = options.chinese ?? (host.segmenter && createChineseService(host, host.segmenter));
+
+  function chineseFor({ id }: BimpmManifest): ChineseService {
+    if (chinese) return chinese;
+    throw new KnowingError('unknown_model', `${id} needs Jieba, which this host does not have. See docs/chinese.md.`);
+  }
+
+  async function sessionOf(options: SessionOptions): Promise<Session> {
+    const manifest = await choose(options);
+    if (manifest.kind === 'knowing') return createSession(await stagesFor(options), options);
+    const glossary = await glossaryFor(options);
+    const scorer = await chineseFor(manifest).start(nameOf(manifest), options.keepTokens);
+    return createChineseSession(infoOf(manifest), scorer, glossary, options);
+  }
+
+  async function sessionIn(language: string, options: SessionOptions): Promise<Session | undefined> {
+    const model = (await manifests()).find((manifest) => manifest.language === language)?.id;
+    return model === undefined ? undefined : sessionOf({ ...options, model });
+  }
+
+  async function lengthsOf(manifest: ServedManifest, texts: string[]): Promise<number[]> {
+    if (manifest.kind === 'bimpm') return chineseFor(manifest).count(nameOf(manifest), texts);
+    const tokenizer = await tokenizerOf(manifest);
+    return texts.map((text) => tokenizer.encode(text).length + 2);
+  }
+
   return {
-    models: async () => (await Promise.all((await modelIds()).map(manifestOf))).map(infoOf),
+    models: async () => (await manifests()).map(infoOf),
     async countTokens(texts, options = {}) {
       const manifest = await choose(options);
-      const tokenizer = await tokenizerOf(manifest);
-      const glossary = await glossaryFor(options);
-      const count = (text: string): number => Math.min(tokenizer.encode(text).length + 2, manifest.max_tokens);
-      return texts.map((text, index) => count(gloss(glossary, acceptText(text, `texts[${index}]`)).text));
+      const lengths = await lengthsOf(manifest, acceptTexts(texts, await glossaryFor(options)));
+      return lengths.map((length) => Math.min(length, manifest.max_tokens));
     },
-    session: async (options = {}) => createSession(await stagesFor(options), options),
+    async session(options = {}) {
+      const session = await sessionOf(options);
+      const isOpen = options.model === undefined && options.version === undefined;
+      return isOpen && chinese ? routedSession(session, (language) => sessionIn(language, options)) : session;
+    },
     collections,
     collection,
   };
 }
 
+const nameOf = ({ id, version }: BimpmManifest): ModelName => ({ id, version });
+
 export interface Loader {
-  modelIds(): Promise<string[]>;
-  manifestOf(id: string): Promise<ModelManifest>;
+  /** Of the catalogue's models, in its order. */
+  manifests(): Promise<ServedManifest[]>;
   tokenizerOf(manifest: ModelManifest): Promise<Tokenizer>;
   /** The model that the options name, once they are found valid. */
-  choose(options: CheckOptions): Promise<ModelManifest>;
+  choose(options: CheckOptions): Promise<ServedManifest>;
   /** The options' glossary over the bundled one. An array is read once, so a changed glossary needs a new one. */
   glossaryFor(options: CheckOptions): Promise<Glossary>;
+  /** Of a Knowing model. */
   stagesFor(options: SessionOptions): Promise<Stages>;
   collections(): Promise<string[]>;
   collection(name: string): Promise<StoredCollection>;
@@ -61,16 +98,7 @@ export interface Loader {
 
 /** Loads each part once. A load that fails is forgotten, so the next call tries again. */
 export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): Loader {
-  const loads = new Map<string, Promise<unknown>>();
-  function once<T>(key: string, load: () => Promise<T>): Promise<T> {
-    let loading = loads.get(key) as Promise<T> | undefined;
-    if (!loading) {
-      loading = load();
-      loads.set(key, loading);
-      loading.catch(() => loads.delete(key));
-    }
-    return loading;
-  }
+  const once = createOnce();
 
   // Two models that loaded at once would each hold their files twice, which an isolate has no room for.
   let loading: Promise<unknown> = Promise.resolve();
@@ -83,17 +111,25 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
   const catalogue = (): Promise<Catalogue> => once('catalogue', () => readCatalogue(host.read));
   const collections = async (): Promise<string[]> => (await catalogue()).collections;
   const modelIds = async (): Promise<string[]> => (await catalogue()).models;
-  const manifestOf = (id: string): Promise<ModelManifest> =>
+  const manifestOf = (id: string): Promise<ServedManifest> =>
     once(`manifest ${id}`, () => readModelManifest(host.read, id));
+  const manifests = async (): Promise<ServedManifest[]> => Promise.all((await modelIds()).map(manifestOf));
   const tokenizerOf = (manifest: ModelManifest): Promise<Tokenizer> =>
     once(`tokenizer ${manifest.id}`, () => loadTokenizer(host.read, manifest));
   const verifierOf = (name: VerifierName): Promise<Verifier> =>
     once(`verifier ${name.id} ${name.version}`, () => openVerifier?.(name) ?? loadVerifier(host, name));
 
-  async function choose(options: CheckOptions): Promise<ModelManifest> {
+  /** A version alone names the model that has it, since a caller who names no model may be answered by several. */
+  async function defaultFor(version: string | undefined): Promise<string> {
+    const [first] = await modelIds();
+    if (version === undefined || version === (await manifestOf(first)).version) return first;
+    return (await manifests()).find((manifest) => manifest.version === version)?.id ?? first;
+  }
+
+  async function choose(options: CheckOptions): Promise<ServedManifest> {
     validate(options);
     const ids = await modelIds();
-    const { model = ids[0], version } = options;
+    const { version, model = await defaultFor(version) } = options;
     if (!ids.includes(model)) {
       throw new KnowingError(
         'unknown_model',
@@ -138,7 +174,7 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
   }
 
   async function stagesFor(options: SessionOptions): Promise<Stages> {
-    const manifest = await choose(options);
+    const manifest = requireKnowing(await choose(options));
     const glossary = await glossaryFor(options);
     const tokenizer = await tokenizerOf(manifest);
     const calibration = await once(`calibration ${manifest.id}`, () =>
@@ -158,10 +194,10 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
     };
   }
 
-  return { modelIds, manifestOf, tokenizerOf, choose, glossaryFor, stagesFor, collections, collection };
+  return { manifests, tokenizerOf, choose, glossaryFor, stagesFor, collections, collection };
 }
 
-function infoOf(manifest: ModelManifest): ModelInfo {
+function infoOf(manifest: ServedManifest): ModelInfo {
   const { id, version, language, threshold, max_tokens, token_cost, encoder, metrics, terms } = manifest;
   return { id, version, language, threshold, max_tokens, token_cost, encoder, metrics, terms };
 }

@@ -1,4 +1,5 @@
 // Which model answers when the caller names none.
+import { cleanText } from './text/clean.ts';
 import type { ModelInfo } from './types.ts';
 
 const HAN = /\p{Script=Han}/gu;
@@ -15,7 +16,7 @@ const OTHER_WORD = /(?:(?!\p{Script=Han})\p{L})+/gu;
  * languageOf(['What does 你好 mean?']); // 'en'
  */
 export function languageOf(texts: readonly string[]): 'zh' | 'en' {
-  const text = texts.join(' ').normalize('NFKC');
+  const text = cleanText(texts.join(' '));
   const han = text.match(HAN)?.length ?? 0;
   if (han === 0 || 5 * (text.match(KANA_OR_HANGUL)?.length ?? 0) > han) return 'en';
   const words = (text.match(OTHER_WORD) ?? []).reduce((sum, word) => sum + (/\p{Lu}/u.test(word) ? 0.5 : 1), 0);

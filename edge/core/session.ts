@@ -54,7 +54,7 @@ export interface Observation {
 }
 
 /** A caller's pair, cleaned, glossed and in canonical order, so that a swap cannot change one bit of its score. */
-interface Accepted extends Pair {
+export interface Accepted extends Pair {
   swapped: boolean;
   raw: Pair;
   /** In the caller's order. */
@@ -67,6 +67,31 @@ export function acceptPair(raw: Pair, prefix = '', glossary: Glossary = []): Acc
   const swapped = glossed[1].text < glossed[0].text;
   const [first, second] = swapped ? glossed.toReversed() : glossed;
   return { text_a: first.text, text_b: second.text, swapped, raw, glossed };
+}
+
+export function acceptPairs(pairs: readonly Pair[], glossary: Glossary = []): Accepted[] {
+  if (!Array.isArray(pairs)) throw new KnowingError('invalid_field', 'pairs must be an array.');
+  return pairs.map((pair, index) => acceptPair(pair, pairs.length > 1 ? `pairs[${index}].` : '', glossary));
+}
+
+/** A caller's texts, cleaned and glossed. */
+export function acceptTexts(texts: readonly string[], glossary: Glossary = []): string[] {
+  return texts.map((text, index) => gloss(glossary, acceptText(text, `texts[${index}]`)).text);
+}
+
+export const termsFactor = ({ glossed }: Accepted): number => (termsDiffer(...glossed) ? DIFFERENT_TERMS : 1);
+
+export async function inChunks<In, Out>(
+  items: In[],
+  signal: AbortSignal | undefined,
+  work: (chunk: In[]) => Promise<Out[]>,
+): Promise<Out[]> {
+  const results: Out[] = [];
+  for (let start = 0; start < items.length; start += CHUNK) {
+    signal?.throwIfAborted();
+    results.push(...(await work(items.slice(start, start + CHUNK))));
+  }
+  return results;
 }
 
 export function read({ tokenizer, info, specialTokens }: Stages, { text_a, text_b }: Pair): Reading {
@@ -95,13 +120,8 @@ export function createSession(stages: Stages, options: SessionOptions): Session 
   const { info, tokenizer, specialTokens, firstStage, calibration, glossary = [] } = stages;
   const threshold = options.threshold ?? info.threshold;
 
-  function acceptAll(pairs: readonly Pair[]): Accepted[] {
-    if (!Array.isArray(pairs)) throw new KnowingError('invalid_field', 'pairs must be an array.');
-    return pairs.map((pair, index) => acceptPair(pair, pairs.length > 1 ? `pairs[${index}].` : '', glossary));
-  }
-
-  function scoreOf({ glossed }: Accepted, { prediction, verification }: Observation): number {
-    return combine(calibration, prediction, verification) * (termsDiffer(...glossed) ? DIFFERENT_TERMS : 1);
+  function scoreOf(pair: Accepted, { prediction, verification }: Observation): number {
+    return combine(calibration, prediction, verification) * termsFactor(pair);
   }
 
   async function checkChunk(pairs: Accepted[], verifier?: Verifier): Promise<Verdict[]> {
@@ -132,33 +152,26 @@ export function createSession(stages: Stages, options: SessionOptions): Session 
     });
   }
 
-  async function inChunks<In, Out>(items: In[], work: (chunk: In[]) => Promise<Out[]>): Promise<Out[]> {
-    const results: Out[] = [];
-    for (let start = 0; start < items.length; start += CHUNK) {
-      options.signal?.throwIfAborted();
-      results.push(...(await work(items.slice(start, start + CHUNK))));
-    }
-    return results;
-  }
+  const checkAll = async (pairs: readonly Pair[], verifier?: Verifier): Promise<Verdict[]> =>
+    inChunks(acceptPairs(pairs, glossary), options.signal, (chunk) => checkChunk(chunk, verifier));
 
   return {
     model: info,
     threshold,
     glossary,
-    checkMany: async (pairs) => inChunks(acceptAll(pairs), (chunk) => checkChunk(chunk, stages.verifier)),
-    screen: async (pairs) => (await inChunks(acceptAll(pairs), checkChunk)).map(({ score }) => score),
+    checkMany: (pairs) => checkAll(pairs, stages.verifier),
+    screen: async (pairs) => (await checkAll(pairs)).map(({ score }) => score),
     async embed(texts) {
-      const accepted = texts.map((text, index) => gloss(glossary, acceptText(text, `texts[${index}]`)).text);
       const idsOf = (text: string): number[] => tokenizer.encode(text).slice(0, info.max_tokens - 2);
-      return inChunks(accepted, (chunk) => firstStage.embed(chunk.map(idsOf)));
+      return inChunks(acceptTexts(texts, glossary), options.signal, (chunk) => firstStage.embed(chunk.map(idsOf)));
     },
   };
 }
 
 /** The score of a pair that needs no model. */
-function settle(
+export function settle(
   { raw, text_a, text_b }: Accepted,
-  reading: Reading,
+  reading: Pick<Reading, 'hidesDifference'>,
   glossary: Glossary,
   strict = false,
 ): 0 | 1 | undefined {

@@ -15,7 +15,7 @@ export interface GlossaryEntry {
 }
 
 export interface CheckOptions {
-  /** A model's id. @default 'knowing-bert' */
+  /** A model's id. By default the script of each pair decides: `bimpm-zh` for Chinese, and else `knowing-bert`. */
   model?: string;
   /** Fail rather than answer from any other version of the model. */
   version?: string;
@@ -124,6 +124,7 @@ export interface ModelInfo {
 
 /** One model with fixed options, which remembers how it encoded recent texts: make one for a job and drop it. */
 export interface Session {
+  /** The one that the options name, or else the default. Then a pair in another script has its own, as its verdict says. */
   readonly model: ModelInfo;
   /** The options' threshold, or else the model's own. */
   readonly threshold: number;

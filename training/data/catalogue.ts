@@ -1,4 +1,5 @@
 import { readBanking77 } from './readers/banking77.ts';
+import { readChinesePairs } from './readers/chinese.ts';
 import { readBiosses, readClinicalSts, readSick, readStsb } from './readers/graded.ts';
 import { readMqp, readMrpc, readParade, readPaws, readQqp } from './readers/paraphrase.ts';
 import type { Reader } from './readers/reader.ts';
@@ -8,6 +9,8 @@ import { readBreakingNli, readNegation } from './readers/reversals.ts';
 export interface PublicSet {
   licence: string;
   commercial: boolean | null;
+  /** @default 'en' */
+  language?: 'en' | 'zh';
   /** Its folder within `KNOWING_DATA`. */
   folder: string;
   /** In the order in which `read` takes them. */
@@ -102,6 +105,23 @@ export const PUBLIC_SETS = {
     files: ['clinicalSTS2019.train.txt', 'clinicalSTS2019.test.txt', 'clinicalSTS2019.test.gs.sim.txt'],
     read: readClinicalSts,
     application: 'Ask the organisers of the 2019 n2c2/OHNLP challenge, track 1, for a data use agreement.',
+  },
+  bq: {
+    licence: 'For research only, on written application; not for redistribution',
+    commercial: false,
+    language: 'zh',
+    folder: 'pairs-zh/bq',
+    files: ['train.tsv.gz', 'dev.tsv', 'test.tsv'],
+    read: readChinesePairs,
+    application: 'Write to its publisher, http://icrc.hitsz.edu.cn/Article/show/175.html.',
+  },
+  afqmc: {
+    licence: 'Not stated',
+    commercial: null,
+    language: 'zh',
+    folder: 'pairs-zh/afqmc',
+    files: ['train.tsv.gz', 'dev.tsv'],
+    read: readChinesePairs,
   },
 } satisfies Record<string, PublicSet>;
 

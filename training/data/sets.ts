@@ -29,7 +29,9 @@ export async function loadSet(name: SetName, split: Split, folder = process.env.
     throw new Error(`There is no split "${split}". Choose train, validation or test.`);
   let rows = (await splitsOf(known(name), folder))[split] ?? [];
   if (rows.length > 0 && HELD_OUT[split].length > 0) {
-    const present = SET_NAMES.filter((other) => isOwn(other) || (folder && pathsOf(other, folder).every(existsSync)));
+    const present = SET_NAMES.filter((other) => languageOfSet(other) === languageOfSet(name)).filter(
+      (other) => isOwn(other) || (folder && pathsOf(other, folder).every(existsSync)),
+    );
     const sets = await Promise.all(present.map((other) => splitsOf(other, folder)));
     const heldOut = sets.flatMap((set) => HELD_OUT[split].map((other) => keysOf(set[other] ?? [])));
     rows = rows.filter((pair) => {
@@ -54,6 +56,9 @@ export async function loadBankingTexts(
 ): Promise<IntentText[]> {
   return readIntentTexts(requirePaths('banking77', folder)[split === 'train' ? 0 : 1]);
 }
+
+export const languageOfSet = (name: SetName): string =>
+  (isOwn(name) ? undefined : (PUBLIC_SETS[name] as PublicSet).language) ?? 'en';
 
 const isOwn = (name: SetName): name is OwnSetName => Object.hasOwn(OWN_SETS, name);
 

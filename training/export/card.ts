@@ -5,7 +5,7 @@ import type { Provenance } from './draft.ts';
 
 const FIGURES = { accuracy: 'accuracy', f1: 'F1', auc: 'AUC', calibration_error: 'calibration error' };
 
-function termsSection({ data, commercial }: ModelManifest['terms']): string {
+export function termsSection({ data, commercial }: ModelManifest['terms']): string {
   const allows = (value: boolean | null): string => (value === null ? 'not stated' : value ? 'yes' : 'no');
   const summary = commercial
     ? 'Every public set here allows commercial use.'

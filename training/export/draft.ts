@@ -3,9 +3,10 @@ import {
   CATALOGUE_FORMAT,
   type ModelManifest,
   modelFolder,
+  readKnowingManifest,
   readModelFile,
   readModelJson,
-  readModelManifest,
+  type ServedManifest,
 } from '../../edge/core/artifacts/model.ts';
 import type { ReadFile } from '../../edge/core/host.ts';
 import type { Calibration } from '../../edge/core/scorers/combiner.ts';
@@ -78,7 +79,10 @@ export function calibrated(draft: Draft, calibration: Calibration, threshold: nu
 }
 
 /** Reads the draft as the only model of an artifacts folder, and its pack and verifier through `others`. */
-export function draftReader({ manifest, files }: Draft, others: ReadFile): ReadFile {
+export function draftReader(
+  { manifest, files }: { manifest: ServedManifest; files: Files },
+  others: ReadFile,
+): ReadFile {
   const folder = modelFolder(manifest.id);
   const catalogue = { format: CATALOGUE_FORMAT, models: [manifest.id] };
   const own = new Map([...files].map(([name, bytes]) => [`${folder}/${name}`, bytes]))
@@ -95,7 +99,7 @@ export interface Imported {
 
 /** An exported model with its weights turned back into floats, to be trained further. */
 export async function importModel(read: ReadFile, id: string): Promise<Imported> {
-  const manifest = await readModelManifest(read, id);
+  const manifest = await readKnowingManifest(read, id);
   const weights: Weights = new Map();
   for (const { float, weights: names } of Object.values(manifest.graphs)) {
     const files: Files = new Map();

@@ -5,7 +5,15 @@ import { type KnowingConfig, knowingHead } from '../models/knowing.ts';
 import { isHead, type Ops, type Weights } from '../models/ops.ts';
 import { classify, type TransformerConfig, transformer } from '../models/transformer.ts';
 import { onnxOps, onnxTokens, type Products } from './onnx-ops.ts';
-import { FLOAT, type GraphWriter, graphWriter, INT32, layOut, type Signature } from './onnx-writer.ts';
+import {
+  type ExternalWeights,
+  FLOAT,
+  type GraphWriter,
+  graphWriter,
+  INT32,
+  layOut,
+  type Signature,
+} from './onnx-writer.ts';
 import { quantize } from './quantize.ts';
 
 export interface Exported {
@@ -13,13 +21,13 @@ export interface Exported {
   files: Map<string, Uint8Array>;
 }
 
-interface GraphPlan {
+export interface GraphPlan {
   weights: Weights;
   /** How the graph for CPUs multiplies. With `float`, one graph serves every host. */
   products: Products;
   inputs: Signature;
   outputs: Signature;
-  build(o: Ops<string>, g: GraphWriter): Record<string, string>;
+  build(o: Ops<string>, g: GraphWriter, external: ExternalWeights): Record<string, string>;
 }
 
 /** Up to this many layers get plain integer products, which keep hosts within 0.02 on 99% of pairs, but not on all. */
@@ -35,17 +43,17 @@ export function tokenCost(backbone: TransformerConfig): number {
 
 const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
 
-const only = (weights: Weights, isWanted: (name: string) => boolean): Weights =>
+export const only = (weights: Weights, isWanted: (name: string) => boolean): Weights =>
   new Map([...weights].filter(([name]) => isWanted(name)));
 
-function exportGraphs(plans: Record<string, GraphPlan>): Exported {
+export function exportGraphs(plans: Record<string, GraphPlan>): Exported {
   const exported: Exported = { graphs: {}, files: new Map() };
   for (const [name, { weights, products, inputs, outputs, build }] of Object.entries(plans)) {
     const external = layOut(name, quantize(weights));
     for (const [file, bytes] of external.files) exported.files.set(file, bytes);
     const write = (file: string, how: Products): string => {
       const g = graphWriter(external);
-      exported.files.set(file, g.finish(inputs, outputs, build(onnxOps(g, external, how), g)));
+      exported.files.set(file, g.finish(inputs, outputs, build(onnxOps(g, external, how), g, external)));
       return file;
     };
     const float = write(`${name}.float.onnx`, 'float');

@@ -12,9 +12,16 @@ import { ZERO_POINT } from './quantize.ts';
  */
 export type Products = 'integer' | 'refined' | 'float';
 
-const int64 = (g: GraphWriter, values: number[], shape?: number[]): string =>
+export const int64 = (g: GraphWriter, values: number[], shape?: number[]): string =>
   g.constant(BigInt64Array.from(values, BigInt), shape);
 const scalar = (g: GraphWriter, value: number): string => g.constant(Float32Array.of(value), []);
+
+const centred = (g: GraphWriter, levels: string): string =>
+  g.node('Add', [g.node('Cast', [levels], { to: FLOAT }), scalar(g, -ZERO_POINT)]);
+
+/** Quantized `levels` as floats. */
+export const dequantized = (g: GraphWriter, levels: string, scale: string): string =>
+  g.node('Mul', [centred(g, levels), scale]);
 
 export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: Products): Ops<string> {
   const unary = (operator: string) => (x: string) => g.node(operator, [x]);
@@ -23,14 +30,12 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
   const [add, mul, div] = [binary('Add'), binary('Mul'), binary('Div')];
   const isQuantized = (name: string): boolean => tensors.has(`${name}.scale`);
   const zeroPoint = (): string => g.constant(Uint8Array.of(ZERO_POINT), []);
-  const centred = (levels: string): string => add(g.node('Cast', [levels], { to: FLOAT }), -ZERO_POINT);
-  const toFloat = (levels: string, scale: string): string => mul(centred(levels), scale);
 
   function product(x: string, kernel: string): string {
     const levels = g.weight(kernel);
     if (!isQuantized(kernel)) return g.node('MatMul', [x, levels]);
     const scale = g.weight(`${kernel}.scale`);
-    if (products === 'float') return g.node('MatMul', [x, toFloat(levels, scale)]);
+    if (products === 'float') return g.node('MatMul', [x, dequantized(g, levels, scale)]);
     const step = mul(add(g.node('ReduceMax', [g.node('Abs', [x])], { axes: [-1] }), 1e-12), 1 / 127);
     const steps = div(x, step);
     const round = (values: string, unit: number): string =>
@@ -39,7 +44,7 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
       g.node('com.microsoft.MatMulIntegerToFloat', [rounded, levels, scalar(g, unit), scale, zeroPoint(), zeroPoint()]);
     const high = round(steps, 1);
     if (products === 'integer') return mul(times(high, 1), step);
-    const rest = g.node('Sub', [steps, centred(high)]);
+    const rest = g.node('Sub', [steps, centred(g, high)]);
     return mul(add(times(high, 1), times(round(rest, 1 / 254), 1 / 254)), step);
   }
 
@@ -47,7 +52,7 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
     weight: g.weight,
     lookup(name, rows) {
       const pick = (table: string): string => g.node('Gather', [g.weight(table), rows]);
-      return isQuantized(name) ? toFloat(pick(name), pick(`${name}.scale`)) : pick(name);
+      return isQuantized(name) ? dequantized(g, pick(name), pick(`${name}.scale`)) : pick(name);
     },
     dense: (name, x) => add(product(x, `${name}.kernel`), g.weight(`${name}.bias`)),
     layerNorm: (name, x, epsilon) =>
@@ -57,10 +62,12 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
     gelu: (x, approximate) => g.node(approximate ? 'com.microsoft.FastGelu' : 'com.microsoft.Gelu', [x]),
     relu: unary('Relu'),
     sigmoid: unary('Sigmoid'),
+    tanh: unary('Tanh'),
     sign: unary('Sign'),
     abs: unary('Abs'),
     sqrt: unary('Sqrt'),
     softmax: unary('Softmax'),
+    hardmax: unary('Hardmax'),
     add,
     sub: binary('Sub'),
     mul,

@@ -12,8 +12,8 @@ export const { FLOAT, UINT8, INT32, INT64 } = onnx.TensorProto.DataType;
 const FILE_BYTES = 8 * 2 ** 20;
 const ALIGNMENT = 64;
 
-/** An attribute is an integer or a list of them, unless it is wrapped as a float. */
-export type Attributes = Record<string, number | number[] | { float: number }>;
+/** An attribute is a string, an integer or a list of integers, unless it is wrapped as a float. */
+export type Attributes = Record<string, string | number | number[] | { float: number }>;
 
 /** A name's element type and dimensions. A string is a dimension that varies. */
 export type Signature = Record<string, [type: number, dims: (number | string)[]]>;
@@ -148,7 +148,8 @@ export function graphWriter(external: ExternalWeights): GraphWriter {
 }
 
 function attributeProto([name, value]: [string, Attributes[string]]): proto.onnx.IAttributeProto {
-  const { INT, INTS, FLOAT } = onnx.AttributeProto.AttributeType;
+  const { INT, INTS, FLOAT, STRING } = onnx.AttributeProto.AttributeType;
+  if (typeof value === 'string') return { name, type: STRING, s: Buffer.from(value) };
   if (typeof value === 'number') return { name, type: INT, i: value };
   return Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: FLOAT, f: value.float };
 }

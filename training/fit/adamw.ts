@@ -1,34 +1,16 @@
 import { type Tensor, tf } from '../tf.ts';
+import { clipFactor, type Optimizer, zeroMoments } from './optimizer.ts';
 
 const BETA1 = 0.9;
 const BETA2 = 0.999;
 const EPSILON = 1e-8;
-const MAX_GRADIENT_NORM = 1;
-
-export interface AdamW {
-  /** The running moments, for a checkpoint to save and restore. */
-  readonly moments: Map<string, tf.Variable>;
-  /** `step` counts from 1. Gradients are clipped together to norm 1. */
-  update(gradients: Map<string, Tensor>, step: number, rateOf: (name: string) => number): void;
-}
 
 /** Adam with decoupled weight decay, which spares biases and gains. */
-export function adamW(parameters: Map<string, tf.Variable>, weightDecay: number): AdamW {
-  const moments = new Map<string, tf.Variable>();
-  for (const [name, { shape }] of parameters) {
-    for (const moment of ['mean', 'square'])
-      moments.set(
-        `${moment}/${name}`,
-        tf.tidy(() => tf.variable(tf.zeros(shape), false)),
-      );
-  }
+export function adamW(parameters: Map<string, tf.Variable>, weightDecay: number): Optimizer {
+  const moments = zeroMoments(parameters, ['mean', 'square']);
 
   function update(gradients: Map<string, Tensor>, step: number, rateOf: (name: string) => number): void {
-    const norm = Math.sqrt(
-      tf.tidy(() => tf.addN([...gradients.values()].map((one) => one.square().sum())).dataSync()[0]),
-    );
-    if (!Number.isFinite(norm)) throw new Error(`Training diverged at step ${step}. Lower the recipe's rates.`);
-    const clip = Math.min(1, MAX_GRADIENT_NORM / norm);
+    const clip = clipFactor(gradients, step);
     // The moments are kept without their (1 − β) factors, which saves two passes over every weight.
     const meanScale = (1 - BETA1) / (1 - BETA1 ** step);
     const rootScale = Math.sqrt((1 - BETA2) / (1 - BETA2 ** step));
@@ -42,7 +24,7 @@ export function adamW(parameters: Map<string, tf.Variable>, weightDecay: number)
         mean.assign(mean.mul(BETA1).add(gradient));
         square.assign(square.mul(BETA2).add(gradient.square()));
         const change = mean.div(square.sqrt().add(EPSILON / rootScale)).mul((rate * meanScale) / rootScale);
-        weight.assign((weight.rank > 1 ? weight.mul(1 - rate * weightDecay) : weight).sub(change));
+        weight.assign((weight.rank > 1 && weightDecay > 0 ? weight.mul(1 - rate * weightDecay) : weight).sub(change));
       });
     }
   }

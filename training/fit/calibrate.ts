@@ -78,14 +78,18 @@ function regress(start: Tensor[], examples: Example[], logits: (parameters: Tens
   return fitted;
 }
 
-function fitUnverified(observed: Observed[]): Calibration['unverified'] {
-  const first = tf.tensor(observed.map(({ prediction }) => logit(prediction.raw_score)));
-  const fitted = regress(
-    [tf.scalar(1), tf.scalar(0)],
-    observed.map(({ example }) => example),
-    ([a, b]) => first.mul(a).add(b),
-  );
+/** The line that turns a model's logits into calibrated ones. */
+export function fitLogistic(logits: number[], examples: Example[]): Calibration['unverified'] {
+  const first = tf.tensor(logits);
+  const fitted = regress([tf.scalar(1), tf.scalar(0)], examples, ([a, b]) => first.mul(a).add(b));
   return { slope: rounded(fitted[0].dataSync()[0]), bias: rounded(fitted[1].dataSync()[0]) };
+}
+
+function fitUnverified(observed: Observed[]): Calibration['unverified'] {
+  return fitLogistic(
+    observed.map(({ prediction }) => logit(prediction.raw_score)),
+    observed.map(({ example }) => example),
+  );
 }
 
 function fitVerified(observed: Observed[], prior?: Calibration): Pick<Calibration, 'base' | 'direct' | 'hidden'> {

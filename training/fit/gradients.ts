@@ -1,5 +1,5 @@
 // Layers with hand-written gradients. The stock ones keep and revisit every intermediate tensor.
-import { type Tensor, tf } from '../tf.ts';
+import { isNative, type Tensor, tf } from '../tf.ts';
 
 interface Differentiated {
   value: Tensor;
@@ -8,7 +8,7 @@ interface Differentiated {
   gradients(dy: Tensor, saved: Tensor[]): Tensor[];
 }
 
-function withGradient(inputs: Tensor[], forward: () => Differentiated): Tensor {
+export function withGradient(inputs: Tensor[], forward: () => Differentiated): Tensor {
   return tf.customGrad((...args) => {
     const { value, saved, gradients } = forward();
     (args[inputs.length] as tf.GradSaveFunc)(saved);
@@ -97,4 +97,29 @@ export function rearrange(x: Tensor, from: Tensor, back: Tensor, live?: Tensor):
     saved: live ? [back, live] : [back],
     gradients: (dy, [back, live]) => [live ? tf.gather(dy, back).mul(live) : tf.gather(dy, back)],
   }));
+}
+
+/** Rows of `x` by `from`, with zeros where that is negative. No row is picked twice, and `back` is the inverse. */
+export function pickRows(x: Tensor, from: Int32Array, back: Int32Array): Tensor {
+  const pick = (rows: Tensor, indices: Int32Array): Tensor => {
+    if (!indices.includes(-1)) return tf.gather(rows, tf.tensor1d(indices, 'int32'));
+    const shifted = indices.map((index) => index + 1);
+    return tf.gather(tf.concat([tf.zeros([1, rows.shape[1] as number]), rows]), tf.tensor1d(shifted, 'int32'));
+  };
+  return withGradient([x], () => ({ value: pick(x, from), saved: [], gradients: (dy) => [pick(dy, back)] }));
+}
+
+/** Rows of `x` by `from`, which may name one many times. */
+export function copyRows(x: Tensor, from: Tensor): Tensor {
+  return withGradient([x], () => ({
+    value: tf.gather(x, from),
+    saved: [from],
+    gradients: (dy, [from]) => [sumRows(dy, from, x.shape[0])],
+  }));
+}
+
+/** Adds each row to the one that `to` names. The portable back end's own sum passes over every row for each result. */
+function sumRows(rows: Tensor, to: Tensor, count: number): Tensor {
+  if (isNative) return tf.unsortedSegmentSum(rows, to as tf.Tensor1D, count);
+  return tf.scatterND(to.reshape([-1, 1]), rows, [count, ...rows.shape.slice(1)]);
 }

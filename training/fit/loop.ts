@@ -7,11 +7,18 @@ import { type Random, seededRandom } from '../../edge/core/random.ts';
 import { isHead, type Ops, type Weights } from '../models/ops.ts';
 import { startProgress } from '../progress.ts';
 import { type Tensor, tf, toTensor, toWeight } from '../tf.ts';
+import { adadelta } from './adadelta.ts';
 import { adamW } from './adamw.ts';
 import { bfloat16Product } from './bfloat16.ts';
 import { type Checkpoint, fingerprintOf, readCheckpoint, writeCheckpoint } from './checkpoint.ts';
 import { boundedPieces, lengthBatches, rateFactor, type Schedule } from './schedule.ts';
 import { tfOps } from './tf-ops.ts';
+
+/** Items that do not fit in memory together. An epoch takes `length` of them. */
+export interface Stream<Item> {
+  length: number;
+  draw(epoch: number): Promise<Item[]>;
+}
 
 /** What a model gives the loop. */
 export interface Task<Item> {
@@ -19,8 +26,11 @@ export interface Task<Item> {
   initial: Weights;
   /** Weights that do not train. */
   frozen: string[];
-  items: Item[];
+  items: Item[] | Stream<Item>;
   lengthOf(item: Item): number;
+  /** How many batches are sorted by length together, and the most items times length in one pass. See ./schedule.ts. */
+  bucket?: number;
+  maxArea?: number;
   loss(o: Ops<Tensor>, batch: Item[], random: Random): Tensor;
   /** A figure on validation data, taken after each epoch. The weights with the highest are kept. */
   validate(o: Ops<Tensor>): number;
@@ -34,6 +44,8 @@ export interface Run extends Schedule {
   checkpoint: string;
   /** @default 180 */
   checkpointSeconds?: number;
+  /** Hears of the best weights so far after each epoch. */
+  onEpoch?(fitted: Fitted): Promise<void>;
 }
 
 export interface Fitted {
@@ -43,7 +55,7 @@ export interface Fitted {
 }
 
 export async function fitTask<Item>(task: Task<Item>, run: Run): Promise<Fitted> {
-  const { checkpoint: path, checkpointSeconds = 180, ...settings } = run;
+  const { checkpoint: path, checkpointSeconds = 180, onEpoch, ...settings } = run;
   const fingerprint = fingerprintOf([task.identity, task.frozen, settings], task.initial);
   const state: Checkpoint = existsSync(path)
     ? await readCheckpoint(path, fingerprint)
@@ -56,7 +68,7 @@ export async function fitTask<Item>(task: Task<Item>, run: Run): Promise<Fitted>
     [...task.initial].map(([name, weight]) => [name, tf.tidy(() => tf.variable(toTensor(weight)))]),
   );
   const trained = new Map([...parameters].filter(([name]) => !task.frozen.includes(name)));
-  const optimizer = adamW(trained, run.weightDecay);
+  const optimizer = (run.optimizer === 'adadelta' ? adadelta : adamW)(trained, run.weightDecay);
   const live = new Map([...trained, ...optimizer.moments]);
   for (const [name, weight] of state.live) tf.tidy(() => live.get(name)?.assign(toTensor(weight)));
   const o = tfOps(parameters, bfloat16Product());
@@ -76,7 +88,9 @@ export async function fitTask<Item>(task: Task<Item>, run: Run): Promise<Fitted>
   let recentLoss: number | undefined;
   try {
     for (let epoch = state.history.length; epoch < run.epochs; epoch++) {
-      const batches = lengthBatches(task.items, run.batchSize, task.lengthOf, seededRandom(run.seed * 1009 + epoch));
+      const items = Array.isArray(task.items) ? task.items : await task.items.draw(epoch);
+      const random = seededRandom(run.seed * 1009 + epoch);
+      const batches = lengthBatches(items, run.batchSize, task.lengthOf, random, task.bucket);
       for (const batch of batches.slice(state.step - epoch * stepsAnEpoch)) {
         const loss = takeStep(batch, ++state.step);
         recentLoss = 0.98 * (recentLoss ?? loss) + 0.02 * loss;
@@ -90,6 +104,7 @@ export async function fitTask<Item>(task: Task<Item>, run: Run): Promise<Fitted>
       const figure = task.validate(o);
       if (!state.history.some((earlier) => earlier >= figure)) state.best = snapshot(trained);
       state.history.push(figure);
+      await onEpoch?.(result());
     }
     await writeCheckpoint(path, { ...state, live: new Map() });
     return result();
@@ -109,7 +124,7 @@ function differentiate<Item>(
 ): { loss: number; gradients: Map<string, Tensor> } {
   let loss = 0;
   const gradients = new Map<string, Tensor>();
-  for (const piece of boundedPieces(batch, task.lengthOf)) {
+  for (const piece of boundedPieces(batch, task.lengthOf, task.maxArea)) {
     const share = piece.length / batch.length;
     const { value, grads } = tf.variableGrads(() => task.loss(o, piece, random).mul(share), [...trained.values()]);
     loss += value.dataSync()[0];

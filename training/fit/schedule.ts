@@ -9,6 +9,8 @@ export interface Schedule {
   /** The share of all steps over which the rates rise. They then fall in a line. */
   warmUp: number;
   weightDecay: number;
+  /** @default 'adam' */
+  optimizer?: 'adam' | 'adadelta';
 }
 
 /** Batches in a bucket. More would pad less, but leave each batch to one data set, since sets differ in length. */
@@ -26,11 +28,12 @@ export function lengthBatches<T>(
   size: number,
   lengthOf: (item: T) => number,
   random: Random,
+  bucket = BUCKET,
 ): T[][] {
-  const buckets = slices(shuffled(items, random), BUCKET * size);
-  const batches = buckets.flatMap((bucket) =>
+  const buckets = slices(shuffled(items, random), bucket * size);
+  const batches = buckets.flatMap((some) =>
     slices(
-      bucket.sort((a, b) => lengthOf(a) - lengthOf(b)),
+      some.sort((a, b) => lengthOf(a) - lengthOf(b)),
       size,
     ),
   );
@@ -41,11 +44,11 @@ export function lengthBatches<T>(
 const MAX_AREA = 1536;
 
 /** Cuts items that are in order of length wherever their rectangle would grow too big. */
-export function boundedPieces<T>(items: readonly T[], lengthOf: (item: T) => number): T[][] {
+export function boundedPieces<T>(items: readonly T[], lengthOf: (item: T) => number, maxArea = MAX_AREA): T[][] {
   const pieces: T[][] = [];
   for (const item of items) {
     const last = pieces.at(-1);
-    if (last && (last.length + 1) * lengthOf(item) <= MAX_AREA) last.push(item);
+    if (last && (last.length + 1) * lengthOf(item) <= maxArea) last.push(item);
     else pieces.push([item]);
   }
   return pieces;

@@ -7,6 +7,18 @@ import { dense, gelu, layerNorm, type Product, rearrange } from './gradients.ts'
 const integers = (values: readonly number[], shape = [values.length]): Tensor =>
   tf.tensor(Int32Array.from(values), shape, 'int32');
 
+function hardmax(x: Tensor): Tensor {
+  const width = x.shape[x.rank - 1];
+  const values = x.dataSync();
+  const marks = new Float32Array(values.length);
+  for (let start = 0; start < values.length; start += width) {
+    let best = start;
+    for (let at = start + 1; at < start + width; at++) if (values[at] > values[best]) best = at;
+    marks[best] = 1;
+  }
+  return tf.tensor(marks, x.shape);
+}
+
 /** `product` multiplies in the backbone's dense layers, which are nearly all of the work. */
 export function tfOps(parameters: ReadonlyMap<string, Tensor>, product?: Product): Ops<Tensor> {
   const weight = (name: string): Tensor => {
@@ -22,10 +34,12 @@ export function tfOps(parameters: ReadonlyMap<string, Tensor>, product?: Product
     gelu,
     relu: tf.relu,
     sigmoid: tf.sigmoid,
+    tanh: tf.tanh,
     sign: tf.sign,
     abs: tf.abs,
     sqrt: tf.sqrt,
     softmax: (x) => tf.softmax(x),
+    hardmax,
     add: tf.add,
     sub: tf.sub,
     mul: tf.mul,

@@ -23,11 +23,14 @@ export interface Ops<T> {
   gelu(x: T, approximate?: boolean): T;
   relu(x: T): T;
   sigmoid(x: T): T;
+  tanh(x: T): T;
   sign(x: T): T;
   abs(x: T): T;
   sqrt(x: T): T;
   /** Over the last axis. */
   softmax(x: T): T;
+  /** 1 at the first maximum along the last axis, and 0 elsewhere. It has no gradient. */
+  hardmax(x: T): T;
   add(a: T, b: T | number): T;
   sub(a: T, b: T): T;
   mul(a: T, b: T | number): T;

@@ -41,22 +41,32 @@ const commonSchema = z.object({
   training: z.unknown(),
 });
 
-const modelSchema = commonSchema.extend({
-  kind: z.literal('knowing'),
-  encoder: z.enum(['aligned', 'joint']),
+const servedSchema = commonSchema.extend({
   language: z.string(),
   threshold: z.number(),
   token_cost: z.number().positive().default(1),
+});
+
+const modelSchema = servedSchema.extend({
+  kind: z.literal('knowing'),
+  encoder: z.enum(['aligned', 'joint']),
   knowledge: z.object({ pack: name, outlines: z.int(), dimensions: z.int() }),
   /** The verifier that calibration.json was fitted with. */
   verifier: z.object({ id: name, version: z.string() }),
 });
+
+const bimpmSchema = servedSchema.extend({ kind: z.literal('bimpm'), encoder: z.literal('bimpm') });
+
+const eitherSchema = z.discriminatedUnion('kind', [modelSchema, bimpmSchema]);
 
 const verifierSchema = commonSchema.extend({ kind: z.literal('verifier') });
 
 export type Catalogue = z.infer<typeof catalogueSchema>;
 export type GraphEntry = z.infer<typeof graphSchema>;
 export type ModelManifest = z.infer<typeof modelSchema>;
+export type BimpmManifest = z.infer<typeof bimpmSchema>;
+/** Of any model that may be asked for. */
+export type ServedManifest = ModelManifest | BimpmManifest;
 export type VerifierManifest = z.infer<typeof verifierSchema>;
 type Manifest = z.infer<typeof commonSchema>;
 
@@ -65,8 +75,16 @@ export const modelFolder = (id: string): string => `models/${id}`;
 export const readCatalogue = (read: ReadFile): Promise<Catalogue> =>
   readManifest(read, 'manifest.json', catalogueSchema, CATALOGUE_FORMAT);
 
-export const readModelManifest = (read: ReadFile, id: string): Promise<ModelManifest> =>
-  readManifest(read, `${modelFolder(id)}/manifest.json`, modelSchema, MODEL_FORMAT);
+export const readModelManifest = (read: ReadFile, id: string): Promise<ServedManifest> =>
+  readManifest(read, `${modelFolder(id)}/manifest.json`, eitherSchema, MODEL_FORMAT);
+
+export function requireKnowing(manifest: ServedManifest): ModelManifest {
+  if (manifest.kind === 'knowing') return manifest;
+  throw new KnowingError('unknown_model', `${manifest.id} is a Chinese model, and this needs an English one.`);
+}
+
+export const readKnowingManifest = async (read: ReadFile, id: string): Promise<ModelManifest> =>
+  requireKnowing(await readModelManifest(read, id));
 
 export const readVerifierManifest = (read: ReadFile, id: string): Promise<VerifierManifest> =>
   readManifest(read, `${modelFolder(id)}/manifest.json`, verifierSchema, MODEL_FORMAT);

@@ -195,4 +195,16 @@ export const SOURCES: Partial<Record<PublicSetName, Source[]>> = {
       sha256: 'd12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d',
     },
   ]),
+  afqmc: pinned('zejunwang1/CSTS', '2e7eeedf505c78bf39d34f836773081cfc98af0c', [
+    {
+      file: 'train.tsv.gz',
+      path: 'AFQMC/train.txt',
+      sha256: '48642eebd4dcd2fa099ad20b47fdbda456bdc396f8359aa4384a452a36f31eb7',
+    },
+    {
+      file: 'dev.tsv',
+      path: 'AFQMC/dev.txt',
+      sha256: 'bd5136527078950a4d624a3d903ce86950cafb26b5092559b64c418e015f0df3',
+    },
+  ]),
 };

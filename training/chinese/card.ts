@@ -1,0 +1,71 @@
+import type { BimpmManifest } from '../../edge/core/artifacts/model.ts';
+import { markdownTable } from '../evaluate/figures.ts';
+import { termsSection } from '../export/card.ts';
+import type { BimpmProvenance } from './finish.ts';
+import { describePerplexity } from './pretrain.ts';
+
+const FIGURES = {
+  precision: 'precision',
+  recall: 'recall',
+  f1: 'F1',
+  accuracy: 'accuracy',
+  auc: 'AUC',
+  calibration_error: 'calibration error',
+};
+
+function wordsSection({ elmo, config }: BimpmProvenance): string {
+  if (!elmo) return `Words have plain vectors of ${config.words} numbers, which were learned from the pairs.`;
+  return `ELMo was pre-trained by \`${elmo.recipe}\`, which plans ${elmo.plannedWords.toLocaleString('en')} words, and then frozen.
+${describePerplexity(elmo)}
+Both tell apart the ${elmo.predicted.toLocaleString('en')} commonest words.`;
+}
+
+export function bimpmCard({ id, version, threshold, terms, metrics, training }: BimpmManifest): string {
+  const provenance = training as BimpmProvenance;
+  const { recipe, config, dropout, pairs, elmo, runs } = provenance;
+  const { int8, ...sets } = metrics;
+  const runRows = runs.map(({ name, headRate, epochs, batchSize, f1, exported }) => [
+    name,
+    headRate,
+    epochs,
+    batchSize,
+    f1.toFixed(3),
+    exported ? 'yes' : 'no',
+  ]);
+  const figureRows = Object.entries(sets).map(([name, figures]) => [
+    name,
+    figures.pairs,
+    ...Object.keys(FIGURES).map((key) => figures[key]?.toFixed(3) ?? '–'),
+  ]);
+  return `# ${id}
+
+Says whether two Chinese texts mean the same. This is version ${version}: BiMPM ${elmo ? 'with' : 'without'} ELMo on Jieba's words, with
+${config.matchings.join(', ')} matching.
+
+**It learned from BQ, which is questions to one bank, and is for research only.** A BQ pair is positive when its
+questions have the same intent, which is looser than the same meaning. On other subjects the model is weaker, and its
+scores are not calibrated.
+
+## Training
+
+${wordsSection(provenance)}
+
+\`${recipe}\` trained on ${pairs.toLocaleString('en')} pairs of BQ, with dropout ${dropout.rate} after these layers: ${dropout.after.join(', ')}.
+BQ dev chose the epoch, the run, the calibration and the threshold.
+
+${markdownTable(['run', 'learning rate', 'epochs', 'batch', 'best F1 on dev', 'in this model'], runRows)}
+
+${termsSection(terms)}
+
+The table of traditional characters in \`vocabulary.json\` comes from OpenCC (Apache-2.0).
+
+## Figures
+
+Measured from the int8 files, at the model's threshold of ${threshold}. AFQMC is another company's questions, of which the model
+saw no label. The int8 files give the float checkpoint's verdict on ${(100 * int8.agreement).toFixed(1)}% of ${int8.pairs} dev pairs.
+
+${markdownTable(['set', 'pairs', ...Object.values(FIGURES)], figureRows)}
+
+On BQ dev, Qi et al. (2018) report an F1 of 0.835 for BiMPM, 0.850 with ELMo and 0.862 for the vote of three runs.
+`;
+}
