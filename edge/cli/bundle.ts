@@ -8,6 +8,7 @@ import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
 import { fileError } from '../core/files/source.ts';
 import type { Host } from '../core/host.ts';
+import { modelFor } from '../core/routing.ts';
 import {
   collectionPath,
   formatCollection,
@@ -25,7 +26,7 @@ import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from './host.ts';
 import { withProgress } from './terminal/progress.ts';
 
 export interface BundleOptions extends BundleFlags, TextFileOptions, Pick<NodeHostOptions, 'artifacts' | 'runtime'> {
-  /** The model that encodes the collections, and so the one that matches against them. */
+  /** The model that encodes the collections, and so the one that matches against them. By default, their language's. */
   model?: string;
 }
 
@@ -76,7 +77,8 @@ async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<str
   const engine = createEngine({ ...host, read });
   const encoded: [string, string][] = [];
   for (const [name, texts] of lists) {
-    const session = await engine.session({ model: options.model, verify: false });
+    const model = options.model ?? modelFor(await engine.models(), texts).id;
+    const session = await engine.session({ model, verify: false });
     encoded.push([collectionPath(name), await encodeList(session, texts)]);
   }
   return new Map([...encoded, ...files]);

@@ -76,5 +76,9 @@ function chooseRuntime({ runtime, threads }: NodeHostOptions): Promise<Omit<Node
 
 /** A host that reads artifacts from a folder and runs their int8 graphs on the CPU. */
 export async function nodeHost(options: NodeHostOptions = {}): Promise<NodeHost> {
-  return { read: folderReader(options.artifacts ?? PACKAGE_ARTIFACTS), ...(await chooseRuntime(options)) };
+  return {
+    read: folderReader(options.artifacts ?? PACKAGE_ARTIFACTS),
+    segmenter: async () => (await import('jieba-wasm')).cut,
+    ...(await chooseRuntime(options)),
+  };
 }

@@ -2,21 +2,23 @@ import { resolve } from 'node:path';
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
 import { type Collection, createCollection, type MatchCallOptions } from '../core/tasks/collection.ts';
-import { type DedupeOptions, type Duplicates, dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
+import { type Duplicates, dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
+import { type DuplicatePairs, duplicatePairs } from '../core/tasks/duplicate-pairs.ts';
 import type { Match, Matches } from '../core/tasks/match.ts';
 import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/tasks/rank.ts';
-import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, SessionOptions, Verdict } from '../core/types.ts';
-import { withCheckpoint } from './checkpoint.ts';
-import { readGlossary } from './files/glossary.ts';
+import type { DedupeOptions } from '../core/tasks/sieve.ts';
+import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, Session, SessionOptions, Verdict } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS, type Runtime } from './host.ts';
 import { indexFor } from './vector-index.ts';
 
 export type { ErrorCode } from '../core/errors.ts';
 export type { DuplicateGroup } from '../core/tasks/dedupe.ts';
+export type { DuplicatePair } from '../core/tasks/duplicate-pairs.ts';
 export type { Evidence, UnmatchedWords, Warning } from '../core/types.ts';
 export type {
   CheckOptions,
   Collection,
+  DuplicatePairs,
   Duplicates,
   GlossaryEntry,
   Match,
@@ -67,6 +69,8 @@ export interface Knowing {
   rank(query: string, documents: readonly string[], options?: CallOptions & RankOptions): Promise<Ranked[]>;
   /** Groups of texts that mean the same, by index. Strict unless told otherwise. */
   dedupe(texts: readonly string[], options?: DedupeCallOptions): Promise<Duplicates & Served>;
+  /** Pairs of texts that mean the same, with those that no one group can hold. Slower than `dedupe`. */
+  duplicatePairs(texts: readonly string[], options?: DedupeCallOptions): Promise<DuplicatePairs & Served>;
   /**
    * A list, such as an FAQ or a cache's prompts, that is encoded once and matched many times.
    *
@@ -93,7 +97,10 @@ function pairOf(input: PairInput, index: number): Pair {
 
 /** The options that are given, with a glossary's entries as they are now. */
 async function resolved({ glossary, ...options }: CallOptions = {}): Promise<SessionOptions> {
-  const entries = typeof glossary === 'string' ? await readGlossary(glossary) : structuredClone(glossary);
+  const entries =
+    typeof glossary === 'string'
+      ? await (await import('./files/glossary.ts')).readGlossary(glossary)
+      : structuredClone(glossary);
   return Object.fromEntries(
     Object.entries({ ...options, glossary: entries }).filter(([, value]) => value !== undefined),
   );
@@ -138,6 +145,20 @@ export async function load({ artifacts, runtime, threads, ...given }: LoadOption
     return (await session.checkMany(listOf(pairs, 'pairs').map(pairOf))).map(served);
   }
 
+  async function search<Found>(
+    find: (session: Session, texts: string[], options: DedupeOptions) => Promise<Found>,
+    texts: readonly string[],
+    { checkpoint, onProgress, ...options }: DedupeCallOptions = {},
+  ): Promise<Found & Served> {
+    const list = listOf(texts, 'texts');
+    const chosen = dedupeSessionOptions(await withDefaults(options));
+    const session = await engine.session(chosen);
+    const task = { threshold: chosen.threshold, strict: chosen.strict, index: await indexFor(list.length), onProgress };
+    if (checkpoint === undefined) return served(await find(session, list, task));
+    const { withCheckpoint } = await import('./checkpoint.ts');
+    return served(await withCheckpoint(checkpoint, session, chosen, (logged) => find(logged, list, task)));
+  }
+
   return {
     runtime: host.runtime,
     check: async (a, b, options) => (await checkMany([[a, b]], options))[0],
@@ -146,19 +167,8 @@ export async function load({ artifacts, runtime, threads, ...given }: LoadOption
       const session = await engine.session({ ...(await withDefaults(options)), keepTokens: RANK_KEEP_TOKENS });
       return rank(session, query, listOf(documents, 'documents'), { topN });
     },
-    async dedupe(texts, { checkpoint, onProgress, ...options } = {}) {
-      const list = listOf(texts, 'texts');
-      const chosen = dedupeSessionOptions(await withDefaults(options));
-      const session = await engine.session(chosen);
-      const task = {
-        threshold: chosen.threshold,
-        strict: chosen.strict,
-        index: await indexFor(list.length),
-        onProgress,
-      };
-      if (checkpoint === undefined) return served(await dedupe(session, list, task));
-      return served(await withCheckpoint(checkpoint, session, chosen, (logged) => dedupe(logged, list, task)));
-    },
+    dedupe: (texts, options) => search(dedupe, texts, options),
+    duplicatePairs: (texts, options) => search(duplicatePairs, texts, options),
     collection,
     models: engine.models,
   };

@@ -130,6 +130,9 @@ function registerDedupe(program: Command): void {
     .option('--json', 'print the groups as JSON, by index')
     .option('--kept <file>', 'write the rows that are not duplicates')
     .option('--removed <file>', 'write the duplicates, each beside the text that was kept')
+    .addOption(
+      new Option('--pairs', 'list pairs of duplicates instead of groups; slower').conflicts(['kept', 'removed']),
+    )
     .option('--checkpoint <file>', 'record the work here, and go on from it after a stop')
     .action(async (file) => (await import('./commands/dedupe.ts')).dedupeFile(file, command.optsWithGlobals()));
   readsFile(command).option('--text <column>', 'the column of the text');

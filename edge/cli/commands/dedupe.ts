@@ -3,15 +3,18 @@ import { KnowingError } from '../../core/errors.ts';
 import { type OutputFormat, rowFormatter } from '../../core/files/output.ts';
 import type { Parsed } from '../../core/files/parsed.ts';
 import type { DuplicateGroup, Duplicates } from '../../core/tasks/dedupe.ts';
+import type { DuplicatePairs } from '../../core/tasks/duplicate-pairs.ts';
 import { checkTargets, writeTarget } from '../files/targets.ts';
 import { openTexts, type TextFileOptions } from '../files/texts.ts';
+import type { DedupeCallOptions } from '../library.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { printJson, printLines, reportBadRow } from '../terminal/streams.ts';
 import { counted, figure, shown, warningLine } from '../terminal/text.ts';
-import { type GlobalFlags, openScorer } from './scorer.ts';
+import { type GlobalFlags, openLibrary, openScorer } from './scorer.ts';
 
 interface DedupeFlags extends GlobalFlags, TextFileOptions {
   json?: boolean;
+  pairs?: boolean;
   kept?: string;
   removed?: string;
   checkpoint?: string;
@@ -32,20 +35,38 @@ function refuseTooMany(error: unknown): never {
   throw new KnowingError('invalid_field', message, { cause: error });
 }
 
-/** Groups by the index of the row, so that a bad row keeps its place. */
-async function findDuplicates(rows: TextRow[], flags: DedupeFlags): Promise<Duplicates> {
+/** Runs a search on the good rows' texts. `places` leads back to the rows, among which a bad one keeps its place. */
+async function search<Found>(
+  rows: TextRow[],
+  { checkpoint }: DedupeFlags,
+  find: (texts: string[], options: DedupeCallOptions) => Promise<Found>,
+): Promise<{ found: Found; places: number[] }> {
   const places = rows.flatMap(({ item }, index) => (item === undefined ? [] : [index]));
-  if (places.length === 0) return { groups: [], warnings: [] };
   const texts = rows.flatMap(({ item }) => item ?? []);
-  const scorer = await openScorer(flags);
-  const result = await withProgress('text', (advance) =>
-    scorer.dedupe(texts, { checkpoint: flags.checkpoint, onProgress: (done, total) => advance(done, done / total) }),
-  ).catch(refuseTooMany);
-  const groups = result.groups.map(({ keep, duplicates }) => ({
+  const found = await withProgress('text', (advance) =>
+    find(texts, { checkpoint, onProgress: (done, total) => advance(done, done / total) }),
+  );
+  return { found, places };
+}
+
+async function findGroups(rows: TextRow[], flags: DedupeFlags): Promise<Duplicates> {
+  if (rows.every(({ problem }) => problem)) return { groups: [], warnings: [] };
+  const { found, places } = await search(rows, flags, (await openScorer(flags)).dedupe).catch(refuseTooMany);
+  const groups = found.groups.map(({ keep, duplicates }) => ({
     keep: places[keep],
     duplicates: duplicates.map(({ index, score }) => ({ index: places[index], score })),
   }));
-  return { ...result, groups };
+  return { ...found, groups };
+}
+
+async function findPairs(rows: TextRow[], flags: DedupeFlags): Promise<DuplicatePairs> {
+  const { found, places } = await search(rows, flags, (await openLibrary(flags)).duplicatePairs);
+  const pairs = found.pairs.map(({ first, second, score }) => ({
+    first: places[first],
+    second: places[second],
+    score,
+  }));
+  return { ...found, pairs };
 }
 
 /** With no extension to say otherwise, texts alone stay plain lines, and rows with more stay whole as CSV. */
@@ -71,13 +92,26 @@ function* removedRows(path: string, columns: string[], rows: TextRow[], groups: 
   }
 }
 
+const described = ({ line, item }: TextRow): string => `line ${line}: ${shown(item as string)}`;
+
+function pairLines(rows: TextRow[], { pairs, warnings }: DuplicatePairs): string[] {
+  return [
+    ...pairs.flatMap(({ first, second, score }) => [
+      `${figure(score)}  ${described(rows[first])}`,
+      `       ${described(rows[second])}`,
+      '',
+    ]),
+    `${counted(pairs.length, 'pair')} among ${counted(rows.length, 'row')}.`,
+    ...warnings.map(warningLine),
+  ];
+}
+
 function groupLines(rows: TextRow[], { groups, warnings }: Duplicates): string[] {
-  const described = (index: number): string => `line ${rows[index].line}: ${shown(rows[index].item as string)}`;
   const removed = groups.reduce((sum, { duplicates }) => sum + duplicates.length, 0);
   return [
     ...groups.flatMap(({ keep, duplicates }) => [
-      `keep   ${described(keep)}`,
-      ...duplicates.map(({ index, score }) => `${figure(score)}  ${described(index)}`),
+      `keep   ${described(rows[keep])}`,
+      ...duplicates.map(({ index, score }) => `${figure(score)}  ${described(rows[index])}`),
       '',
     ]),
     `${counted(removed, 'duplicate')} in ${counted(groups.length, 'group')}, among ${counted(rows.length, 'row')}.`,
@@ -87,8 +121,9 @@ function groupLines(rows: TextRow[], { groups, warnings }: Duplicates): string[]
 
 export async function dedupeFile(path: string, flags: DedupeFlags): Promise<void> {
   const { kept, removed, checkpoint, url } = flags;
-  if (checkpoint !== undefined && url !== undefined) {
-    throw new KnowingError('invalid_field', '--checkpoint is for work on this machine. Drop it, or drop --url.');
+  if (url !== undefined && (checkpoint !== undefined || flags.pairs)) {
+    const flag = flags.pairs ? '--pairs' : '--checkpoint';
+    throw new KnowingError('invalid_field', `${flag} is for work on this machine. Drop it, or drop --url.`);
   }
   for (const input of [path, flags.glossary].filter((file) => file !== undefined)) {
     await checkTargets(input, { '--kept': kept, '--removed': removed, '--checkpoint': checkpoint });
@@ -99,7 +134,11 @@ export async function dedupeFile(path: string, flags: DedupeFlags): Promise<void
     if (row.problem) reportBadRow(path, `line ${row.line}: ${row.problem}`);
     rows.push(row);
   }
-  const result = await findDuplicates(rows, flags);
+  if (flags.pairs) {
+    const found = await findPairs(rows, flags);
+    return flags.json ? printJson(found) : printLines(pairLines(rows, found));
+  }
+  const result = await findGroups(rows, flags);
   // Objects of JSON Lines may differ in their keys.
   const columns = [...new Set([...table.columns, ...rows.flatMap(({ values }) => Object.keys(values))])];
   if (kept) await writeTarget(kept, keptRows(kept, columns, rows, result.groups));

@@ -14,8 +14,8 @@ export async function usablePairs(
   return { pairs, skipped: problems.length };
 }
 
-export function judgeAll(scorer: Scorer, pairs: readonly LabelledPair[], perCall: number): Promise<Judged[]> {
-  return withProgress('pair', async (advance) => {
+export async function judgeAll(scorer: Scorer, pairs: readonly LabelledPair[], perCall: number): Promise<Judged[]> {
+  const rows = await withProgress('pair', async (advance) => {
     const judged: Judged[] = [];
     while (judged.length < pairs.length) {
       const part = pairs.slice(judged.length, judged.length + perCall);
@@ -24,4 +24,12 @@ export function judgeAll(scorer: Scorer, pairs: readonly LabelledPair[], perCall
     }
     return judged;
   });
+  const models = [...new Set(rows.map(({ model }) => model))];
+  if (models.length > 1) {
+    console.error(
+      `The pairs went to ${models.join(' and ')}, by language, and the figures are of all together. ` +
+        'To choose a threshold, give each language a file.',
+    );
+  }
+  return rows;
 }

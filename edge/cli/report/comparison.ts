@@ -1,8 +1,8 @@
-import { type Estimate, type Measured, pairedBootstrap } from '../../core/metrics/bootstrap.ts';
+import { type Estimate, pairedBootstrap } from '../../core/metrics/bootstrap.ts';
 import { mcNemar } from '../../core/metrics/mcnemar.ts';
 import type { Verdict } from '../../core/types.ts';
 import type { LabelledPair } from '../files/pairs.ts';
-import { byFigure, type Figure, type Judged, metricAt } from './evaluation.ts';
+import { byFigure, type Figure, type Judged, mainModel, measured } from './evaluation.ts';
 
 const SIGNIFICANCE = 0.05;
 
@@ -34,9 +34,11 @@ export interface Comparison {
 }
 
 function contenderOf({ name, rows, milliseconds }: Run): Contender {
-  const [{ model, version, threshold }] = rows;
-  const figures = byFigure((figure) => metricAt(figure, threshold)(rows));
-  return { name, model, version, threshold, ...figures, ms_per_pair: milliseconds / rows.length };
+  const figures = byFigure((figure) => {
+    const one = measured(rows, figure);
+    return one.metric(one.rows);
+  });
+  return { name, ...mainModel(rows), ...figures, ms_per_pair: milliseconds / rows.length };
 }
 
 function disagreementsOf(first: Judged[], second: Judged[]): Comparison['disagreements'] {
@@ -51,8 +53,7 @@ function disagreementsOf(first: Judged[], second: Judged[]): Comparison['disagre
 }
 
 export function compareRuns(first: Run, second: Run, skipped: number): Comparison {
-  const measured = ({ rows }: Run, name: Figure): Measured => ({ rows, metric: metricAt(name, rows[0].threshold) });
-  const differences = byFigure((name) => pairedBootstrap(measured(first, name), measured(second, name)));
+  const differences = byFigure((name) => pairedBootstrap(measured(first.rows, name), measured(second.rows, name)));
   const disagreements = disagreementsOf(first.rows, second.rows);
   const only_first_right = disagreements.filter(({ paraphrase, label }) => Number(paraphrase[0]) === label).length;
   const only_second_right = disagreements.length - only_first_right;

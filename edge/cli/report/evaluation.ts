@@ -1,4 +1,4 @@
-import { bootstrap, type Metric } from '../../core/metrics/bootstrap.ts';
+import { bootstrap, type Measured } from '../../core/metrics/bootstrap.ts';
 import { calibrationError } from '../../core/metrics/calibration.ts';
 import {
   accuracy,
@@ -53,10 +53,21 @@ export function byFigure<T>(value: (name: Figure) => T): Record<Figure, T> {
   return Object.fromEntries(FIGURE_NAMES.map((name) => [name, value(name)])) as Record<Figure, T>;
 }
 
-export const metricAt =
-  (name: Figure, threshold: number): Metric =>
-  (rows) =>
-    FIGURES[name].measure(rows, threshold);
+/** Rows whose scores are their verdicts, since in a file of two languages each model has its own threshold. */
+const decided = (rows: readonly Judged[]): Judged[] => rows.map((row) => ({ ...row, score: Number(row.paraphrase) }));
+
+export function measured(rows: readonly Judged[], name: Figure): Measured {
+  const readsScores = name === 'auc' || name === 'calibration_error';
+  return { rows: readsScores ? rows : decided(rows), metric: (some) => FIGURES[name].measure(some, 1) };
+}
+
+/** The model that judged the most pairs. */
+export function mainModel(rows: readonly Judged[]): Pick<Verdict, 'model' | 'version' | 'threshold'> {
+  const models = [...new Set(rows.map(({ model }) => model))];
+  const shares = models.map((model) => rows.filter((row) => row.model === model));
+  const [[{ model, version, threshold }]] = shares.sort((a, b) => b.length - a.length);
+  return { model, version, threshold };
+}
 
 function confusionOf(counts: Confusion): Evaluation['confusion'] {
   return {
@@ -79,21 +90,21 @@ export function evaluate(
   rows: readonly Judged[],
   { skipped, mistakes, precision: wanted }: { skipped: number; mistakes: number; precision?: number },
 ): Evaluation {
-  const [{ model, version, threshold }] = rows;
-  const estimates = byFigure((name) => bootstrap(rows, metricAt(name, threshold)));
+  const estimates = byFigure((name) => {
+    const one = measured(rows, name);
+    return bootstrap(one.rows, one.metric);
+  });
   const warnings: Evaluation['warnings'] = {};
   for (const code of rows.flatMap((row) => row.warnings)) warnings[code] = (warnings[code] ?? 0) + 1;
   return {
     format: 1,
-    model,
-    version,
-    threshold,
+    ...mainModel(rows),
     pairs: rows.length,
     positives: rows.filter(({ label }) => label === 1).length,
     skipped,
     ...byFigure((name) => estimates[name].value),
     intervals: byFigure((name) => [estimates[name].low, estimates[name].high]),
-    confusion: confusionOf(confusion(rows, threshold)),
+    confusion: confusionOf(confusion(decided(rows), 1)),
     best_threshold: bestF1Threshold(rows) ?? null,
     for_precision: wanted === undefined ? undefined : { wanted, reached: thresholdForPrecision(rows, wanted) ?? null },
     warnings,

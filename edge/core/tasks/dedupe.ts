@@ -1,17 +1,14 @@
-import { type Glossary, glossLiterally } from '../glossary/glossary.ts';
-import { acceptText } from '../text/clean.ts';
-import { literalsDiffer } from '../text/literals.ts';
-import { namesDiffer } from '../text/names.ts';
 import type { Session, SessionOptions, Warning } from '../types.ts';
-import { candidatesIn, type Encoded } from './candidates.ts';
-import { dot, exactIndex, type VectorIndex } from './neighbours.ts';
+import { candidatesIn } from './candidates.ts';
+import { dot, exactIndex } from './neighbours.ts';
+import { createSieve, type DedupeOptions, type Entry, type Sieve } from './sieve.ts';
 
-/** A wrong merge loses data, so unless the caller sets a threshold the model's own is raised to this. */
-export const DEDUPE_THRESHOLD = 0.85;
-
+/** How many kept texts each search offers, and the cosine below which none is worth the model's time. */
+const REACH = { count: 8, minCosine: 0.6 };
+/** After this many checks a text tries no further group, so that it costs about as much in a big file as in a small. */
+const PATIENCE = 4;
 /** How many of a group's duplicates must agree with a newcomer. The bound keeps a huge group from costing its square. */
 const WITNESSES = 16;
-const EMBED_BATCH = 64;
 
 export interface DuplicateGroup {
   /** The index of the group's first text. */
@@ -25,27 +22,7 @@ export interface Duplicates {
   warnings: Warning[];
 }
 
-export interface DedupeOptions {
-  /** Defaults to the model's own, raised to {@link DEDUPE_THRESHOLD}. */
-  threshold?: number;
-  /** Must be what the session was made with. @default true */
-  strict?: boolean;
-  /** An empty index in which to look for candidates. Defaults to an exact search. */
-  index?: VectorIndex;
-  /** Called with the number of distinct texts that have been placed, and their total. */
-  onProgress?: (done: number, total: number) => void;
-}
-
-/** One distinct text, with the index of each of its copies. */
-interface Entry {
-  /** As the caller wrote it, for the session. */
-  raw: string;
-  /** With one name for each of the glossary's terms, for the tests of names and literals. */
-  text: string;
-  indices: number[];
-}
-
-interface Member extends Entry, Encoded {
+interface Member extends Entry {
   /** Against the first member of its cluster. */
   score: number;
 }
@@ -58,19 +35,6 @@ export function dedupeSessionOptions(options: SessionOptions = {}, maxTokens = 2
   return { keepTokens: maxTokens, ...options, strict: options.strict ?? true, explain: false };
 }
 
-function distinctEntries(texts: readonly string[], strict: boolean, glossary: Glossary = []): Entry[] {
-  const entries = new Map<string, Entry>();
-  for (const [index, text] of texts.entries()) {
-    const cleaned = acceptText(text, `texts[${index}]`);
-    // Clean-up hides differences that strict must see, such as the indentation of code.
-    const key = strict ? text : cleaned;
-    const entry = entries.get(key);
-    if (entry) entry.indices.push(index);
-    else entries.set(key, { raw: text, text: glossLiterally(glossary, text), indices: [index] });
-  }
-  return [...entries.values()];
-}
-
 function groupOf(cluster: Member[]): DuplicateGroup {
   const [{ index: keep }, ...duplicates] = cluster
     .flatMap(({ indices, score }) => indices.map((index) => ({ index, score })))
@@ -78,24 +42,35 @@ function groupOf(cluster: Member[]): DuplicateGroup {
   return { keep, duplicates };
 }
 
-type Scorer = (a: Entry, b: Entry) => Promise<number>;
+/** The members that must accept a newcomer. The least like it come first, so that a refusal takes one check. */
+function juryOf([first, ...others]: Member[], { vector }: Entry): Member[] {
+  const farthestFirst = (members: Member[]): Member[] =>
+    members
+      .map((member) => ({ member, cosine: dot(member.vector, vector) }))
+      .sort((a, b) => a.cosine - b.cosine)
+      .map(({ member }) => member);
+  return farthestFirst([first, ...farthestFirst(others).slice(0, WITNESSES)]);
+}
 
-/** A newcomer's score against a cluster's first text, if the cluster's members agree that it belongs. */
-async function admission(
-  [first, ...others]: Member[],
-  newcomer: Entry & Encoded,
-  scoreOf: Scorer,
-  threshold: number,
-): Promise<number | undefined> {
-  const score = await scoreOf(first, newcomer);
-  if (score < threshold) return undefined;
-  const farthestFirst = others
-    .map((member) => ({ member, cosine: dot(member.vector, newcomer.vector) }))
-    .sort((a, b) => a.cosine - b.cosine);
-  for (const { member } of farthestFirst.slice(0, WITNESSES)) {
-    if ((await scoreOf(member, newcomer)) < threshold) return undefined;
+/** Puts a newcomer in the first of these clusters that accepts it, and says whether one did. */
+async function join(sieve: Sieve, clusters: Member[][], newcomer: Entry): Promise<boolean> {
+  let checks = 0;
+  for (const cluster of clusters) {
+    if (checks >= PATIENCE) break;
+    const jury = juryOf(cluster, newcomer);
+    if (jury.some((member) => sieve.differ(member, newcomer))) continue;
+    const scores: number[] = [];
+    for (const member of jury) {
+      checks++;
+      const score = await sieve.confirm(member, newcomer);
+      if (score === undefined) break;
+      scores.push(score);
+    }
+    if (scores.length < jury.length) continue;
+    cluster.push({ ...newcomer, score: scores[jury.indexOf(cluster[0])] });
+    return true;
   }
-  return score;
+  return false;
 }
 
 /**
@@ -107,37 +82,14 @@ export async function dedupe(
   texts: readonly string[],
   options: DedupeOptions = {},
 ): Promise<Duplicates> {
-  const { strict = true, index = exactIndex(), onProgress } = options;
-  const threshold = options.threshold ?? Math.max(session.model.threshold, DEDUPE_THRESHOLD);
-  const entries = distinctEntries(texts, strict, session.glossary);
-  const candidates = candidatesIn(index);
+  const sieve = createSieve(session, texts, options);
+  const candidates = candidatesIn(options.index ?? exactIndex(), REACH);
   const clusters: Member[][] = [];
-  const warnings = new Set<Warning>();
-
-  async function scoreOf(a: Entry, b: Entry): Promise<number> {
-    if (strict && (namesDiffer(a.text, b.text) || literalsDiffer(a.text, b.text))) return 0;
-    const [verdict] = await session.checkMany([{ text_a: a.raw, text_b: b.raw }]);
-    // Rows that differ in a literal are what strict is for, and no cause for a warning.
-    for (const warning of verdict.warnings) if (warning !== 'literal_mismatch') warnings.add(warning);
-    return verdict.score;
-  }
-
-  async function place(entry: Entry & Encoded): Promise<void> {
-    for (const id of candidates.find(entry)) {
-      const score = await admission(clusters[id], entry, scoreOf, threshold);
-      if (score !== undefined) return void clusters[id].push({ ...entry, score });
-    }
+  for await (const entry of sieve.entries()) {
+    const near = candidates.find(entry).map((id) => clusters[id]);
+    if (await join(sieve, near, entry)) continue;
     candidates.add(clusters.length, entry);
     clusters.push([{ ...entry, score: 1 }]);
   }
-
-  for (let start = 0; start < entries.length; start += EMBED_BATCH) {
-    const batch = entries.slice(start, start + EMBED_BATCH);
-    const vectors = await session.embed(batch.map(({ raw }) => raw));
-    for (const [offset, entry] of batch.entries()) {
-      await place({ ...entry, vector: vectors[offset] });
-      onProgress?.(start + offset + 1, entries.length);
-    }
-  }
-  return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: [...warnings] };
+  return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: sieve.warnings() };
 }

@@ -135,10 +135,10 @@ export async function match(
     .sort((a, b) => b.score - a.score || a.index - b.index);
   // An entry that differs in a literal is what strict is for, and no cause for a warning.
   const warnings = verdicts.flatMap((verdict) => verdict.warnings).filter((code) => code !== 'literal_mismatch');
-  const { id: model, version } = session.model;
+  const [{ threshold, model, version }] = verdicts;
   return {
     matches: matches.slice(0, topN),
-    threshold: session.threshold,
+    threshold,
     model,
     version,
     warnings: [...new Set(warnings)],

@@ -24,7 +24,7 @@ const LABELLED = stringify([
 describe('check', () => {
   test('gives a verdict for a person, with its evidence', async () => {
     const { stdout, stderr, status } = await knowing(['check', ...SAME, '--explain']);
-    expect(stdout).toMatch(/^Paraphrase \(score 0\.\d{3}, threshold .*Contradiction.*Outline/s);
+    expect(stdout).toMatch(/^Paraphrase \(score 0\.\d{3}, threshold .*Unmatched in A.*Contradiction.*Outline/s);
     expect([stderr, status]).toEqual(['', 0]);
   });
 
@@ -150,6 +150,14 @@ describe('dedupe', () => {
       { id: '5' },
     ]);
     expect(status).toBe(1);
+  });
+
+  test('lists pairs by row', async () => {
+    const { stdout } = await knowing(['dedupe', '-', '--pairs', '--json'], { input: stringify(rows) });
+    expect(JSON.parse(stdout).pairs).toMatchObject([
+      { first: 0, second: 3 },
+      { first: 0, second: 4, score: 1 },
+    ]);
   });
 
   test('takes plain lines, and keeps them so', async () => {

@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
 const root = new URL('../../../', import.meta.url);
-const { dependencies, optionalDependencies } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
+const { bin, dependencies, optionalDependencies } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
 
 // In a checkout a devDependency resolves too, so no other test would notice one that users do not get.
 test('the package depends on all that its code imports', () => {
@@ -17,4 +19,16 @@ test('the package depends on all that its code imports', () => {
   const packages = new Set(imports.map(([, name]) => name));
   expect(packages).toContain('commander');
   expect([...packages].filter((name) => !(name in { ...dependencies, ...optionalDependencies }))).toEqual([]);
+});
+
+// Other tests run the command from its source, and users run this bundle.
+test('the built command finds its models, its readers and its server', () => {
+  const run = (args: string[], input = '') =>
+    execFileSync(process.execPath, [fileURLToPath(new URL(bin.knowing, root)), ...args], {
+      input,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+  expect(JSON.parse(run(['score', '-', '--no-verify'], 'a;b\nHello;Hello\n'))).toMatchObject({ a: 'Hello', score: 1 });
+  expect(() => run(['serve', '--port', '0', '--artifacts', 'no-such-folder'])).toThrow(/error: .*manifest\.json/);
 });

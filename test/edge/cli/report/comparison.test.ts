@@ -36,3 +36,10 @@ test('a small gap has none, nor has one that lies in a single group', () => {
   const group = (index: number) => String(Math.floor(index / 15));
   expect(compareRuns(run('a', 15, group), run('b', 3, group), 0).winner).toBeNull();
 });
+
+test('where two models share a file, each pair is judged at its own threshold', () => {
+  const mixed = run('mixed', 0);
+  Object.assign(mixed.rows[0], { model: 'other', threshold: 0.95, score: 0.92 });
+  const [contender] = compareRuns(mixed, run('plain', 0), 0).models;
+  expect(contender).toMatchObject({ model: 'mixed', threshold: 0.5, accuracy: 1 });
+});

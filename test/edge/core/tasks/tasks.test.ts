@@ -4,6 +4,7 @@ import { nodeHost } from '../../../../edge/cli/host.ts';
 import { createEngine } from '../../../../edge/core/engine.ts';
 import type { Host } from '../../../../edge/core/host.ts';
 import { dedupe, dedupeSessionOptions } from '../../../../edge/core/tasks/dedupe.ts';
+import { duplicatePairs } from '../../../../edge/core/tasks/duplicate-pairs.ts';
 import { RANK_KEEP_TOKENS, rank } from '../../../../edge/core/tasks/rank.ts';
 import type { Pair, Session } from '../../../../edge/core/types.ts';
 
@@ -72,6 +73,24 @@ describe('whatever the scores are', () => {
       }),
       { seed: 1 },
     );
+  });
+
+  test('pairs hold the chain that groups cannot, and a copy goes with its original', async () => {
+    const { pairs } = await duplicatePairs(scripted(near), [1, 3, 5, 3].map(word));
+    expect(pairs.map(({ first, second }) => `${first}~${second}`)).toEqual(['0~1', '1~2', '1~3']);
+  });
+
+  test("a duplicate's score is against the kept text", async () => {
+    const byLength = scripted((a, b) => 1 - Math.abs(a.length - b.length) / 100);
+    const { groups } = await dedupe(byLength, [1, 2, 5].map(word));
+    expect(groups[0].duplicates.map(({ score }) => score)).toEqual([0.99, 0.96]);
+  });
+
+  test("a template's rows all stay, unless strict is off", async () => {
+    const texts = ['ana', 'anna', 'bo', 'boo', 'cy'].map((name) => `lock the account of ${name}`);
+    const credulous = scripted(() => 1);
+    expect((await dedupe(credulous, texts)).groups).toEqual([]);
+    expect((await dedupe(credulous, texts, { strict: false })).groups).toHaveLength(1);
   });
 
   test("the model's threshold is raised, and a caller's is obeyed", async () => {

@@ -1,0 +1,46 @@
+import type { Session, Warning } from '../types.ts';
+import { candidatesIn } from './candidates.ts';
+import { exactIndex } from './neighbours.ts';
+import { createSieve, type DedupeOptions, type Entry } from './sieve.ts';
+
+/** Wider than the search for a group, which stops at its first success. */
+const REACH = { count: 32, minCosine: 0.6 };
+
+export interface DuplicatePair {
+  /** The index of the earlier text. */
+  first: number;
+  second: number;
+  score: number;
+}
+
+export interface DuplicatePairs {
+  /** By `first`, then by `second`. */
+  pairs: DuplicatePair[];
+  warnings: Warning[];
+}
+
+/**
+ * Pairs of texts that mean the same, with those that no grouping can hold: A~B and B~C where A and C differ. An exact
+ * copy is paired only with its original. Make the session with `dedupeSessionOptions`.
+ */
+export async function duplicatePairs(
+  session: Session,
+  texts: readonly string[],
+  options: DedupeOptions = {},
+): Promise<DuplicatePairs> {
+  const sieve = createSieve(session, texts, options);
+  const candidates = candidatesIn(options.index ?? exactIndex(), REACH);
+  const earlier: Entry[] = [];
+  const pairs: DuplicatePair[] = [];
+  for await (const entry of sieve.entries()) {
+    const [index, ...copies] = entry.indices;
+    for (const copy of copies) pairs.push({ first: index, second: copy, score: 1 });
+    for (const other of candidates.find(entry).map((id) => earlier[id])) {
+      const score = sieve.differ(other, entry) ? undefined : await sieve.confirm(other, entry);
+      if (score !== undefined) pairs.push({ first: other.indices[0], second: index, score });
+    }
+    candidates.add(earlier.length, entry);
+    earlier.push(entry);
+  }
+  return { pairs: pairs.sort((a, b) => a.first - b.first || a.second - b.second), warnings: sieve.warnings() };
+}
