@@ -1,20 +1,34 @@
 // npm run deploy: deploys the Workers that hold a model, then the public one that is bound to them.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { artifactsToServe } from '../edge/cli/bundle.ts';
-import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
+import {
+  type BundleFlags,
+  collectionOption,
+  glossaryEncodingOption,
+  glossaryOption,
+} from '../edge/cli/bundle-flags.ts';
 import { nodeHost } from '../edge/cli/host.ts';
 import { createEngine } from '../edge/core/engine.ts';
+import { warmUp } from '../edge/origin/engine.ts';
+import { readPointer } from '../edge/origin/releases.ts';
+import { assetsWithPlayground } from './playground/assets.ts';
+import { CONFIG_FILE, readConfig } from './release/config.ts';
+import { endRollout } from './release/edge.ts';
+import { withLock } from './release/lock.ts';
+import { openRelease } from './release/store.ts';
+import { withUploads } from './release/uploads.ts';
+import { requireFewEntries } from './serving/collections.ts';
 import { companionConfigs } from './serving/companions.ts';
+import { migrationCommands } from './serving/database.ts';
 import { r2Option, uploadCommands, withPacks } from './serving/r2.ts';
 import { runScript } from './serving/script.ts';
 import { MAIN_CONFIG, wrangler } from './serving/wrangler.ts';
 
-/** An isolate keeps every collection that it has been asked for, beside the model. */
-const MAX_ENTRIES = 10_000;
-
 interface DeployOptions extends BundleFlags {
   artifacts?: string;
+  releases?: string;
   r2?: string;
   dryRun?: boolean;
 }
@@ -23,29 +37,64 @@ interface DeployOptions extends BundleFlags {
 async function loadEverything(artifacts?: string, r2?: string): Promise<void> {
   const host = await nodeHost({ artifacts });
   const engine = createEngine(r2 === undefined ? host : { ...host, read: withPacks(host.read, r2) });
-  for (const { id } of await engine.models()) await engine.session({ model: id });
-  let entries = 0;
-  for (const name of await engine.collections()) entries += (await engine.collection(name)).entries.length;
-  if (entries > MAX_ENTRIES) {
-    throw new Error(`The collections have ${entries} entries, and a Worker takes ${MAX_ENTRIES}. Use "knowing serve".`);
-  }
+  await warmUp(engine);
+  await requireFewEntries(engine);
 }
 
-async function deploy({ dryRun, r2, ...options }: DeployOptions): Promise<void> {
+/** The migrations come last, because the first deploy is what makes the database. */
+function send(packs: string[][], deploys: string[][], dryRun = false): void {
+  const commands = dryRun
+    ? deploys.map((command) => [...command, '--dry-run'])
+    : [...packs.map((command) => [...command, '--remote']), ...deploys, ...migrationCommands()];
+  for (const command of commands) wrangler(command);
+}
+
+async function deployArtifacts({ dryRun, r2, ...options }: DeployOptions): Promise<void> {
   const artifacts = await artifactsToServe(options);
-  const uploads = r2 === undefined ? [] : await uploadCommands(r2, MAIN_CONFIG);
+  const packs = r2 === undefined ? [] : await uploadCommands(r2, MAIN_CONFIG);
   await loadEverything(artifacts, r2);
-  if (!dryRun) for (const command of uploads) wrangler([...command, '--remote']);
-  const flags = [...(artifacts ? ['--assets', resolve(artifacts)] : []), ...(dryRun ? ['--dry-run'] : [])];
-  for (const config of [...companionConfigs(), MAIN_CONFIG]) wrangler(['deploy', '--config', config, ...flags]);
+  const assets = artifacts ? ['--assets', resolve(artifacts)] : [];
+  const companions = companionConfigs().map((config) => ['deploy', '--config', config, ...assets]);
+  const main = ['deploy', '--config', MAIN_CONFIG, '--assets', await assetsWithPlayground(artifacts)];
+  send(packs, [...companions, main], dryRun);
+}
+
+async function deployRelease(releases: string, { dryRun, glossary, collection, r2 }: DeployOptions): Promise<void> {
+  if (!(await readPointer(releases))) throw new Error(`Nothing is published in ${releases}. Run "npm run release".`);
+  if ((glossary ?? collection ?? r2) !== undefined) {
+    const cure = 'Name them in release.config.json, or deploy another folder with --artifacts.';
+    throw new Error(`The live release of ${releases} brings its own glossary, collections and packs. ${cure}`);
+  }
+  await withLock(releases, async () => {
+    const release = await openRelease(releases, (await readPointer(releases))?.release as string);
+    await loadEverything(release.folder);
+    console.error(`Deploying release ${release.id}.`);
+    await withUploads(releases, release, async ({ packs, companions, config }) =>
+      send(packs, [...companions, ['deploy', '--config', config]], dryRun),
+    );
+    if (!dryRun) await endRollout(releases);
+  });
+}
+
+/** Once releases go to the edge, a deploy for a changed setting must not bring the shipped models back. */
+async function releasesAtTheEdge(): Promise<string | undefined> {
+  const config = existsSync(CONFIG_FILE) ? await readConfig(CONFIG_FILE) : undefined;
+  return config?.edge && (await readPointer(config.releases)) ? config.releases : undefined;
+}
+
+async function deploy(options: DeployOptions): Promise<void> {
+  const releases = options.artifacts === undefined ? (options.releases ?? (await releasesAtTheEdge())) : undefined;
+  return releases === undefined ? deployArtifacts(options) : deployRelease(resolve(releases), options);
 }
 
 await runScript(
   new Command('npm run deploy --')
     .option('--artifacts <dir>', 'deploy the models in this folder')
+    .addOption(new Option('--releases <dir>', 'deploy the live release of this folder').conflicts('artifacts'))
     .addOption(glossaryOption())
+    .addOption(glossaryEncodingOption())
     .addOption(collectionOption())
     .addOption(r2Option())
-    .option('--dry-run', 'build both Workers and upload nothing; needs no account')
+    .option('--dry-run', 'build the Workers and upload nothing; needs no account')
     .action(deploy),
 );

@@ -16,7 +16,8 @@ const PROBES: Record<string, Pair> = {
 /** A rewording that takes a model of this language through all its stages. */
 export const probePair = (language: string): Pair => PROBES[language] ?? PROBES.en;
 
-export function closableEngine(host: Host, options?: EngineOptions): ClosableEngine {
+/** `optionsFor` is given the host through which any graph of its own must be opened. */
+export function closableEngine(host: Host, optionsFor?: (host: Host) => EngineOptions): ClosableEngine {
   const graphs = new Set<Graph>();
   async function open(files: Parameters<Host['open']>[0]): Promise<Graph> {
     const opened = await host.open(files);
@@ -28,8 +29,9 @@ export function closableEngine(host: Host, options?: EngineOptions): ClosableEng
     graphs.add(graph);
     return graph;
   }
+  const tracked = { ...host, open };
   return {
-    engine: createEngine({ ...host, open }, options),
+    engine: createEngine(tracked, optionsFor?.(tracked)),
     close: async () => void (await Promise.allSettled([...graphs].map((graph) => graph.release()))),
   };
 }

@@ -1,0 +1,94 @@
+// Gathers a model's labelled pairs. They are known by their content, so a file that is only saved again is not new.
+import { stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { readLabelledPairs } from '../../edge/cli/files/pairs.ts';
+import { languageOf } from '../../edge/core/routing.ts';
+import { cleanText } from '../../edge/core/text/clean.ts';
+import type { Pair } from '../../edge/core/types.ts';
+import { describeFile } from '../../edge/origin/releases.ts';
+import { pairKey } from '../../training/data/keys.ts';
+import { approvedPairs } from '../serving/feedback.ts';
+import { KEY_FILE, readKeyFile } from '../serving/key-file.ts';
+import type { Config, ModelConfig } from './config.ts';
+import { filesIn, hashOf } from './files.ts';
+
+/** Notes, a download in progress, and the lock file that a spreadsheet keeps beside an open one. */
+const NOT_DATA = /^(readme|~\$|thumbs\.db$|desktop\.ini$)|\.(md|part|partial|crdownload|tmp|bak)$|~$/i;
+
+export interface Labelled extends Pair {
+  label: 0 | 1;
+  group?: string;
+}
+
+/** A line of a model's card. */
+export interface DataRecord {
+  name: string;
+  pairs?: number;
+  sha256: string;
+}
+
+export interface Intake {
+  /** Each pair once and in a fixed order, less the frozen ones. */
+  pairs: Labelled[];
+  /** Changes when there is something new to learn from. */
+  key: string;
+  data: DataRecord[];
+  frozen: Labelled[];
+  /** How many pairs were kept out of training because they are frozen. */
+  heldOut: number;
+}
+
+const bare = ({ text_a, text_b, label, group }: Labelled): Labelled => ({ text_a, text_b, label, group });
+const identityOf = ({ text_a, text_b }: Pair): string => [cleanText(text_a), cleanText(text_b)].sort().join('\n');
+
+/** The last label of each pair counts, so that a later file can correct an earlier one. */
+export function mergePairs(pairs: readonly Labelled[], frozen: readonly Pair[]): Labelled[] {
+  const heldOut = new Set(frozen.map(pairKey));
+  const latest = new Map(pairs.filter((pair) => !heldOut.has(pairKey(pair))).map((pair) => [identityOf(pair), pair]));
+  return [...latest.keys()].sort().map((identity) => bare(latest.get(identity) as Labelled));
+}
+
+async function readFolder(path: string, frozenFile?: string): Promise<{ pairs: Labelled[]; record: DataRecord }[]> {
+  const found = await stat(path).catch((cause) => {
+    throw new Error(`${path} does not exist. Make that folder for labelled pairs, or change "pairs".`, { cause });
+  });
+  const names = found.isDirectory() ? (await filesIn(path)).filter((name) => !NOT_DATA.test(basename(name))) : [''];
+  const files = [];
+  for (const name of names.filter((name) => join(path, name) !== frozenFile)) {
+    const pairs = await readLabelledPairs(join(path, name));
+    const { sha256 } = await describeFile(join(path, name));
+    files.push({ pairs, record: { name: name || basename(path), pairs: pairs.length, sha256 } });
+  }
+  return files;
+}
+
+const isEnglish = ({ text_a, text_b }: Pair): boolean => languageOf([text_a, text_b]) === 'en';
+
+async function readFeedback(source: Config['feedback']): Promise<{ pairs: Labelled[]; key: unknown }> {
+  const file = source.keys ?? KEY_FILE;
+  const keys = await readKeyFile(file);
+  if (keys.length === 0) throw new Error(`Feedback needs the approved keys, and ${file} has none. Set feedback.keys.`);
+  const pairs = (await approvedPairs(source)).filter(isEnglish).map(bare);
+  // Old rows expire every day, which is nothing new. A later label is, and so is a change in whose labels count.
+  const approved = keys.filter(({ approved }) => approved).map(({ sha256 }) => sha256);
+  return { pairs, key: pairs.length > 0 ? [pairs.at(-1), approved] : null };
+}
+
+export async function takeIn(model: ModelConfig, source: Config['feedback']): Promise<Intake> {
+  const frozen = model.frozen ? (await readLabelledPairs(model.frozen.file)).map(bare) : [];
+  const files = model.pairs === undefined ? [] : await readFolder(model.pairs, model.frozen?.file);
+  const feedback = model.feedback ? await readFeedback(source) : { pairs: [], key: null };
+  const filed = files.flatMap(({ pairs }) => pairs);
+  // The owner's own files come last, and so overrule a caller.
+  const all = [...feedback.pairs, ...filed];
+  const pairs = mergePairs(all, frozen);
+  const fed = { name: 'feedback', pairs: feedback.pairs.length, sha256: hashOf(feedback.pairs) };
+  const learnt = mergePairs(filed, frozen).map((pair) => [identityOf(pair), pair.label, pair.group]);
+  return {
+    pairs,
+    key: hashOf([learnt, feedback.key && [feedback.key, frozen.map(pairKey).sort()]]),
+    data: [...files.map(({ record }) => record), ...(fed.pairs > 0 ? [fed] : [])],
+    frozen,
+    heldOut: mergePairs(all, []).length - pairs.length,
+  };
+}
