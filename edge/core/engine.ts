@@ -64,7 +64,7 @@ export function createEngine(host: Host, options: EngineOptions = {}): Engine {
   }
 
   return {
-    models: async () => (await manifests()).map(infoOf),
+    models: async () => (await manifests()).filter(({ kind }) => chinese || kind !== 'bimpm').map(infoOf),
     async countTokens(texts, options = {}) {
       const manifest = await choose(options);
       const lengths = await lengthsOf(manifest, acceptTexts(texts, await glossaryFor(options)));

@@ -152,7 +152,7 @@ export interface StoredCollection {
 }
 
 export interface Engine {
-  /** Reads manifests only. */
+  /** Those that this host can run. Reads manifests only. */
   models(): Promise<ModelInfo[]>;
   /** How many tokens each text has, at most the model's `max_tokens`. Loads the tokenizer but no weights. */
   countTokens(texts: readonly string[], options?: CheckOptions): Promise<number[]>;

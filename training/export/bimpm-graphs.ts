@@ -12,7 +12,7 @@ const TEXTS: Signature = { ...WORDS, characters: [INT32, ['batch', 'length', 'le
 
 const rows = (width: number): Signature[string] => [FLOAT, ['batch', 'length', width]];
 const isEncoders = (name: string): boolean =>
-  /^(words|characters|spelling|highway|context|head\.(mix|gamma))\b/.test(name);
+  /^(word_vectors|character_vectors|spelling|highway|context|head\.(mix|gamma))\b/.test(name);
 
 /** `elmo`, where the model has one, and for each voter `encoder<N>`, which reads texts, and `matcher<N>`, which reads pairs. */
 export function bimpmGraphs(config: BimpmConfig, voters: Weights[], elmo?: Weights): Exported {

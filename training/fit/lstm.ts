@@ -54,7 +54,9 @@ export function lstm(x: Tensor, kernel: Tensor, bias: Tensor, grid: Grid): Tenso
 function unrolledLstm(inputs: Tensor, kernel: Tensor, bias: Tensor): Tensor {
   let cell: Tensor = tf.zeros([inputs.shape[1] as number, bias.size / 4]);
   let state = cell;
-  const states = tf.unstack(inputs).map((input) => {
+  // TensorFlow.js cannot take the gradient of unstacking into one part.
+  const steps = inputs.shape[0] === 1 ? [inputs.squeeze([0])] : tf.unstack(inputs);
+  const states = steps.map((input) => {
     const [enter, candidate, keep, leave] = tf.split(tf.concat([input, state], 1).matMul(kernel).add(bias), 4, 1);
     cell = cell.mul(keep.sigmoid()).add(candidate.tanh().mul(enter.sigmoid()));
     state = cell.tanh().mul(leave.sigmoid());

@@ -32,13 +32,13 @@ export function initialBimpm(config: BimpmConfig, sizes: Sizes, random: Random):
   const { words, characterEmbedding, characterSize, size, perspectives, matchings } = config;
   const add = initializer(random);
   if (typeof words === 'number') {
-    add.uniform('words', [sizes.words, words], 0.5);
+    add.uniform('word_vectors', [sizes.words, words], 0.5);
   } else {
     add.uniform('head.mix', [ELMO_LAYERS], 0);
     add.uniform('head.gamma', [1], 0, 0.5);
   }
   const width = (typeof words === 'number' ? words : 2 * words.width) + 2 * characterSize;
-  add.uniform('characters', [sizes.characters, characterEmbedding], Math.sqrt(3));
+  add.uniform('character_vectors', [sizes.characters, characterEmbedding], Math.sqrt(3));
   add.highway('highway', width);
   for (const direction of DIRECTIONS) {
     add.lstm(`spelling.${direction}`, characterEmbedding, characterSize);
@@ -60,8 +60,8 @@ function mixLayers<T>(o: Ops<T>, layers: T[]): T {
 /** 3.1 and 3.2: each direction's context states. Without `elmo`, which is its layers, words have plain vectors. */
 export function encodeTexts<T>(o: Ops<T>, texts: Texts<T>, elmo: T[] | undefined, drop: Dropout<T> = noDropout): T[] {
   const { words, spellings, characters, wordIds, place } = texts;
-  const vectors = elmo ? mixLayers(o, elmo) : place(o.lookup('words', wordIds));
-  const spelled = place(lastStates(o, spellings, 'spelling', o.lookup('characters', characters)));
+  const vectors = elmo ? mixLayers(o, elmo) : place(o.lookup('word_vectors', wordIds));
+  const spelled = place(lastStates(o, spellings, 'spelling', o.lookup('character_vectors', characters)));
   const represented = highway(o, 'highway', drop('words', o.concat([vectors, spelled], -1)));
   return biLstm(words, 'context', drop('highway', represented)).map((rows) => drop('context', rows));
 }

@@ -1,0 +1,4 @@
+declare module '*/jieba_rs_wasm_bg.wasm' {
+  const compiled: WebAssembly.Module;
+  export default compiled;
+}
