@@ -1,4 +1,4 @@
-// Which artifacts a browser may download. Before it could, none were served, so an owner's own stay private by default.
+// Which artifacts a browser may download. Whatever holds an owner's own data is private unless they say otherwise.
 import { readCatalogue } from '../core/artifacts/model.ts';
 import { type ModelParts, manifestPaths, modelFiles, packFiles, readParts } from '../core/artifacts/parts.ts';
 import { KnowingError } from '../core/errors.ts';

@@ -20,8 +20,9 @@ export interface Downloads {
   read: ReadFile;
   /** ONNX Runtime's WebAssembly. */
   binary: Uint8Array;
-  total: number;
 }
+
+type Report = (progress: LoadProgress) => void;
 
 async function inParallel<T>(items: readonly T[], work: (item: T) => Promise<unknown>): Promise<void> {
   const queue = items.values();
@@ -52,11 +53,17 @@ async function readManifests(
   return { parts, held };
 }
 
-export async function downloadAll(
-  setup: Setup,
-  precision: Precision,
-  onProgress: (progress: LoadProgress) => void,
-): Promise<Downloads> {
+/** Counts the bytes of the files that are not cached. */
+async function progressOf(store: Store, files: Remote[], report: Report): Promise<(bytes: number) => void> {
+  const total = bytesOf(await store.missing(files));
+  let loaded = 0;
+  return (bytes) => {
+    loaded = Math.min(total, loaded + bytes);
+    report({ stage: 'downloading', loaded, total });
+  };
+}
+
+export async function downloadAll(setup: Setup, precision: Precision, report: Report): Promise<Downloads> {
   const store = await openStore(setup.artifacts, setup.key);
   const { parts, held } = await readManifests(store, setup);
   const remote = (file: ListedFile): Remote => ({ ...file, url: new URL(file.path, setup.artifacts).href });
@@ -69,15 +76,12 @@ export async function downloadAll(
   await store.keepOnly([binaryOf('webgpu'), binaryOf('wasm'), ...[...weights, ...pack].map(remote)]);
 
   const models = setup.defaults.verify === false ? [parts.model] : [parts.model, parts.verifier];
-  const listed = [...models.flatMap((manifest) => modelFiles(manifest, precision)), ...pack];
-  const files = [{ ...binaryOf(setup.runtime), path: '' }, ...listed.map((file) => ({ ...file, ...remote(file) }))];
-  const total = bytesOf(await store.missing(files));
-  let loaded = 0;
-  const onBytes = (count: number): void => {
-    loaded = Math.min(total, loaded + count);
-    onProgress({ stage: 'downloading', loaded, total });
-  };
-  await inParallel(files, async (file) => held.set(file.path, await store.get(file, onBytes)));
+  const files = [...models.flatMap((manifest) => modelFiles(manifest, precision)), ...pack];
+  const onBytes = await progressOf(store, [binaryOf(setup.runtime), ...files.map(remote)], report);
+  const [binary] = await Promise.all([
+    store.get(binaryOf(setup.runtime), onBytes),
+    inParallel(files, async (file) => held.set(file.path, await store.get(remote(file), onBytes))),
+  ]);
 
   /** The runtime copies a model's files, so they are let go. The pack stays, and is never asked of the network again. */
   const read: ReadFile = async (path, range) => {
@@ -87,7 +91,5 @@ export async function downloadAll(
     if (file) held.delete(path);
     return range ? bytes.subarray(range.offset, range.offset + range.length) : bytes;
   };
-  const binary = await read('');
-  held.delete('');
-  return { read, binary, total };
+  return { read, binary };
 }

@@ -16,7 +16,11 @@ let engine: Engine;
 const methods: Methods = {
   async load(setup) {
     const precision = PRECISIONS[setup.runtime];
-    const { read, binary, total } = await downloadAll(setup, precision, (progress) => reply({ progress }));
+    let total = 0;
+    const { read, binary } = await downloadAll(setup, precision, (progress) => {
+      total = progress.total;
+      reply({ progress });
+    });
     reply({ progress: { stage: 'starting', loaded: total, total } });
     engine = createEngine({ read, precision, open: await startRuntime(setup, binary) });
     const session = await engine.session(setup.defaults);

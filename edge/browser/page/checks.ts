@@ -59,7 +59,8 @@ function update(id: string, outcome: Outcome): void {
 
 /** Each model is named, so that trying things here enters none of the owner's experiments. */
 async function ask(id: string, texts: Pair, options: CheckOptions, signal: AbortSignal): Promise<void> {
-  const scorer = local.peek() ?? client();
+  const scorer = onDevice.peek() ? local.peek() : client();
+  if (!scorer) return;
   const began = performance.now();
   try {
     const verdict = await scorer.check(texts.text_a, texts.text_b, { ...options, model: id, explain: true, signal });

@@ -28,7 +28,7 @@ async function watchedFetch(url: string, init: RequestInit): Promise<Response> {
 function pacedFetch(): typeof watchedFetch {
   let next = 0;
   return async (url, init) => {
-    if (!key.peek()) await new Promise((resolve) => setTimeout(resolve, next - Date.now()));
+    if (!key.peek()) await new Promise((resolve) => setTimeout(resolve, Math.max(0, next - Date.now())));
     next = Date.now() + FILE_REQUEST_GAP_MS;
     return watchedFetch(url, init);
   };

@@ -35,12 +35,12 @@ function checkCall({ pair, options }: Request): string {
 
 export function clientSnippet(request: Request): string {
   const key = request.needsKey ? ', key: process.env.KNOWING_KEY' : '';
-  const setup = `const knowing = createClient({ url: ${json(request.url)}${key} });`;
+  const setup = `const url = ${json(request.url)};\nconst knowing = createClient({ url${key} });`;
   return `import { createClient } from "knowing/client";\n\n${setup}\n${checkCall(request)}`;
 }
 
 export function browserSnippet(request: Request): string {
   const key = request.needsKey ? ', key: "YOUR KEY"' : '';
-  const setup = `const knowing = await load({ url: ${json(request.url)}${key} });`;
+  const setup = `const url = ${json(request.url)};\nconst knowing = await load({ url${key} });`;
   return `import { load } from "knowing/browser";\n\n${setup}\n${checkCall(request)}`;
 }

@@ -55,7 +55,7 @@ function Unmatched({ pair, unmatched }: { pair: Pair; unmatched: Evidence['unmat
   }
   const none = unmatched.text_a.length + unmatched.text_b.length === 0;
   return (
-    <Part title="Unmatched words" hint={none ? 'none: each has a counterpart' : 'no counterpart in the other text'}>
+    <Part title="Unmatched words" hint={none ? 'none' : 'with no counterpart'}>
       <dl class="marked words">
         <dt>A</dt>
         <Marked text={pair.text_a} words={unmatched.text_a} />

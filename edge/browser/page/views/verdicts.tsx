@@ -48,7 +48,7 @@ function Meter({ verdict: { model, score, threshold: own } }: { verdict: Verdict
       <p>
         Threshold <strong>{cut.toFixed(2)}</strong>{' '}
         {threshold.value === undefined ? (
-          <small>the model's own; move the handle</small>
+          <small>drag the handle to move it</small>
         ) : (
           <button type="button" class="link" onClick={() => set(threshold, undefined)}>
             Reset to {own.toFixed(2)}
@@ -143,7 +143,9 @@ export function Verdicts(): VNode {
           ))}
         </div>
       )}
-      {absent.length > 0 && <p class="quiet">Not asked, since only the server runs them: {absent.join(', ')}.</p>}
+      {absent.length > 0 && (
+        <p class="quiet">Only the server runs {absent.join(' and ')}, and nothing is sent there.</p>
+      )}
     </section>
   );
 }
