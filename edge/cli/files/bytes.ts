@@ -1,3 +1,4 @@
+import { fstatSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -25,11 +26,12 @@ async function* explained(name: string, chunks: Source['chunks']): AsyncGenerato
   }
 }
 
+const sizeOf = (stats: Stats): number | undefined => (stats.isFile() ? stats.size : undefined);
+
 async function openRaw(path: string): Promise<Pick<Source, 'chunks' | 'size'>> {
-  if (path === '-') return { chunks: process.stdin };
+  if (path === '-') return { chunks: process.stdin, size: sizeOf(fstatSync(0)) };
   const file = await open(path);
-  const stats = await file.stat();
-  return { chunks: file.createReadStream(), size: stats.isFile() ? stats.size : undefined };
+  return { size: sizeOf(await file.stat()), chunks: file.createReadStream() };
 }
 
 /** Opens a file, or standard input for `-`, and unpacks it if it is gzipped. */

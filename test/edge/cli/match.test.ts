@@ -36,6 +36,13 @@ describe('a glossary file', () => {
     ['leave,PTO\n', /there is no term.*add one: term,aliases,definition/],
     ['term,other names\nleave,PTO\n', /no column is headed "aliases"/],
   ])('%j is refused', (content, message) => expect(readGlossary(file('bad.csv', content))).rejects.toThrow(message));
+
+  test('whose encoding is not clear names its own flag, which settles it', async () => {
+    const path = file('old.csv', Buffer.from('term,aliases\n\xd6\xd0,middle\n', 'latin1'));
+    await expect(readGlossary(path)).rejects.toThrow(/line 2 is not UTF-8.* --glossary-encoding /);
+    const args = ['check', '中', 'middle', '--no-verify', '--glossary', path, '--glossary-encoding', 'gb18030'];
+    expect((await knowing(args)).stdout).toMatch(/score 1.000/);
+  });
 });
 
 test('check --glossary --explain names the entries', async () => {
