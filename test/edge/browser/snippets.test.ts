@@ -5,16 +5,14 @@ import { clientSnippet, curlSnippet } from '../../../edge/browser/page/snippets.
 
 const AWKWARD = ["'", '"', '\\', '`id`', '$(id)', '$HOME', '!!', '\n', '\u2028', '\u202e', '\ud83d', '*/', '中文'];
 const text = fc.string({ unit: fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: 'binary', maxLength: 2 })) });
-const requests = fc
-  .sample(fc.record({ text_a: text, text_b: text }), { seed: 1, numRuns: 100 })
-  .map((pair) => ({ url: 'http://localhost', pair, options: { threshold: 0.7, explain: true }, needsKey: false }));
+const pairs = await fc.sample(fc.record({ text_a: text, text_b: text }), { seed: 1, numRuns: 100 });
+const options = { threshold: 0.7, explain: true };
+const requests = pairs.map((pair) => ({ url: 'http://localhost', pair, options, needsKey: false }));
 
 test.skipIf(process.platform === 'win32')('a shell hands curl the very texts', () => {
   const script = ['curl() { printf "%s\\0" "$5"; }', ...requests.map(curlSnippet)].join('\n');
   const bodies = spawnSync('sh', { input: script, encoding: 'utf8' }).stdout.split('\0').slice(0, -1);
-  expect(bodies.map((body) => JSON.parse(body))).toEqual(
-    requests.map(({ pair, options }) => ({ ...pair, ...options })),
-  );
+  expect(bodies.map((body) => JSON.parse(body))).toEqual(requests.map(({ pair }) => ({ ...pair, ...options })));
 });
 
 test('the TypeScript passes the very texts', async () => {
