@@ -20,7 +20,7 @@ export interface Asked {
 }
 
 /** An answer is recorded after it has gone, so prompt feedback can arrive first. */
-const WAITS_MS = [0, 25, 100, 300, 800];
+const WAITS_MS = [0, 25, 75, 200, 400];
 
 const INSERT = `INSERT INTO answers ${fromRows([
   ...['handle', 'request', 'created_at', 'key_sha256', 'model', 'version', 'score', 'paraphrase'],

@@ -15,6 +15,8 @@ import { scratchFolder } from '../../scratch.ts';
 import { freePairs, REVERSED, SAME } from '../api/http.ts';
 
 const state = scratchFolder();
+// What a server removes when its process exits is then removed with this folder.
+vi.stubEnv('TMPDIR', state);
 const keys = join(state, 'keys.json');
 const [owner, shop] = [await makeKey('owner', true), await makeKey('shop')];
 const secret = 'a-secret-of-this-test';
