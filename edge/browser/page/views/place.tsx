@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Knowing, LoadProgress } from '../../library.ts';
 import { device, restoreDevice, startDevice, stopDevice } from '../device.ts';
-import { access, connect, failure, key, pause } from '../server.ts';
+import { access, connect, failure, key, models, pause } from '../server.ts';
 import { Notice, set } from './controls.tsx';
 
 export const RUNTIME_NAMES = { webgpu: 'WebGPU', wasm: 'WASM' };
@@ -81,6 +81,7 @@ export function DeviceSwitch(): VNode {
 
 function KeyForm(): VNode {
   const typed = useSignal('');
+  const asker = models.value ? 'One of the models' : 'This server';
   function submit(event: Event): void {
     event.preventDefault();
     key.value = typed.value.trim();
@@ -90,8 +91,8 @@ function KeyForm(): VNode {
   return (
     <form class="notice warning key" onSubmit={submit}>
       <p role="alert">
-        {access.value === 'wrong key' ? 'The server does not know that key.' : 'This server needs a key.'} Its owner
-        makes one with <code>npm run keys</code>. The page forgets it when you leave.
+        {access.value === 'wrong key' ? 'The server does not know that key.' : `${asker} needs a key.`} Its owner makes
+        one with <code>npm run keys</code>. The page forgets it when you leave.
       </p>
       <label class="field">
         <span>API key</span>
