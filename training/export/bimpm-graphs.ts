@@ -4,8 +4,9 @@ import { type BimpmConfig, encodeTexts, matchTexts } from '../models/bimpm.ts';
 import { ELMO_LAYERS, elmoLayers } from '../models/elmo.ts';
 import type { Weights } from '../models/ops.ts';
 import { type Exported, exportGraphs, type GraphPlan, only } from './graphs.ts';
-import { onnxSequences, onnxTexts } from './onnx-sequences.ts';
+import { arrangeLstms, onnxSequences, onnxTexts } from './onnx-sequences.ts';
 import { FLOAT, INT32, type Signature } from './onnx-writer.ts';
+import { quantize } from './quantize.ts';
 
 const WORDS: Signature = { words: [INT32, ['batch', 'length']] };
 const TEXTS: Signature = { ...WORDS, characters: [INT32, ['batch', 'length', 'letters']] };
@@ -49,5 +50,5 @@ export function bimpmGraphs(config: BimpmConfig, voters: Weights[], elmo?: Weigh
       }),
     };
   });
-  return exportGraphs(plans);
+  return exportGraphs(plans, (weights) => arrangeLstms(quantize(weights)));
 }

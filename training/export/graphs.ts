@@ -46,10 +46,10 @@ const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
 export const only = (weights: Weights, isWanted: (name: string) => boolean): Weights =>
   new Map([...weights].filter(([name]) => isWanted(name)));
 
-export function exportGraphs(plans: Record<string, GraphPlan>): Exported {
+export function exportGraphs(plans: Record<string, GraphPlan>, store = quantize): Exported {
   const exported: Exported = { graphs: {}, files: new Map() };
   for (const [name, { weights, products, inputs, outputs, build }] of Object.entries(plans)) {
-    const external = layOut(name, quantize(weights));
+    const external = layOut(name, store(weights));
     for (const [file, bytes] of external.files) exported.files.set(file, bytes);
     const write = (file: string, how: Products): string => {
       const g = graphWriter(external);

@@ -20,7 +20,7 @@ const centred = (g: GraphWriter, levels: string): string =>
   g.node('Add', [g.node('Cast', [levels], { to: FLOAT }), scalar(g, -ZERO_POINT)]);
 
 /** Quantized `levels` as floats. */
-export const dequantized = (g: GraphWriter, levels: string, scale: string): string =>
+const dequantized = (g: GraphWriter, levels: string, scale: string): string =>
   g.node('Mul', [centred(g, levels), scale]);
 
 export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: Products): Ops<string> {

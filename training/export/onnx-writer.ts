@@ -6,7 +6,7 @@ import type { Stored } from './quantize.ts';
 const { onnx } = proto;
 type TensorProto = proto.onnx.ITensorProto;
 
-export const { FLOAT, UINT8, INT32, INT64 } = onnx.TensorProto.DataType;
+export const { FLOAT, UINT8, INT8, INT32, INT64 } = onnx.TensorProto.DataType;
 
 /** A host reads and hashes one file at a time, so small files keep its peak of memory low. */
 const FILE_BYTES = 8 * 2 ** 20;
@@ -21,6 +21,7 @@ export type Signature = Record<string, [type: number, dims: (number | string)[]]
 function typeOf(data: Stored['data']): number {
   if (data instanceof Float32Array) return FLOAT;
   if (data instanceof Uint8Array) return UINT8;
+  if (data instanceof Int8Array) return INT8;
   return data instanceof Int32Array ? INT32 : INT64;
 }
 

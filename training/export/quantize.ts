@@ -10,7 +10,7 @@ import { isHead, type Weight, type Weights } from '../models/ops.ts';
 export const ZERO_POINT = 128;
 
 export interface Stored {
-  data: Float32Array | Uint8Array | Int32Array | BigInt64Array;
+  data: Float32Array | Uint8Array | Int8Array | Int32Array | BigInt64Array;
   shape: number[];
 }
 

@@ -41,10 +41,10 @@ export function initialBimpm(config: BimpmConfig, sizes: Sizes, random: Random):
   add.uniform('character_vectors', [sizes.characters, characterEmbedding], Math.sqrt(3));
   add.highway('highway', width);
   for (const direction of DIRECTIONS) {
-    add.lstm(`spelling.${direction}`, characterEmbedding, characterSize);
-    add.lstm(`context.${direction}`, width, size);
+    add.lstm(`spelling.lstm.${direction}`, characterEmbedding, characterSize);
+    add.lstm(`context.lstm.${direction}`, width, size);
     for (const matching of matchings) add.uniform(`head.${matching}.${direction}`, [perspectives, size], 0.3);
-    add.lstm(`aggregation.${direction}`, 2 * matchings.length * perspectives, size);
+    add.lstm(`aggregation.lstm.${direction}`, 2 * matchings.length * perspectives, size);
   }
   add.dense('hidden', 4 * size, 2 * size);
   add.dense('head.classes', 2 * size, 2);
@@ -61,9 +61,9 @@ function mixLayers<T>(o: Ops<T>, layers: T[]): T {
 export function encodeTexts<T>(o: Ops<T>, texts: Texts<T>, elmo: T[] | undefined, drop: Dropout<T> = noDropout): T[] {
   const { words, spellings, characters, wordIds, place } = texts;
   const vectors = elmo ? mixLayers(o, elmo) : place(o.lookup('word_vectors', wordIds));
-  const spelled = place(lastStates(o, spellings, 'spelling', o.lookup('character_vectors', characters)));
+  const spelled = place(lastStates(o, spellings, 'spelling.lstm', o.lookup('character_vectors', characters)));
   const represented = highway(o, 'highway', drop('words', o.concat([vectors, spelled], -1)));
-  return biLstm(words, 'context', drop('highway', represented)).map((rows) => drop('context', rows));
+  return biLstm(words, 'context.lstm', drop('highway', represented)).map((rows) => drop('context', rows));
 }
 
 /**
@@ -81,7 +81,10 @@ export function matchTexts<T>(
     const sides = sidesOf(o, words, context[index], direction);
     return matchings.map((matching) => MATCHINGS[matching](o, sides, o.weight(`head.${matching}.${direction}`)));
   });
-  const aggregated = drop('aggregation', lastStates(o, words, 'aggregation', drop('matching', o.concat(matched, -1))));
+  const aggregated = drop(
+    'aggregation',
+    lastStates(o, words, 'aggregation.lstm', drop('matching', o.concat(matched, -1))),
+  );
   const hidden = o.tanh(o.dense('hidden', o.concat([aggregated, opposite(o, aggregated)], -1)));
   const [different, same] = o.split(o.dense('head.classes', drop('prediction', hidden)), 2, 1);
   const [oneOrder, otherOrder] = o.split(o.sub(same, different), 2, 0);

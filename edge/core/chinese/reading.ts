@@ -1,7 +1,7 @@
 import type { Segmenter } from '../host.ts';
 import { fitWindow } from '../text/window.ts';
 import type { Pair, Warning } from '../types.ts';
-import { createSpeller, type Speller, UNKNOWN, type Vocabulary, wordsOf } from './words.ts';
+import { createSpeller, type Speller, type Vocabulary, wordsOf } from './words.ts';
 
 /** A word in a third script. One letter alone, as in "α射线", is a symbol. */
 const FOREIGN_WORD = /(?:(?![\p{Script=Latin}\p{Script=Han}\p{Script=Common}])\p{L}\p{M}*){2}/u;
@@ -26,8 +26,8 @@ export interface ChineseReader extends Speller {
 export function createReader(vocabulary: Vocabulary, cut: Segmenter): ChineseReader {
   const speller = createSpeller(vocabulary);
   const { simplified } = vocabulary;
-  const unreadIn = (words: string[]): string =>
-    words.flatMap((word) => [...word].filter((character) => speller.spell(character)[0] === UNKNOWN)).join('');
+  const known = new Set(vocabulary.characters);
+  const unreadIn = (words: string[]): string => words.join('').replace(/./gsu, (one) => (known.has(one) ? '' : one));
   return {
     ...speller,
     wordsOf: (text) => wordsOf(text, cut, simplified),

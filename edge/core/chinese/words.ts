@@ -19,6 +19,9 @@ export interface Vocabulary {
   words: string[];
 }
 
+/** Jieba's memory grows with its input and never shrinks, so it gets a long text in stretches that end where words do. */
+const STRETCH = /.{1,2000}(?:[ ,。]|$)|.{1,2000}/gsu;
+
 function pieces(word: string): string[] {
   if (word.length <= WORD_LENGTH) return [word];
   return word.match(new RegExp(`.{1,${WORD_LENGTH}}`, 'gsu')) as string[];
@@ -27,9 +30,11 @@ function pieces(word: string): string[] {
 /** Jieba's words of a clean text, in simplified characters and lower case. Clean-up has folded full-width forms. */
 export function wordsOf(text: string, cut: Segmenter, simplified: Simplified): string[] {
   const folded = text.toLowerCase().replace(/\p{Script=Han}/gu, (character) => simplified[character] ?? character);
-  return cut(folded, true)
-    .filter((word) => word !== ' ')
-    .flatMap(pieces);
+  return (folded.match(STRETCH) ?? []).flatMap((stretch) =>
+    cut(stretch, true)
+      .filter((word) => word !== ' ')
+      .flatMap(pieces),
+  );
 }
 
 export interface Speller {

@@ -142,6 +142,7 @@ describe('npm run data', () => {
     await publish('mqp', SOURCES.mqp[0]);
     requests.length = 0;
     expect([(await run([])).status, requests]).toEqual([0, [broken]]);
-    for (const name of Object.keys(SOURCES)) expect((await loadSet(name, 'test', folder)).length).toBeGreaterThan(99);
+    for (const name of Object.keys(SOURCES))
+      expect((await loadSet(name, name === 'afqmc' ? 'validation' : 'test', folder)).length).toBeGreaterThan(99);
   });
 });

@@ -167,6 +167,13 @@ describe('each set is read as its publisher wrote it', () => {
     });
   });
 
+  test('bq has no header and no quoting, and its train loses the pairs of its other splits', async () => {
+    const files = [['"借款|借钱|1', '还款|怎么还|0', '额度|利息|0'], ['怎么还？|还款|1'], ['利息|利率|1']];
+    const parts = await allSplits('bq', folderWith({ bq: files }));
+    expect(parts.map(brief)).toEqual([['"借款|借钱|1', '额度|利息|0'], ['怎么还？|还款|1'], ['利息|利率|1']]);
+    await expect(loadSet('bq', 'test', root)).rejects.toThrow(/train\.tsv\.gz is missing\. Write to its publisher/);
+  });
+
   test('clinical-sts calls 0-2 "no" and validates on a tenth of train', async () => {
     const files = [many(60, (i) => `a${i}|b${i}|${i % 6}`), ['p|q', 'r|s', 't|u'], ['2', '2.5', '3']];
     const [train, validation, held] = await allSplits('clinical-sts', folderWith({ 'clinical-sts': files }));
@@ -241,7 +248,16 @@ describe.skipIf(!process.env.KNOWING_DATA)('the public sets (skipped unless KNOW
   );
 
   test('published test splits are whole', async () => {
-    const sizes = { parade: 1357, mrpc: 1725, qqp: 10_000, paws: 8000, stsb: 1379, sick: 4927, biosses: 100 };
+    const sizes = {
+      parade: 1357,
+      mrpc: 1725,
+      qqp: 10_000,
+      paws: 8000,
+      stsb: 1379,
+      sick: 4927,
+      biosses: 100,
+      bq: 10_000,
+    };
     for (const [name, size] of Object.entries(sizes)) expect((await loadSet(name, 'test')).length).toBe(size);
   });
 });
