@@ -7,6 +7,7 @@ import { markdownTable } from '../training/evaluate/figures.ts';
 import { loadMix } from '../training/recipes/mix.ts';
 import type { Mix } from '../training/recipes/recipe.ts';
 import { measureCheck } from './bench/check.ts';
+import { measureChinese } from './bench/chinese.ts';
 import { measureWorkerCost } from './bench/cost.ts';
 import { measureWorkerMemory } from './bench/memory.ts';
 import { measureOriginThroughput } from './bench/origin.ts';
@@ -24,6 +25,7 @@ interface Inputs {
 /** Each part gives the rows of one table. */
 const PARTS: Record<string, (inputs: Inputs) => Promise<object[]>> = {
   check: measureCheck,
+  chinese: measureChinese,
   memory: measureWorkerMemory,
   async cost(inputs) {
     const { verified, unverified, ...about } = await measureWorkerCost(inputs);

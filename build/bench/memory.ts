@@ -5,6 +5,7 @@ import type { Pair } from '../../edge/core/types.ts';
 import { type MemoryProbe, type MemorySample, probeMemory } from '../serving/memory-probe.ts';
 import { samplePairs } from '../serving/sample-pairs.ts';
 import { startWorkers, type WorkersOptions } from '../serving/workerd.ts';
+import { exerciseChinese } from './chinese.ts';
 
 export interface WorkerMemory {
   /** The Worker's name. The public one comes first. */
@@ -48,6 +49,7 @@ async function coldLoadAndLongestInput(
   const english = (await client.models()).filter(({ language }) => language === 'en').map(({ id }) => id);
   const models = only === undefined ? english : [only];
   await Promise.all(models.map((model) => client.check('Turn on the alarm.', 'Switch the alarm on.', { model })));
+  if (only === undefined) await exerciseChinese(url);
   await Promise.all(probes.map((probe) => probe.offGrowth()));
   const unverified = createClient({ url, model: models[0], verify: false, retries: 0 });
   for (let first = 0; first < pairs.length; first += PAIRS_A_REQUEST) {

@@ -26,9 +26,16 @@ interface HeapUsage {
 
 const MIB = 2 ** 20;
 
-/** V8's figures leave out shared WASM memory, which ONNX Runtime's is, so each one is noted as it is made. */
+/** V8's figures leave out WASM memory, so each one is noted as it is made: ONNX Runtime's in script, Jieba's by its module. */
 const WATCH_WASM = `{
   const memories = (globalThis.wasmMemories = []);
+  WebAssembly.Instance = class extends WebAssembly.Instance {
+    constructor(module, imports) {
+      super(module, imports);
+      const { memory } = this.exports;
+      if (memory && !memories.includes(memory)) memories.push(memory);
+    }
+  };
   WebAssembly.Memory = class extends WebAssembly.Memory {
     constructor(limits) { super(limits); memories.push(this); }
     grow(pages) { const before = super.grow(pages); debugger; return before; }

@@ -1,9 +1,9 @@
-// Runs the two Workers in workerd, as their wrangler files describe them. `wrangler dev` would add a proxy, a file
+// Runs the Workers in workerd, as their wrangler files describe them. `wrangler dev` would add a proxy, a file
 // watcher and state on disk that two instances would fight over.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from 'miniflare';
 import { unstable_readConfig as readConfig } from 'wrangler';
@@ -11,10 +11,11 @@ import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
 import { requireFolder } from '../../edge/origin/server.ts';
 import { BUCKET_BINDING } from '../../edge/worker/bucket.ts';
 import { DATABASE_BINDING } from '../../edge/worker/settings.ts';
+import { companionConfigs } from './companions.ts';
 import { declaredDatabase, migrate } from './database.ts';
 import { persistDatabase } from './local-state.ts';
 import { packObjects } from './r2.ts';
-import { MAIN_CONFIG, ROOT, VERIFIER_CONFIG } from './wrangler.ts';
+import { MAIN_CONFIG, ROOT } from './wrangler.ts';
 
 export interface WorkersOptions {
   /** @default 0, a free port */
@@ -34,16 +35,15 @@ export interface WorkersOptions {
 
 export interface Workers {
   url: string;
-  /** The names of the public Worker and of the verifier's. */
+  /** The names of the public Worker and of those that it binds. */
   names: string[];
   inspectorUrl(): Promise<URL>;
   stop(): Promise<void>;
 }
 
-const WASM = 'onnxruntime-web/ort-wasm-simd-threaded.wasm';
-
 /** What wrangler uploads, made with its bundler and its conditions, but in memory. */
 export async function modulesOf(entry: string): Promise<object[]> {
+  const wasm = new Set<string>();
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -52,13 +52,25 @@ export async function modulesOf(entry: string): Promise<object[]> {
     format: 'esm',
     target: 'es2024',
     conditions: ['workerd', 'worker', 'browser'],
-    external: ['cloudflare:*', 'node:*', WASM],
+    external: ['cloudflare:*', 'node:*'],
+    plugins: [
+      {
+        name: 'compiled WASM',
+        setup: ({ onResolve }) =>
+          onResolve({ filter: /\.wasm$/ }, ({ path, importer }) => {
+            wasm.add(createRequire(importer).resolve(path));
+            return { path: `./${basename(path)}`, external: true };
+          }),
+      },
+    ],
   });
-  const wasm = await readFile(createRequire(import.meta.url).resolve(WASM));
-  return [
-    { type: 'ESModule', path: join(ROOT, 'worker.js'), contents: outputFiles[0].text },
-    { type: 'CompiledWasm', path: join(ROOT, WASM), contents: wasm },
-  ];
+  const compiled = [...wasm].map(async (file) => ({
+    type: 'CompiledWasm',
+    path: join(ROOT, basename(file)),
+    contents: await readFile(file),
+  }));
+  const script = { type: 'ESModule', path: join(ROOT, 'worker.js'), contents: outputFiles[0].text };
+  return [script, ...(await Promise.all(compiled))];
 }
 
 async function workerOf(configPath: string, artifacts?: string, vars = {}): Promise<V4WorkerOptions> {
@@ -90,13 +102,13 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
   } as V4WorkerOptions;
 }
 
-/** The public Worker and the verifier's, bundled and bound. */
+/** The public Worker and those that hold models for it, bundled and bound. */
 export async function describeWorkers({ artifacts, vars, r2 }: WorkersOptions = {}): Promise<V4WorkerOptions[]> {
-  const [main, verifier] = await Promise.all([
+  const [main, ...companions] = await Promise.all([
     workerOf(MAIN_CONFIG, artifacts, vars),
-    workerOf(VERIFIER_CONFIG, artifacts),
+    ...companionConfigs().map((config) => workerOf(config, artifacts)),
   ]);
-  return [r2 === undefined ? main : { ...main, r2Buckets: [BUCKET_BINDING] }, verifier];
+  return [r2 === undefined ? main : { ...main, r2Buckets: [BUCKET_BINDING] }, ...companions];
 }
 
 /** The bucket is a temporary copy, which goes when Miniflare stops. */

@@ -8,6 +8,7 @@ import { Problem, problemResponse } from '../api/problem.ts';
 import { expire } from '../api/records/expiry.ts';
 import { createEngine } from '../core/engine.ts';
 import type { Engine } from '../core/types.ts';
+import { type ChineseBinding, remoteChinese, withChineseCalls } from './chinese-link.ts';
 import { REQUEST_DEADLINE_MS, within } from './deadline.ts';
 import { keepInIsolate } from './host.ts';
 import { playground } from './playground.ts';
@@ -20,7 +21,10 @@ const COST_IN_FLIGHT = 40_000;
 const BODY_BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
 const resident = keepInIsolate((host, hold) =>
-  createEngine(host, { openVerifier: (name) => hold(openRemoteVerifier(env.VERIFIER as VerifierService, name)) }),
+  createEngine(host, {
+    openVerifier: (name) => hold(openRemoteVerifier(env.VERIFIER as VerifierService, name)),
+    chinese: remoteChinese(env.CHINESE as ChineseBinding | undefined),
+  }),
 );
 
 const engine: Engine = {
@@ -58,7 +62,7 @@ export default {
       address: request.headers.get('CF-Connecting-IP') ?? undefined,
       release: env.RELEASE as string | undefined,
     };
-    const response = withVerifierCalls(async () => app.fetch(request, deployment));
+    const response = withVerifierCalls(() => withChineseCalls(async () => app.fetch(request, deployment)));
     // When the client leaves, the request must still finish what others wait for and give back its leases.
     waitUntil(response);
     return within(REQUEST_DEADLINE_MS, response, tooSlow);

@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createTestHarness, unstable_readConfig as readConfig } from 'wrangler';
 import { measureWorkerMemory } from '../../build/bench/memory.ts';
+import { companionConfigs } from '../../build/serving/companions.ts';
 import { MAIN_CONFIG, VERIFIER_CONFIG } from '../../build/serving/wrangler.ts';
 import { bearer, call, expectProblem, freePairs, SAME } from '../edge/api/http.ts';
 import { scratchFolder } from '../scratch.ts';
@@ -76,7 +77,9 @@ describe('a deployment', () => {
   });
 
   test("wrangler's own build answers from its assets, and gives none of them away", async () => {
-    const harness = createTestHarness({ workers: [{ configPath: MAIN_CONFIG }, { configPath: VERIFIER_CONFIG }] });
+    const harness = createTestHarness({
+      workers: [MAIN_CONFIG, ...companionConfigs()].map((configPath) => ({ configPath })),
+    });
     onTestFinished(harness.close);
     const { origin } = (await harness.listen()).url;
     expect((await call(origin, '/v1/paraphrase', { ...SAME, explain: true })).body.evidence).toHaveProperty('verifier');

@@ -1,3 +1,4 @@
+import { inEnglishQuantities } from '../../chinese/quantities.ts';
 import { readDate, readTime, spellIsoDate } from './calendar.ts';
 import type { Piece } from './code.ts';
 import { readIdentifier } from './identifiers.ts';
@@ -40,7 +41,7 @@ export function mentionsIn(pieces: Piece[]): Mention[] {
 
 /** A text's literals among its other words, which are lower-cased. */
 function itemsIn(prose: string): Item[] {
-  const tokens = tokenize(prose).flatMap(spellIsoDate);
+  const tokens = tokenize(inEnglishQuantities(prose)).flatMap(spellIsoDate);
   const items: Item[] = [];
   for (let at = 0; at < tokens.length; ) {
     const match = readNumeric(tokens, at);
