@@ -19,6 +19,7 @@ import { compareQuality, type Exam, type Quality, type Sides } from './quality.t
 import { timeChecks } from './speed.ts';
 import type { Stages } from './stages.ts';
 import type { Release } from './store.ts';
+import { workerSettings } from './uploads.ts';
 import { measureMemory } from './workers.ts';
 
 /** The most pairs from each validation set, and how many pairs are timed. */
@@ -123,37 +124,40 @@ async function compare(task: Task, both: Sides<string>, profile: Profile, scratc
   return { ...quality, leftOut, cpuMs: { live, candidate } };
 }
 
-async function measure(
-  tasks: Task[],
-  folders: Required<Sides<string>>,
-  profile: Profile,
-  scratch: string,
-): Promise<Evaluation> {
-  const models: ModelFigures[] = [];
-  for (const task of tasks) {
-    const sides = <Key extends keyof Described>(key: Key): Sides<Described[Key]> => ({
-      live: task.model.live?.[key],
-      candidate: task.model.candidate[key],
-    });
-    const comparison = task.exams.length > 0 ? await compare(task, folders, profile, scratch) : undefined;
-    models.push({ id: task.id, version: sides('version'), bytes: sides('bytes'), terms: sides('terms'), comparison });
-  }
-  const candidate = await measureMemory(folders.candidate);
-  const live = folders.live === folders.candidate ? candidate : await measureMemory(folders.live);
-  return { models, memoryMiB: { live, candidate } };
+async function examine(stages: Stages, task: Task, folders: Sides<string>, profile: Profile): Promise<ModelFigures> {
+  const { id, model, exams } = task;
+  const sides = <Key extends keyof Described>(key: Key): Sides<Described[Key]> => ({
+    live: model.live?.[key],
+    candidate: model.candidate[key],
+  });
+  const figures = { id, version: sides('version'), bytes: sides('bytes'), terms: sides('terms') };
+  if (exams.length === 0) return figures;
+  const { result } = await stages.run({
+    stage: 'evaluate',
+    subject: `${id} ${model.candidate.version} against ${model.live?.version ?? 'no live version'}`,
+    inputs: task,
+    make: (scratch) => compare(task, folders, profile, scratch),
+  });
+  return { ...figures, comparison: result };
+}
+
+async function compareMemory(candidate: Release, live: Release): Promise<Evaluation['memoryMiB']> {
+  const used = await measureMemory(candidate.folder);
+  return { live: live.id === candidate.id ? used : await measureMemory(live.folder), candidate: used };
 }
 
 export async function evaluate(stages: Stages, candidate: Release, live: Release, how: Examining): Promise<Evaluation> {
   const before = await describeModels(live);
-  const tasks: Task[] = [];
+  const models: ModelFigures[] = [];
   for (const [id, now] of await describeModels(candidate)) {
-    tasks.push(await taskFor(id, { live: before.get(id), candidate: now }, how));
+    const task = await taskFor(id, { live: before.get(id), candidate: now }, how);
+    models.push(await examine(stages, task, { live: live.folder, candidate: candidate.folder }, how.profile));
   }
-  const { result } = await stages.run({
+  const { result: memoryMiB } = await stages.run({
     stage: 'evaluate',
-    subject: `${candidate.id} against ${live.id}`,
-    inputs: [candidate.id, live.id, tasks],
-    make: (scratch) => measure(tasks, { live: live.folder, candidate: candidate.folder }, how.profile, scratch),
+    subject: "the Workers' memory",
+    inputs: [candidate.id, live.id, workerSettings()],
+    make: () => compareMemory(candidate, live),
   });
-  return result;
+  return { models, memoryMiB };
 }

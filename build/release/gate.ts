@@ -90,7 +90,7 @@ function comparisonFindings({ results, int8, cpuMs }: Comparison, frozenMetrics:
       return { criterion: 'frozen', ...drop(what, figure(result, metric), limits, 'frozenDrop') };
     }),
   );
-  const same = `the int8 and float graphs agree on ${int8.agreement} of ${int8.pairs} pairs`;
+  const same = `the int8 and float graphs agree on a share of ${int8.agreement.toFixed(3)} of ${int8.pairs} pairs`;
   const agreement: Finding = {
     criterion: 'int8',
     passed: int8.agreement >= limits.int8Agreement,

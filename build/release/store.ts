@@ -15,6 +15,8 @@ import {
 import type { Provenance } from './card.ts';
 import { copyFolder, filesIn, flush, replaceJson } from './files.ts';
 
+const PARTIAL = '.partial';
+
 export interface Release extends ReleaseManifest {
   /** Where it is: among the releases, or still in the work folder. */
   folder: string;
@@ -38,21 +40,23 @@ async function discard(releases: string, id: string): Promise<void> {
 }
 
 /** Copies a release into its own read-only folder, unless a sound copy is there. Nothing serves it yet. */
-export async function storeRelease(releases: string, { id, folder }: Release): Promise<Release> {
+export async function storeRelease(releases: string, release: Release): Promise<Release> {
+  const { id, folder } = release;
   const stored = await openRelease(releases, id).catch(() => undefined);
   if (stored) return stored;
-  const partial = join(releases, '.partial');
+  const partial = join(releases, PARTIAL);
   await rm(partial, { recursive: true, force: true });
   await copyFolder(folder, partial);
   for (const name of await filesIn(partial)) {
     await flush(join(partial, name));
     await chmod(join(partial, name), 0o444);
   }
-  await discard(releases, id);
-  await rename(partial, join(releases, id));
-  return openRelease(releases, id).catch((cause) => {
+  await verifyRelease(releases, PARTIAL).catch((cause) => {
     throw new Error(`The candidate changed after it was exported. Run again with --fresh. ${cause.message}`, { cause });
   });
+  await discard(releases, id);
+  await rename(partial, join(releases, id));
+  return { ...release, folder: join(releases, id) };
 }
 
 export const writePointer = (releases: string, pointer: Pointer): Promise<void> =>

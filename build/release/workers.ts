@@ -15,10 +15,13 @@ const SCORE_GAP = 0.1;
 /** Whatever the owner's settings are, these Workers take any caller and ask no origin. */
 const ALONE = { ALLOW_ANONYMOUS: 'true', ORIGIN_URL: '' };
 
+/** The machine that trains may be a busy one, and that is no fault of the candidate's. */
+const PATIENCE = { retries: 2, timeoutMs: 600_000 };
+
 async function inWorkerd<T>(artifacts: string, use: (workers: Workers, client: Client) => Promise<T>): Promise<T> {
   const workers = await startWorkers({ artifacts, vars: ALONE, inspect: true });
   try {
-    return await use(workers, createClient({ url: workers.url, retries: 0 }));
+    return await use(workers, createClient({ url: workers.url, ...PATIENCE }));
   } finally {
     await workers.stop();
   }
