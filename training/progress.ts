@@ -1,4 +1,5 @@
 import { SingleBar } from 'cli-progress';
+import { duration } from '../edge/core/duration.ts';
 import { slices } from './fit/schedule.ts';
 
 export interface Progress {
@@ -10,6 +11,7 @@ export interface Progress {
 export function startProgress(title: string, total: number, done = 0): Progress {
   const bar = new SingleBar({
     format: '{title} [{bar}] {value}/{total}, {eta_formatted} left {note}',
+    formatTime: duration,
     barsize: 20,
     etaBuffer: 50,
     noTTYOutput: true,

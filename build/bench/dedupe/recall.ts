@@ -10,9 +10,9 @@ import { mapWithProgress } from '../../../training/progress.ts';
 import { bankingTexts, pairsWithin, type Setup } from './setup.ts';
 
 const SAMPLE = 1000;
-/** Verifying all half a million pairs takes five hours. The bands show how few duplicates are left down here. */
-const FLOOR = 0.55;
-const BANDS = [0.8, 0.75, 0.7, 0.65, 0.6, FLOOR];
+/** All half a million pairs would take five hours. Duplicates below this are not counted, so a share is an upper bound. */
+const FLOOR = 0.5;
+const BANDS = [0.8, 0.75, 0.7, 0.65, 0.6, 0.55, FLOOR];
 
 interface Checked {
   first: number;

@@ -1,7 +1,8 @@
 import cliProgress from 'cli-progress';
+import { duration } from '../../core/duration.ts';
 import { counted } from './text.ts';
 
-const { Format, Presets, SingleBar } = cliProgress;
+const { Presets, SingleBar } = cliProgress;
 
 /** A short job shows nothing, and a log gets a line now and then instead of a bar. */
 const TERMINAL_DELAY_MS = 1000;
@@ -13,7 +14,7 @@ export type Advance = (done: number, share?: number) => void;
 function describe(noun: string, elapsedMs: number, done: number, share?: number): string {
   const pace = `${counted(done, noun)}, ${Math.round((1000 * done) / elapsedMs)} a second`;
   if (!share) return pace;
-  const left = Format.TimeFormat(Math.ceil((elapsedMs * (1 - share)) / share / 1000), { autopaddingChar: '' }, 1);
+  const left = duration((elapsedMs * (1 - share)) / share / 1000);
   return `${Math.floor(100 * share)}%, ${pace}, ${left} left`;
 }
 

@@ -1,18 +1,14 @@
 import { literalKey } from './literal-key.ts';
 import { dot, type Neighbour, type VectorIndex } from './neighbours.ts';
 
+/** The cosine below which no text is worth the model's time. */
+const MIN_COSINE = 0.5;
 /** How many of the latest texts with the same literals are searched. */
 const SAME_LITERALS = 256;
 
 export interface Encoded {
   text: string;
   vector: Float32Array;
-}
-
-/** How many earlier texts each of the two searches offers, and the cosine below which it offers none. */
-export interface Reach {
-  count: number;
-  minCosine: number;
 }
 
 /** Earlier texts that a new one may duplicate. */
@@ -24,9 +20,10 @@ export interface Candidates {
 
 /**
  * Searches by vector. Among a thousand rows like "Invoice 1041 is overdue", a row's nearest vectors are those of other
- * invoices and not that of its own rewording, so the texts with the same literals are searched too.
+ * invoices and not that of its own rewording, so the texts with the same literals are searched too. Each of the
+ * two searches offers up to `count`.
  */
-export function candidatesIn(index: VectorIndex, { count, minCosine }: Reach): Candidates {
+export function candidatesIn(index: VectorIndex, count: number): Candidates {
   const byLiterals = new Map<string, { id: number; vector: Float32Array }[]>();
   return {
     add(id, { text, vector }) {
@@ -39,7 +36,7 @@ export function candidatesIn(index: VectorIndex, { count, minCosine }: Reach): C
         .map((other): Neighbour => ({ id: other.id, cosine: dot(vector, other.vector) }))
         .sort((a, b) => b.cosine - a.cosine);
       const near = [...alike.slice(0, count), ...index.nearest(vector, count)];
-      return [...new Set(near.filter(({ cosine }) => cosine >= minCosine).map(({ id }) => id))];
+      return [...new Set(near.filter(({ cosine }) => cosine >= MIN_COSINE).map(({ id }) => id))];
     },
   };
 }

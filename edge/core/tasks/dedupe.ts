@@ -3,8 +3,8 @@ import { candidatesIn } from './candidates.ts';
 import { dot, exactIndex } from './neighbours.ts';
 import { createSieve, type DedupeOptions, type Entry, type Sieve } from './sieve.ts';
 
-/** How many kept texts each search offers, and the cosine below which none is worth the model's time. */
-const REACH = { count: 8, minCosine: 0.6 };
+/** How many kept texts each search offers. */
+const CANDIDATES = 8;
 /** After this many checks a text tries no further group, so that it costs about as much in a big file as in a small. */
 const PATIENCE = 4;
 /** How many of a group's duplicates must agree with a newcomer. The bound keeps a huge group from costing its square. */
@@ -83,7 +83,7 @@ export async function dedupe(
   options: DedupeOptions = {},
 ): Promise<Duplicates> {
   const sieve = createSieve(session, texts, options);
-  const candidates = candidatesIn(options.index ?? exactIndex(), REACH);
+  const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
   const clusters: Member[][] = [];
   for await (const entry of sieve.entries()) {
     const near = candidates.find(entry).map((id) => clusters[id]);

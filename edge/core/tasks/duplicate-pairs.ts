@@ -4,7 +4,7 @@ import { exactIndex } from './neighbours.ts';
 import { createSieve, type DedupeOptions, type Entry } from './sieve.ts';
 
 /** Wider than the search for a group, which stops at its first success. */
-const REACH = { count: 32, minCosine: 0.6 };
+const CANDIDATES = 32;
 
 export interface DuplicatePair {
   /** The index of the earlier text. */
@@ -29,7 +29,7 @@ export async function duplicatePairs(
   options: DedupeOptions = {},
 ): Promise<DuplicatePairs> {
   const sieve = createSieve(session, texts, options);
-  const candidates = candidatesIn(options.index ?? exactIndex(), REACH);
+  const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
   const earlier: Entry[] = [];
   const pairs: DuplicatePair[] = [];
   for await (const entry of sieve.entries()) {
