@@ -60,13 +60,14 @@ const figure = ({ live, candidate }: Result, metric: string): Figures => ({
 });
 
 function validationFindings(sets: Result[], limits: Limits): Finding[] {
-  if (sets.length === 0) return [];
   const criterion = 'validation';
-  const overall = ['accuracy', 'auc'].map((metric): Finding => {
-    const figures = sets.map((set) => figure(set, metric));
+  const overall = Object.entries({ accuracy: 'accuracy', auc: 'AUC' }).flatMap(([metric, name]): Finding[] => {
+    // A set of one class has no AUC.
+    const figures = sets.filter(({ live }) => live?.[metric] !== undefined).map((set) => figure(set, metric));
+    if (figures.length === 0) return [];
     const means = { live: mean(figures.map(({ live }) => live)), candidate: mean(figures.map((one) => one.candidate)) };
-    const what = `mean ${metric === 'auc' ? 'AUC' : metric} of ${sets.length === 1 ? sets[0].name : `${sets.length} sets`}`;
-    return { criterion, ...drop(what, means, limits, 'validationDrop') };
+    const what = `mean ${name} of ${figures.length} ${figures.length === 1 ? 'set' : 'sets'}`;
+    return [{ criterion, ...drop(what, means, limits, 'validationDrop') }];
   });
   const fallen = sets
     .filter(({ p = 1 }) => p < CHANCE)

@@ -57,6 +57,10 @@ test.each([
 test.each([
   [({ sets }) => each(sets, { accuracy: 0.77 }), /^validation: mean accuracy of 5 sets went from 0.800 to 0.770/],
   [({ sets }) => each(sets, { auc: 0.85 }), /^validation: mean AUC .*gate.validationDrop allows a fall of 0.02/],
+  [
+    ({ sets }) => each(sets, { auc: 0.878 }) && Object.assign(sets[0], { live: {}, candidate: {} }),
+    /^validation: mean AUC of 4 sets went from 0.900/,
+  ],
   [({ sets }) => fall(sets[1], 0.001), /^validation: accuracy on qqp .*gate.setDrop/],
   [({ suite }) => each([suite], { accuracy: 0.77 }), /^suite: /],
   [({ frozen }) => each([frozen], { accuracy: 0.7975 }), /^frozen: accuracy on 400 frozen pairs at the threshold 0.9/],
