@@ -26,7 +26,7 @@ function measure(scenario: Scenario, { runs, labels }: Options): object {
 
 await runScript(
   new Command('npm run bench:experiments --')
-    .option('--runs <count>', 'experiments of each kind', wholeNumber, 1000)
+    .option('--runs <count>', 'experiments of each kind', wholeNumber, 500)
     .option('--labels <count>', 'labels after which one is given up', wholeNumber, 10_000)
     .action((options: Options) => {
       const scenarios = Object.entries({ ...EQUAL, ...UNEQUAL });

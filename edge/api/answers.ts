@@ -182,7 +182,7 @@ export const experimentAnswer = z.object({
   since: z.string().nullable().describe('The time of the oldest exposure that counts.'),
   conclusion: z.enum(['winner', 'not enough data', 'sample ratio mismatch']),
   winner: z.string().nullable().describe('The arm that is more accurate than every other.'),
-  alpha: probability.describe('The chance that equal arms are ever given a winner.'),
+  alpha: probability.describe('The most chance that equal arms are ever given a winner.'),
   arms: z.array(armReport),
   differences,
   sample_ratio: z

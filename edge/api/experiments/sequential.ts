@@ -1,15 +1,17 @@
 // Tests that stay valid however often one looks. Each is a likelihood ratio with the alternative averaged over a
 // prior. Under the null that is a martingale, whose chance of ever passing 1/α is at most α (Ville's inequality).
 
-/** The chance that an experiment between equal arms ever names a winner. */
+/** The most chance that an experiment between equal arms ever names a winner. */
 export const ALPHA = 0.05;
+/** Below that, since users who come back change their values: in simulation they raise the rate by half or more. */
+export const TEST_LEVEL = 0.03;
 /** The chance that a sound assignment is ever called a mismatch. */
 export const RATIO_ALPHA = 0.001;
 /** With fewer units than this, a mean is too far from normal to test. */
 export const MIN_UNITS = 20;
 
-/** The prior's standard deviation: the test is quickest for gaps of about five points. */
-const TYPICAL_GAP = 0.05;
+/** The prior's standard deviation. A narrower one finds five points a little sooner, and a wide gap much later. */
+const TYPICAL_GAP = 0.1;
 /** The weight of the Dirichlet prior on the arms' shares, in units. */
 const RATIO_PRIOR_UNITS = 20;
 
@@ -59,7 +61,7 @@ export function differenceOf(first: Moments, second: Moments): Mean {
 }
 
 /** The values that the normal-mixture sequential probability ratio test does not reject at level `alpha`. */
-export function intervalOf({ units, value, variance }: Mean, lowest: 0 | -1, alpha = ALPHA): Interval {
+export function intervalOf({ units, value, variance }: Mean, lowest: 0 | -1, alpha = TEST_LEVEL): Interval {
   const widened = 1 + variance / TYPICAL_GAP ** 2;
   const logRatio = Math.log(widened * TYPICAL_GAP ** 2) - Math.log(variance * alpha ** 2);
   const radius = units < MIN_UNITS ? Infinity : Math.sqrt(variance * widened * logRatio);

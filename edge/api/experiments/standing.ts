@@ -1,5 +1,5 @@
 import type { Experiment } from './declaration.ts';
-import { ALPHA, differenceOf, type Interval, intervalOf, type Mean, meanOf } from './sequential.ts';
+import { differenceOf, type Interval, intervalOf, type Mean, meanOf, TEST_LEVEL } from './sequential.ts';
 import type { Labelled } from './tallies.ts';
 
 /** One arm's accuracy less another's. */
@@ -55,7 +55,7 @@ function differencesOf({ mode, arms }: Experiment, sums: Sums[]): Difference[] {
       arm: arms[later].name,
       against: arms[earlier].name,
       // The comparisons share the chance of a false winner.
-      ...intervalOf(gapOf(mode, sums[later], sums[earlier]), -1, ALPHA / pairs.length),
+      ...intervalOf(gapOf(mode, sums[later], sums[earlier]), -1, TEST_LEVEL / pairs.length),
     }));
 }
 
