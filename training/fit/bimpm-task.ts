@@ -69,9 +69,10 @@ export function addElmo(sentences: Sentence[], elmo: Weights, speller: Speller):
   withWeights(elmo, (o) => {
     for (const [index, batch] of batches.entries()) {
       const texts = batch.map(({ words }) => words);
-      const layers = tf.tidy(() =>
-        elmoLayers(o, packTexts(o, texts, speller)).map((rows) => rows.dataSync<'float32'>()),
-      );
+      // The values are read outside `tidy`, which would search each of them for a tensor.
+      const tensors = tf.tidy(() => elmoLayers(o, packTexts(o, texts, speller)));
+      const layers = tensors.map((rows) => rows.dataSync<'float32'>());
+      tf.dispose(tensors);
       const width = layers[0].length / texts.flat().length;
       let end = 0;
       for (const sentence of batch) {
