@@ -1,16 +1,15 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { SOFTWARE_WEBGPU } from '../../../build/playground/chromium.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';
-import { call, UNRELATED } from '../api/http.ts';
+import { call } from '../api/http.ts';
 import { browserWith, check, hasChromium, inChromium, PATIENCE_MS } from './visit.ts';
 
 const visit = browserWith(SOFTWARE_WEBGPU);
 
-/** Short, since a software GPU takes most of a second for a token. */
+/** Few and short, since a software GPU takes many seconds for each. */
 const CLEAR_CASES = [
   [{ text_a: 'Lock it', text_b: 'Unlock it' }, 'Different meaning'],
   [{ text_a: 'Start it', text_b: 'Begin it' }, 'Same meaning'],
-  [UNRELATED, 'Different meaning'],
 ];
 
 const IS_PRODUCT = /MatMul|Gemm|Einsum|Attention|Conv/;
