@@ -94,7 +94,7 @@ const bimpmZh: BimpmRecipe = {
   },
   dropout: { rate: 0.5, after: ['highway', 'aggregation', 'prediction'] },
   pairs: Number.POSITIVE_INFINITY,
-  runs: threeRuns(4, 128, 2e-3),
+  runs: threeRuns(8, 128, 2e-3),
   vote: false,
 };
 
