@@ -3,7 +3,7 @@ name: Release
 
 on:
   schedule:
-    - cron: '17 3 * * 1'
+    - cron: "17 3 * * 1"
   workflow_dispatch:
     inputs:
       action:

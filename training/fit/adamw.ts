@@ -1,4 +1,5 @@
 import { type Tensor, tf } from '../tf.ts';
+import { fused, hasKernels } from './fused.ts';
 import { clipFactor, type Optimizer, zeroMoments } from './optimizer.ts';
 
 const BETA1 = 0.9;
@@ -19,12 +20,16 @@ export function adamW(parameters: Map<string, tf.Variable>, weightDecay: number)
       const weight = parameters.get(name) as tf.Variable;
       const [mean, square] = [moments.get(`mean/${name}`), moments.get(`square/${name}`)] as tf.Variable[];
       const rate = rateOf(name);
+      const [epsilon, pace] = [EPSILON / rootScale, (rate * meanScale) / rootScale];
+      const keep = weight.rank > 1 ? 1 - rate * weightDecay : 1;
       tf.tidy(() => {
+        if (hasKernels())
+          return fused('Adam', weight, mean, square, unclipped, [clip, BETA1, BETA2, epsilon, pace, keep]);
         const gradient = clip < 1 ? unclipped.mul(clip) : unclipped;
         mean.assign(mean.mul(BETA1).add(gradient));
         square.assign(square.mul(BETA2).add(gradient.square()));
-        const change = mean.div(square.sqrt().add(EPSILON / rootScale)).mul((rate * meanScale) / rootScale);
-        weight.assign((weight.rank > 1 && weightDecay > 0 ? weight.mul(1 - rate * weightDecay) : weight).sub(change));
+        const change = mean.div(square.sqrt().add(epsilon)).mul(pace);
+        weight.assign((keep < 1 ? weight.mul(keep) : weight).sub(change));
       });
     }
   }

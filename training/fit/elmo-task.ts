@@ -6,8 +6,8 @@ import { biLm, type ElmoConfig, initialElmo } from '../models/elmo.ts';
 import type { Ops } from '../models/ops.ts';
 import { DIRECTIONS, initializer } from '../models/sequences.ts';
 import { type Tensor, tf } from '../tf.ts';
-import { bfloat16Product } from './bfloat16.ts';
-import { copyRows, dense, withGradient } from './gradients.ts';
+import { fused, hasKernels } from './fused.ts';
+import { copyRows, fastDense, withGradient } from './gradients.ts';
 import type { Stream, Task } from './loop.ts';
 import { slices } from './schedule.ts';
 import { packTexts } from './tf-sequences.ts';
@@ -70,7 +70,9 @@ function createSampler(unigram: Float64Array): { draw(random: Random): number; l
 /** The mean cross-entropy of rows whose right answer has the logit `right` [rows, 1], against `wrong` [rows, n]. */
 export function crossEntropy(right: Tensor, wrong: Tensor): Tensor {
   return withGradient([right, wrong], () => {
-    const [won, lost] = tf.split(tf.softmax(tf.concat([right, wrong], 1)), [1, wrong.shape[1] as number], 1);
+    const [won, lost] = hasKernels()
+      ? fused('SplitSoftmax', right, wrong)
+      : tf.split(tf.softmax(tf.concat([right, wrong], 1)), [1, wrong.shape[1] as number], 1);
     return {
       value: won.add(1e-30).log().mean().neg(),
       saved: [won, lost],
@@ -90,7 +92,6 @@ export function elmoTask(model: LanguageModel, corpus: Corpus, items: Stream<str
   const speller = createSpeller({ characters, words: corpus.wordCounts.slice(0, predicted).map(([word]) => word) });
   const unigram = unigramOf(corpus, predicted);
   const sampler = createSampler(unigram);
-  const product = bfloat16Product();
   const heldOutTargets = targetsOf(corpus.heldOut, speller);
   const perplexityOf = (logLikelihood: number): number => Math.exp(-logLikelihood / heldOutTargets.length);
 
@@ -129,7 +130,7 @@ export function elmoTask(model: LanguageModel, corpus: Corpus, items: Stream<str
       const parts = [states.shape[0], sampled];
       const [vectors, biases] = candidates(o, [...targetsOf(batch, speller), ...drawn]).map((x) => tf.split(x, parts));
       const right = states.mul(vectors[0]).sum(1).add(biases[0]).reshape([-1, 1]);
-      return crossEntropy(right, dense(states, vectors[1].transpose(), biases[1], product));
+      return crossEntropy(right, fastDense(states, vectors[1].transpose(), biases[1]));
     },
     validate: (o) =>
       -perplexityOf(slices(corpus.heldOut, 16).reduce((sum, some) => sum + tf.tidy(() => logLikelihood(o, some)), 0)),

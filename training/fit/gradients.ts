@@ -1,5 +1,6 @@
 // Layers with hand-written gradients. The stock ones keep and revisit every intermediate tensor.
 import { isNative, type Tensor, tf } from '../tf.ts';
+import { fused, hasKernels } from './fused.ts';
 
 interface Differentiated {
   value: Tensor;
@@ -18,22 +19,55 @@ export function withGradient(inputs: Tensor[], forward: () => Differentiated): T
 
 const asRows = (x: Tensor): Tensor => (x.rank === 2 ? x : x.reshape([-1, x.shape[x.rank - 1]]));
 
-export type Product = (a: Tensor, b: Tensor, transposeA?: boolean, transposeB?: boolean) => Tensor;
-
-export function dense(x: Tensor, kernel: Tensor, bias: Tensor, product: Product = tf.matMul): Tensor {
+export function dense(x: Tensor, kernel: Tensor, bias: Tensor): Tensor {
   return withGradient([x, kernel, bias], () => ({
-    value: product(asRows(x), kernel)
+    value: tf
+      .matMul(asRows(x), kernel)
       .add(bias)
       .reshape([...x.shape.slice(0, -1), bias.size]),
     saved: [x, kernel],
     gradients(dy, [x, kernel]) {
       const rows = asRows(dy);
-      return [product(rows, kernel, false, true).reshape(x.shape), product(asRows(x), rows, true), rows.sum(0)];
+      return [tf.matMul(rows, kernel, false, true).reshape(x.shape), tf.matMul(asRows(x), rows, true), rows.sum(0)];
     },
   }));
 }
 
+/** A layer that is one kernel each way. The gradient's kernel takes `dy`, the first two inputs and the setting. */
+function fusedLayer(name: 'Dense' | 'Gelu' | 'LayerNorm' | 'Attention', inputs: Tensor[], setting?: number[]): Tensor {
+  const settings = setting ? [setting] : [];
+  return withGradient(inputs, () => ({
+    value: fused(name, ...inputs, ...settings)[0],
+    saved: inputs.slice(0, 2),
+    gradients: (dy, saved) => fused(`${name}Gradient`, dy, ...saved, ...settings),
+  }));
+}
+
+/** `dense`, with factors rounded to 16 bits where the CPU multiplies those faster. */
+export const fastDense = (x: Tensor, kernel: Tensor, bias: Tensor): Tensor =>
+  hasKernels() ? fusedLayer('Dense', [x, kernel, bias]) : dense(x, kernel, bias);
+
+/** Self-attention within each sequence, from rows of queries, keys and values. It needs the kernels. */
+export const packedAttention = (projected: Tensor, heads: number, lengths: number[]): Tensor =>
+  fusedLayer('Attention', [projected], [heads, ...lengths]);
+
+/** An LSTM's state at each row of sequences that lie end to end. It needs the kernels, and multiplies as `fastDense`. */
+export function packedLstm(
+  x: Tensor,
+  kernel: Tensor,
+  bias: Tensor,
+  lengths: readonly number[],
+  backward: boolean,
+): Tensor {
+  const layout = [Number(backward), ...lengths];
+  return withGradient([x, kernel, bias], () => {
+    const [value, ...kept] = fused('Lstm', x, kernel, bias, layout);
+    return { value, saved: [kernel, ...kept], gradients: (dy, saved) => fused('LstmGradient', dy, ...saved, layout) };
+  });
+}
+
 export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor, epsilon: number): Tensor {
+  if (hasKernels()) return fusedLayer('LayerNorm', [x, gain, bias], [epsilon]);
   return withGradient([x, gain, bias], () => {
     const centred = x.sub(x.mean(-1, true));
     const inverse = centred.square().mean(-1, true).add(epsilon).rsqrt();
@@ -56,6 +90,7 @@ const TANH_CUBIC = 0.044715;
 
 /** `x·Φ(x)`, where `Φ` is the normal distribution function or its approximation by tanh. */
 export function gelu(x: Tensor, approximate = false): Tensor {
+  if (hasKernels()) return fusedLayer('Gelu', [x], [Number(approximate)]);
   return withGradient([x], () => {
     // (1 + tanh z) / 2 is the sigmoid of 2z.
     const share = approximate

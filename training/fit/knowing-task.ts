@@ -72,7 +72,7 @@ export const outlineTokens = (tokenizer: Tokenizer, text: string): number[] =>
 
 function encode(o: Ops<Tensor>, config: KnowingConfig, sequences: Sequence[]): Required<States<Tensor>> {
   const tokens = packTokens(sequences);
-  return { states: transformer(o, config.backbone, tokens), mask: tokens.mask as Tensor };
+  return { states: transformer(o, config.backbone, tokens, config.encoder === 'joint'), mask: tokens.mask as Tensor };
 }
 
 /** (3): the unit `[CLS]` vector of each outline, [outlines, 1, width]. */

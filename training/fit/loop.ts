@@ -4,12 +4,11 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { type Random, seededRandom } from '../../edge/core/random.ts';
-import { isHead, type Ops, type Weights } from '../models/ops.ts';
+import { isHead, type Ops, type Weight, type Weights } from '../models/ops.ts';
 import { startProgress } from '../progress.ts';
 import { type Tensor, tf, toTensor, toWeight } from '../tf.ts';
 import { adadelta } from './adadelta.ts';
 import { adamW } from './adamw.ts';
-import { bfloat16Product } from './bfloat16.ts';
 import { type Checkpoint, fingerprintOf, readCheckpoint, writeCheckpoint } from './checkpoint.ts';
 import { boundedPieces, lengthBatches, rateFactor, type Schedule } from './schedule.ts';
 import { tfOps } from './tf-ops.ts';
@@ -64,14 +63,15 @@ export async function fitTask<Item>(task: Task<Item>, run: Run): Promise<Fitted>
   if (state.history.length === run.epochs) return result();
   await mkdir(dirname(path), { recursive: true });
 
-  const parameters = new Map(
-    [...task.initial].map(([name, weight]) => [name, tf.tidy(() => tf.variable(toTensor(weight)))]),
-  );
+  // A tensor may share its array, and the optimizer writes in place.
+  const variableOf = ({ shape, data }: Weight): tf.Variable =>
+    tf.tidy(() => tf.variable(toTensor({ shape, data: data.slice() })));
+  const parameters = new Map([...task.initial].map(([name, weight]) => [name, variableOf(weight)]));
   const trained = new Map([...parameters].filter(([name]) => !task.frozen.includes(name)));
   const optimizer = (run.optimizer === 'adadelta' ? adadelta : adamW)(trained, run.weightDecay);
   const live = new Map([...trained, ...optimizer.moments]);
   for (const [name, weight] of state.live) tf.tidy(() => live.get(name)?.assign(toTensor(weight)));
-  const o = tfOps(parameters, bfloat16Product());
+  const o = tfOps(parameters, true);
 
   const stepsAnEpoch = Math.ceil(task.items.length / run.batchSize);
   const steps = run.epochs * stepsAnEpoch;

@@ -4,7 +4,7 @@
 //   lane 1   b b b b · c c      At a gap `·` one more input shuts the input gate and the forget gate. That
 //   lane 2   d d d · e e ·      empties the cell, and stops gradients, whatever else the step is given.
 import { isNative, type Tensor, tf } from '../tf.ts';
-import { fusedLstm } from './fused-lstm.ts';
+import { blockLstm } from './block-lstm.ts';
 import { rearrange } from './gradients.ts';
 
 const SHUT = -1e4;
@@ -47,7 +47,7 @@ export function lstm(x: Tensor, kernel: Tensor, bias: Tensor, grid: Grid): Tenso
   const size = bias.size / 4;
   const shutting = tf.tensor([[SHUT, 0, SHUT, 0].flatMap((weight) => Array(size).fill(weight))]);
   const inputs = tf.concat([gaps, rearrange(x, rowOfCell, cellOfRow)], 1).reshape([steps, lanes, -1]);
-  const states = (isNative ? fusedLstm : unrolledLstm)(inputs, tf.concat([shutting, kernel]), bias);
+  const states = (isNative ? blockLstm : unrolledLstm)(inputs, tf.concat([shutting, kernel]), bias);
   return rearrange(states.reshape([-1, size]), cellOfRow, rowOfCell);
 }
 

@@ -1,4 +1,5 @@
 import { type Tensor, tf } from '../tf.ts';
+import { fused, hasKernels } from './fused.ts';
 
 const MAX_GRADIENT_NORM = 1;
 
@@ -23,9 +24,8 @@ export function zeroMoments(parameters: Map<string, tf.Variable>, kinds: string[
 }
 
 export function clipFactor(gradients: Map<string, Tensor>, step: number): number {
-  const norm = Math.sqrt(
-    tf.tidy(() => tf.addN([...gradients.values()].map((one) => one.square().sum())).dataSync()[0]),
-  );
+  const squares = (one: Tensor): Tensor => (hasKernels() ? fused('SumOfSquares', one)[0] : one.square().sum());
+  const norm = Math.sqrt(tf.tidy(() => tf.addN([...gradients.values()].map(squares)).dataSync()[0]));
   if (!Number.isFinite(norm)) throw new Error(`Training diverged at step ${step}. Lower the recipe's rates.`);
   return Math.min(1, MAX_GRADIENT_NORM / norm);
 }

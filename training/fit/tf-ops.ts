@@ -2,7 +2,8 @@
 import type { Sequence } from '../../edge/core/runtime/batches.ts';
 import { isHead, type Ops, type Tokens, type Weights } from '../models/ops.ts';
 import { type Tensor, tf, toTensor } from '../tf.ts';
-import { dense, gelu, layerNorm, type Product, rearrange } from './gradients.ts';
+import { hasKernels } from './fused.ts';
+import { dense, fastDense, gelu, layerNorm, packedAttention, rearrange } from './gradients.ts';
 
 const integers = (values: readonly number[], shape = [values.length]): Tensor =>
   tf.tensor(Int32Array.from(values), shape, 'int32');
@@ -19,17 +20,19 @@ function hardmax(x: Tensor): Tensor {
   return tf.tensor(marks, x.shape);
 }
 
-/** `product` multiplies in the backbone's dense layers, which are nearly all of the work. */
-export function tfOps(parameters: ReadonlyMap<string, Tensor>, product?: Product): Ops<Tensor> {
+/** With `mixedPrecision`, the backbone's dense layers, which are nearly all of the work, may multiply in 16 bits. */
+export function tfOps(parameters: ReadonlyMap<string, Tensor>, mixedPrecision = false): Ops<Tensor> {
   const weight = (name: string): Tensor => {
     const found = parameters.get(name);
     if (!found) throw new Error(`The model has no weight ${name}.`);
     return found;
   };
   return {
+    mixedPrecision,
     weight,
     lookup: (name, rows) => tf.gather(weight(name), rows),
-    dense: (name, x) => dense(x, weight(`${name}.kernel`), weight(`${name}.bias`), isHead(name) ? undefined : product),
+    dense: (name, x) =>
+      (mixedPrecision && !isHead(name) ? fastDense : dense)(x, weight(`${name}.kernel`), weight(`${name}.bias`)),
     layerNorm: (name, x, epsilon) => layerNorm(x, weight(`${name}.gain`), weight(`${name}.bias`), epsilon),
     gelu,
     relu: tf.relu,
@@ -57,7 +60,8 @@ export function tfOps(parameters: ReadonlyMap<string, Tensor>, product?: Product
 
 /** Packs sequences end to end, so that dense layers do no work on padding. */
 export function packTokens(sequences: readonly Sequence[]): Tokens<Tensor> {
-  const length = Math.max(...sequences.map(({ ids }) => ids.length));
+  const lengths = sequences.map(({ ids }) => ids.length);
+  const length = Math.max(...lengths);
   const cells = sequences.flatMap(({ ids }, row) => ids.map((_, position) => row * length + position));
   const rows = new Array<number>(sequences.length * length).fill(0);
   const isToken = new Float32Array(rows.length);
@@ -75,6 +79,7 @@ export function packTokens(sequences: readonly Sequence[]): Tokens<Tensor> {
     mask: live.reshape([sequences.length, length]),
     pad: (x) => rearrange(x, rowOfCell, cellOfRow).reshape([sequences.length, length, -1]),
     unpad: (x) => rearrange(x.reshape([rows.length, -1]), cellOfRow, rowOfCell, live),
+    attend: hasKernels() ? (projected, heads) => packedAttention(projected, heads, lengths) : undefined,
     distances: (centre) => integers(Array.from({ length: span }, (_, index) => centre + index - (length - 1))),
     distanceCells(row) {
       const cell = (query: number, key: number): number => ({ query, key })[row] * span + query - key + length - 1;

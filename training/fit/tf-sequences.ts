@@ -3,7 +3,8 @@ import type { Speller } from '../../edge/core/chinese/words.ts';
 import type { Ops } from '../models/ops.ts';
 import type { Direction, Sequences, Texts } from '../models/sequences.ts';
 import { type Tensor, tf } from '../tf.ts';
-import { copyRows, pickRows } from './gradients.ts';
+import { hasKernels } from './fused.ts';
+import { copyRows, packedLstm, pickRows } from './gradients.ts';
 import { type Grid, lstm, packLanes } from './lstm.ts';
 
 const NONE = -1;
@@ -50,8 +51,11 @@ export function packSequences(o: Ops<Tensor>, lengths: readonly number[]): Seque
   }
 
   return {
-    lstm: (name, rows, direction) =>
-      lstm(rows, o.weight(`${name}.kernel`), o.weight(`${name}.bias`), gridOf(direction)),
+    lstm(name, rows, direction) {
+      const [kernel, bias] = [o.weight(`${name}.kernel`), o.weight(`${name}.bias`)];
+      if (o.mixedPrecision && hasKernels()) return packedLstm(rows, kernel, bias, lengths, direction === 'backward');
+      return lstm(rows, kernel, bias, gridOf(direction));
+    },
     final: (rows, direction) =>
       pick(rows, direction === 'forward' ? firsts.map((first, sequence) => first + lengths[sequence] - 1) : firsts),
     spread: (values) => copyRows(values, tf.tensor1d(owners, 'int32')),

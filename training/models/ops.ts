@@ -15,6 +15,8 @@ export const isHead = (name: string): boolean => name.startsWith('head.');
 
 /** `T` is a tensor. An operand that is a number is a scalar, and operands broadcast. */
 export interface Ops<T> {
+  /** Whether large products may round their factors to 16 bits, as in training. */
+  mixedPrecision?: boolean;
   weight(name: string): T;
   /** The rows of the table `name`. */
   lookup(name: string, rows: T): T;
@@ -56,6 +58,8 @@ export interface Tokens<T> {
   /** From one row a token to [batch, length, width]. */
   pad(rows: T): T;
   unpad(padded: T): T;
+  /** Plain self-attention in one operation, where the back end has one: from rows of queries, keys and values to rows. */
+  attend?(projected: T, heads: number): T;
   /** [batch, length]: 1 for a token, 0 for padding. Absent when nothing is padded. */
   mask?: T;
   /**

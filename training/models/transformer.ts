@@ -16,18 +16,21 @@ export interface TransformerConfig {
 /** The longest sequence that any model reads. Position tables are cut to it. */
 export const MAX_TOKENS = 256;
 
-/** The last layer's states, [batch, length, width]. */
-export function transformer<T>(o: Ops<T>, config: TransformerConfig, tokens: Tokens<T>): T {
+/** The last layer's states, [batch, length, width]. With `firstOnly` the length is 1, which spares most of that layer. */
+export function transformer<T>(o: Ops<T>, config: TransformerConfig, tokens: Tokens<T>, firstOnly = false): T {
   let x = embed(o, config, tokens);
   for (let index = 0; index < config.layers; index++) {
     // ALBERT runs one layer again and again.
     const layer = `layer.${config.family === 'albert' ? 0 : index}`;
-    const attended = o.dense(`${layer}.attended`, attention(o, config, layer, x, tokens));
+    let mixed = attention(o, config, layer, x, tokens);
+    if (firstOnly && index === config.layers - 1)
+      [mixed, x] = [mixed, x].map((rows) => firstToken(o, tokens.pad(rows)));
+    const attended = o.dense(`${layer}.attended`, mixed);
     x = o.layerNorm(`${layer}.attention_norm`, o.add(attended, x), config.epsilon);
     const expanded = o.gelu(o.dense(`${layer}.expand`, x), config.approximateGelu);
     x = o.layerNorm(`${layer}.output_norm`, o.add(o.dense(`${layer}.contract`, expanded), x), config.epsilon);
   }
-  return tokens.pad(x);
+  return firstOnly ? x : tokens.pad(x);
 }
 
 /** DeBERTa's sequence classifier: logits [batch, classes]. */
@@ -49,7 +52,9 @@ function embed<T>(o: Ops<T>, { family, epsilon }: TransformerConfig, { ids, posi
 function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, x: T, tokens: Tokens<T>): T {
   const { heads, width, buckets } = config;
   const headWidth = width / heads;
-  const projected = o.reshape(tokens.pad(o.dense(`${layer}.qkv`, x)), [0, 0, 3 * heads, headWidth]);
+  const qkv = o.dense(`${layer}.qkv`, x);
+  if (tokens.attend && !buckets) return tokens.attend(qkv, heads);
+  const projected = o.reshape(tokens.pad(qkv), [0, 0, 3 * heads, headWidth]);
   const [query, key, value] = o.split(o.transpose(projected, [0, 2, 1, 3]), 3, 1);
 
   let scores = o.matMul(query, key, true);

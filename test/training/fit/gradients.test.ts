@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { bfloat16Product } from '../../../training/fit/bfloat16.ts';
 import { dense, gelu, layerNorm } from '../../../training/fit/gradients.ts';
 import { packTokens } from '../../../training/fit/tf-ops.ts';
 import { tf } from '../../../training/tf.ts';
@@ -36,20 +35,4 @@ test.each([
     const numeric = Array.from(values, (_, index) => (lossAt(index, STEP) - lossAt(index, -STEP)) / (2 * STEP));
     expect(largestDifference(gradient.dataSync(), numeric)).toBeLessThan(2e-3);
   });
-});
-
-test('bfloat16 products are the float ones to two digits, and leak no tensor', ({ skip }) => {
-  const product = bfloat16Product();
-  if (!product) skip('needs the native library on a CPU with bfloat16 instructions');
-  const [a, b] = [random([16, 16], 1), random([16, 16], 2)];
-  const before = tf.memory().numTensors;
-  for (const flags of [
-    [false, false],
-    [true, false],
-    [false, true],
-  ]) {
-    const [half, full] = tf.tidy(() => [product(a, b, ...flags).dataSync(), tf.matMul(a, b, ...flags).dataSync()]);
-    expect(largestDifference(half, full)).toBeLessThan(0.1);
-  }
-  expect(tf.memory().numTensors).toBe(before);
 });

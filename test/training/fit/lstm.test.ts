@@ -51,9 +51,8 @@ test.each([
     tf.valueAndGrads((...values) => lstm(...values, direction, lengths))(inputs, random([15, 4], 4)),
   );
   expect(largestDifference(laned.value.dataSync(), plain.value.dataSync())).toBeLessThan(1e-5);
-  // Gradients may be multiplied in bfloat16.
   for (const [index, gradient] of laned.grads.entries())
-    expect(largestDifference(gradient.dataSync(), plain.grads[index].dataSync())).toBeLessThan(0.015);
+    expect(largestDifference(gradient.dataSync(), plain.grads[index].dataSync())).toBeLessThan(1e-4);
 });
 
 test('lanes hold every sequence, with a gap before each but the first', async () => {

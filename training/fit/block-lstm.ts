@@ -1,7 +1,6 @@
 // An LSTM on TensorFlow's fused kernels. Its own fused gradient takes four times as long as the forward pass, so here
 // only what is recurrent runs step by step, and the large products run once over all steps.
 import { type Tensor, tf } from '../tf.ts';
-import { bfloat16Product } from './bfloat16.ts';
 import { withGradient } from './gradients.ts';
 
 interface Output {
@@ -86,10 +85,8 @@ function gateGradients(dy: Tensor, recurrent: Tensor, gates: Tensor[]): Tensor {
   });
 }
 
-let product: ReturnType<typeof bfloat16Product>;
-
 /** From `inputs` [steps, lanes, width] to states [steps, lanes, size]. */
-export function fusedLstm(inputs: Tensor, kernel: Tensor, bias: Tensor): Tensor {
+export function blockLstm(inputs: Tensor, kernel: Tensor, bias: Tensor): Tensor {
   const [steps, lanes, width] = inputs.shape as number[];
   const size = bias.size / 4;
   return withGradient([inputs, kernel, bias], () => {
@@ -102,15 +99,14 @@ export function fusedLstm(inputs: Tensor, kernel: Tensor, bias: Tensor): Tensor 
       value: results[6],
       saved: [inputs, kernel, ...results],
       gradients(dy, [inputs, kernel, ...results]) {
-        product ??= bfloat16Product() ?? tf.matMul;
         const [direct, recurrent] = tf.split(kernel, [width, size]);
         const dGates = gateGradients(dy, recurrent, results.slice(0, 6));
         const before = tf.concat([
           tf.zeros([lanes, size]),
           results[6].reshape([-1, size]).slice(0, (steps - 1) * lanes),
         ]);
-        const dKernel = [inputs.reshape([-1, width]), before].map((rows) => product?.(rows, dGates, true) as Tensor);
-        return [product(dGates, direct, false, true).reshape(inputs.shape), tf.concat(dKernel), dGates.sum(0)];
+        const dKernel = [inputs.reshape([-1, width]), before].map((rows) => tf.matMul(rows, dGates, true));
+        return [tf.matMul(dGates, direct, false, true).reshape(inputs.shape), tf.concat(dKernel), dGates.sum(0)];
       },
     };
   });
