@@ -1,6 +1,8 @@
 // npm run bench: speed beside a peer, the Workers' memory and cost, and the origin's throughput.
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
+import { nodeHost } from '../edge/cli/host.ts';
+import { createEngine } from '../edge/core/engine.ts';
 import { seededRandom, shuffled } from '../edge/core/random.ts';
 import type { Pair } from '../edge/core/types.ts';
 import { markdownTable } from '../training/evaluate/figures.ts';
@@ -22,14 +24,25 @@ interface Inputs {
   artifacts?: string;
 }
 
+async function englishModels(artifacts?: string): Promise<string[]> {
+  const models = await createEngine(await nodeHost({ artifacts })).models();
+  return models.filter(({ language }) => language === 'en').map(({ id }) => id);
+}
+
 /** Each part gives the rows of one table. */
 const PARTS: Record<string, (inputs: Inputs) => Promise<object[]>> = {
   check: measureCheck,
   chinese: measureChinese,
   memory: measureWorkerMemory,
   async cost(inputs) {
-    const { verified, unverified, ...about } = await measureWorkerCost(inputs);
-    return Object.entries({ verified, unverified }).map(([name, cost]) => ({ name, ...cost, ...about }));
+    const rows = [];
+    for (const model of await englishModels(inputs.artifacts)) {
+      const { verified, unverified, ...about } = await measureWorkerCost({ ...inputs, model });
+      rows.push(
+        ...Object.entries({ verified, unverified }).map(([name, cost]) => ({ model, name, ...cost, ...about })),
+      );
+    }
+    return rows;
   },
   origin: async (inputs) => [await measureOriginThroughput(inputs)],
 };

@@ -22,13 +22,20 @@ export interface CheckBenchOptions {
 }
 
 /**
- * Times whole checks on one WASM thread beside the stock int8 MiniLM-L6 graph. The contenders take turns on each pair.
+ * Times each English model's whole check on one WASM thread beside the stock int8 MiniLM-L6 graph. The contenders take turns on each pair.
  * The stock graph is given its token ids for nothing, and we pay for clean-up, tokenizing and retrieval.
  */
 export async function measureCheck({ pairs, warmUp, artifacts }: CheckBenchOptions): Promise<Timing[]> {
   const engine = createEngine(await nodeHost({ runtime: 'wasm', artifacts }));
   const stock = await openStockEncoder(ort, 'model_quantized.onnx');
-  const ours = (pair: Pair, verify: boolean) => async () => (await engine.session({ verify })).checkMany([pair]);
+  const english = (await engine.models()).filter(({ language }) => language === 'en');
+  const ours = (pair: Pair) =>
+    english.flatMap(({ id: model }) =>
+      [false, true].map((verify) => [
+        verify ? model : `${model}, verify: false`,
+        async () => (await engine.session({ model, verify })).checkMany([pair]),
+      ]),
+    );
 
   function contenders(pair: Pair): Record<string, () => Promise<unknown>> {
     const [a, b] = [pair.text_a, pair.text_b].map(stock.tokenizer.encode);
@@ -39,8 +46,7 @@ export async function measureCheck({ pairs, warmUp, artifacts }: CheckBenchOptio
         await stock.states(single(stock.tokenizer, a)),
         await stock.states(single(stock.tokenizer, b)),
       ],
-      'Knowing, verify: false': ours(pair, false),
-      'Knowing, verified': ours(pair, true),
+      ...Object.fromEntries(ours(pair)),
     };
   }
 

@@ -28,6 +28,8 @@ export interface CostOptions {
   /** At most 500, which a key may send twice in a minute. Defaults to 100 made-up pairs of everyday length. */
   pairs?: readonly Pair[];
   artifacts?: string;
+  /** Defaults to the default model. */
+  model?: string;
 }
 
 const DOLLARS_PER_MILLION_REQUESTS = 0.3;
@@ -56,12 +58,13 @@ export function newestWorkerd(): number {
 export async function measureWorkerCost({
   pairs = samplePairs(100),
   artifacts,
+  model,
 }: CostOptions = {}): Promise<WorkerCost> {
   const { key, stored } = await makeKey('bench');
   const workers = await startWorkers({ artifacts, vars: { API_KEYS: formatKeys([stored]) } });
   try {
     const pid = newestWorkerd();
-    const client = createClient({ url: workers.url, key, explain: true });
+    const client = createClient({ url: workers.url, key, model, explain: true });
     for (const { text_a, text_b } of samplePairs(WARM_UP_PAIRS, 1000)) await client.check(text_a, text_b);
 
     async function run(verify: boolean): Promise<{ cost: CheckCost; verdicts: Verdict[] }> {

@@ -7,7 +7,7 @@ import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import type { Pair, Verdict } from '../../edge/core/types.ts';
 import { closableEngine } from '../../edge/origin/engine.ts';
 import { agreement, figuresOf, rounded } from '../../training/evaluate/figures.ts';
-import { rememberingVerifier } from '../../training/evaluate/judgements.ts';
+import { rememberingVerifier } from '../../training/evaluate/remember.ts';
 import { mapWithProgress } from '../../training/progress.ts';
 import { hashOf } from './files.ts';
 import type { Labelled } from './intake.ts';

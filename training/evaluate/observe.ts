@@ -7,7 +7,7 @@ import { acceptPair, type Observation, observe, read, type Stages } from '../../
 import type { CheckOptions } from '../../edge/core/types.ts';
 import type { Example } from '../data/example.ts';
 import { mapWithProgress } from '../progress.ts';
-import { rememberingVerifier } from './judgements.ts';
+import { rememberingVerifier } from './remember.ts';
 
 export interface Observed extends Observation {
   example: Example;

@@ -1,4 +1,5 @@
 // The paper's table: PARADE test, with no verifier.
+import { readModelManifest } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
 import { bootstrap } from '../../edge/core/metrics/bootstrap.ts';
 import { accuracy, f1, precision, recall, type Scored } from '../../edge/core/metrics/classification.ts';
@@ -7,6 +8,7 @@ import { combine } from '../../edge/core/scorers/combiner.ts';
 import { loadSet } from '../data/sets.ts';
 import { markdownTable, withInterval } from './figures.ts';
 import { type Observed, observeExamples, openStages, scoredBy } from './observe.ts';
+import { rememberingFirstStage } from './remember.ts';
 
 /** Table 2 of Wang et al. (2021): accuracy, precision, recall and F1, each a mean of five runs. */
 const PUBLISHED = {
@@ -18,7 +20,8 @@ const PUBLISHED = {
 export async function paradeTable(host: Host, models: readonly string[], runs: string): Promise<string> {
   const rows = Object.entries(PUBLISHED).map(([name, figures]) => [name, ...figures, '', '', '']);
   for (const model of models) {
-    const stages = await openStages(host, runs, { model, verify: false });
+    if ((await readModelManifest(host.read, model)).kind !== 'knowing') continue;
+    const stages = await rememberingFirstStage(await openStages(host, runs, { model, verify: false }), host, runs);
     const observe = async (split: 'validation' | 'test'): Promise<Observed[]> =>
       observeExamples(`${model} on ${split}`, stages, await loadSet('parade', split));
     const [validation, test] = [await observe('validation'), await observe('test')];

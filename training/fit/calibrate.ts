@@ -35,6 +35,8 @@ const STEPS = 600;
 const RATE = 0.05;
 /** The pull of each weight towards where it started, in units of one pair's loss. Chosen by cross-validation. */
 const PULL = 2.5;
+/** Fewer pairs than this cannot show every kind of reversal, so a refit on them is held harder to its prior. */
+const ENOUGH_TO_REFIT = 800;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
 
@@ -56,7 +58,12 @@ const LENIENCE: Record<string, number> = { intents: 2 };
 const NEAR_COPIES = ['written', 'in-context', 'paws', 'generated', 'negation', 'breaking-nli'];
 
 /** Minimises the weighted log loss of `logits` with a pull towards `start`, on all the pairs at once. */
-function regress(start: Tensor[], examples: Example[], logits: (parameters: Tensor[]) => Tensor): Tensor[] {
+function regress(
+  start: Tensor[],
+  examples: Example[],
+  logits: (parameters: Tensor[]) => Tensor,
+  strength = PULL,
+): Tensor[] {
   const weights = tf.tensor(examples.map(({ source }) => WEIGHTS[source] ?? 1));
   const labels = tf.tensor(examples.map(({ label }) => label));
   const lenience = tf.tensor(examples.map(({ source }) => LENIENCE[source] ?? 0));
@@ -65,7 +72,7 @@ function regress(start: Tensor[], examples: Example[], logits: (parameters: Tens
   const loss = (): tf.Scalar => {
     const z = logits(parameters).flatten().add(lenience);
     const pull = tf.addN(parameters.map((value, index) => value.sub(start[index]).square().sum()));
-    return z.softplus().sub(z.mul(labels)).mul(weights).sum().add(pull.mul(PULL)).div(weights.sum());
+    return z.softplus().sub(z.mul(labels)).mul(weights).sum().add(pull.mul(strength)).div(weights.sum());
   };
   for (let step = 1; step <= STEPS; step++) {
     tf.tidy(() => {
@@ -122,6 +129,7 @@ function fitVerified(observed: Observed[], prior?: Calibration): Pick<Calibratio
     observed.map(({ example }) => example),
     ([base, direct, hidden, gains]) =>
       sums(baseInputs, base).add(reach.mul(sums(inputs, direct).add(sums(sums(inputs, hidden).tanh(), gains)))),
+    prior ? PULL * Math.max(1, ENOUGH_TO_REFIT / observed.length) ** 2 : PULL,
   ).map((tensor) => tensor.arraySync() as number[][]);
 
   return {

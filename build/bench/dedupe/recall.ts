@@ -5,7 +5,7 @@ import { duplicatePairs } from '../../../edge/core/tasks/duplicate-pairs.ts';
 import { dot } from '../../../edge/core/tasks/neighbours.ts';
 import { DEDUPE_THRESHOLD } from '../../../edge/core/tasks/sieve.ts';
 import type { Session } from '../../../edge/core/types.ts';
-import { rememberingVerifier } from '../../../training/evaluate/judgements.ts';
+import { rememberingVerifier } from '../../../training/evaluate/remember.ts';
 import { mapWithProgress } from '../../../training/progress.ts';
 import { bankingTexts, pairsWithin, type Setup } from './setup.ts';
 
