@@ -1,4 +1,4 @@
-// npm run evaluate -- TABLE: the tables of docs/quality.md and docs/paper.md, as Markdown.
+// npm run evaluate -- TABLE: the tables of docs/quality.md, docs/models.md and docs/paper.md, as Markdown.
 import { Argument, Command } from 'commander';
 import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/cli/host.ts';
 import { readCatalogue } from '../edge/core/artifacts/model.ts';
@@ -28,6 +28,15 @@ program
     const { host, runs } = await setting();
     const { peerTables } = await import('../training/evaluate/peers.ts');
     console.log(await peerTables(host, model, RECIPES['knowing-bert'].test, runs));
+  });
+
+program
+  .command('versus <first> <second>')
+  .description('two models on the same test pairs')
+  .action(async (first: string, second: string) => {
+    const { host, runs } = await setting();
+    const { versusTable } = await import('../training/evaluate/versus.ts');
+    console.log(await versusTable(host, [first, second], RECIPES['knowing-albert'].test, runs));
   });
 
 program

@@ -20,7 +20,7 @@ const SYSTEMS = ['cosine', 'entailment alone', 'Knowing, unverified', 'Knowing']
 type Scores = Record<(typeof SYSTEMS)[number], Scored[]>;
 
 /** The sets over which calibration error is taken. */
-const BENCHMARKS = ['parade', 'mrpc', 'qqp', 'mqp', 'paws'];
+export const BENCHMARKS = ['parade', 'mrpc', 'qqp', 'mqp', 'paws'];
 
 function balancedThreshold(rows: readonly Scored[]): number {
   const figures = rows.map(({ score }) => balancedAccuracy(rows, score));

@@ -64,20 +64,24 @@ const knowingAlbert: Recipe = {
   name: 'knowing-albert',
   id: 'knowing-albert',
   after: albertBase,
-  train: { parade: 4000, qqp: 10_000, paws: 5000, stsb: 2500, mrpc: 3000, mqp: ALL, sick: 1500 },
-  validate: { parade: 600, qqp: 300, paws: 200, mrpc: 200, mqp: 200 },
-  calibrate: knowingBert.calibrate,
-  test: knowingBert.test,
-  schedule: { ...albertBase.schedule, epochs: 1, batchSize: 24, warmUp: 0.05 },
+  train: { parade: 2000, qqp: 5500, paws: 2400, stsb: 1200, mrpc: 1500, mqp: 1200, sick: 700 },
+  validate: { parade: 100, qqp: 100, paws: 100, mrpc: 100, mqp: 100 },
+  // A pair costs twelve times the default model's, so the samples are smaller.
+  calibrate: {
+    ...{ parade: ALL, qqp: 600, paws: 400, mrpc: 300, mqp: 300, stsb: 200, sick: 150 },
+    ...{ ...HARD_CASES, 'in-context': 300, intents: 600, generated: 600, negation: 150, 'breaking-nli': 200 },
+  },
+  test: { ...knowingBert.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
+  schedule: { ...albertBase.schedule, epochs: 1, warmUp: 0.05 },
 };
 
-/** The small model on one epoch of PARADE, for comparing ways to mix its two predictions. */
+/** The small model on one epoch of a sample of PARADE, for comparing ways to mix its two predictions. */
 export const ABLATION: Recipe = {
   ...knowingBert,
   name: 'ablation',
   blend: 1,
-  train: { parade: ALL },
-  validate: { parade: ALL },
+  train: { parade: 3200 },
+  validate: { parade: 100 },
   seeds: [1, 2, 3],
 };
 
