@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { nativeEnvironment } from './training/native.ts';
 
@@ -5,6 +6,8 @@ const TRAINING = ['test/training/**/*.test.ts'];
 
 export default defineConfig({
   test: {
+    // Vitest would leave one core idle, which is half of a small runner.
+    maxWorkers: Math.min(availableParallelism(), 4),
     testTimeout: 180_000,
     hookTimeout: 180_000,
     projects: [

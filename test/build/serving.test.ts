@@ -70,10 +70,10 @@ describe('npm start', () => {
 });
 
 describe('a deployment', () => {
-  test('npm run deploy -- --dry-run builds both Workers', () => {
+  test('npm run deploy -- --dry-run builds every Worker', () => {
     const { status, stdout, stderr } = run('deploy', ['--dry-run']);
     expect(status, stderr).toBe(0);
-    expect(stdout.match(/Total Upload/g)).toHaveLength(2);
+    expect(stdout.match(/Total Upload/g)).toHaveLength(1 + companionConfigs().length);
   });
 
   test("wrangler's own build answers from its assets, and gives none of them away", async () => {
@@ -90,10 +90,10 @@ describe('a deployment', () => {
     expect(readConfig({ config: VERIFIER_CONFIG })).toMatchObject({ workers_dev: false, preview_urls: false });
   });
 
-  test('the public Worker peaks under 90 MiB and the verifier under 110', async () => {
-    const [main, verifier] = await measureWorkerMemory();
-    expect(main.peakMiB).toBeLessThan(90);
-    expect(verifier.peakMiB).toBeLessThan(110);
+  test('with every model loaded, each Worker peaks under 110 MiB', async () => {
+    const workers = await measureWorkerMemory();
+    for (const { peakMiB } of workers) expect(peakMiB).toBeLessThan(110);
+    const [main, verifier] = workers;
     // A peak that missed the moment when the weights are both in the heap and in WASM memory would be too low.
     expect(main.peakMiB).toBeGreaterThan(60);
     expect(verifier.peakMiB).toBeGreaterThan(90);

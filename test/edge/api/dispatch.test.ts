@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import CATALOGUE from '../../../artifacts/manifest.json' with { type: 'json' };
 import { makeKey } from '../../../build/serving/key-file.ts';
 import { BREAKER_PAUSE_MS, createBreaker } from '../../../edge/api/breaker.ts';
 import { linkOrigin } from '../../../edge/api/origin-link.ts';
@@ -141,7 +142,7 @@ test('an origin-only model is listed and run there, whatever the size', async ()
   expect((await batch(request)).body.served_by).toBe('origin');
   expectProblem(await send(BATCH, request), 401, 'unauthorized', /only on the origin/);
   origin.respond = answering(200, { models: [{ id: 'knowing-bert' }, { id: 'big' }, { id: 'private' }] });
-  expect((await send('/v1/models')).body.models.map(({ id }) => id)).toEqual(['knowing-bert', 'big']);
+  expect((await send('/v1/models')).body.models.map(({ id }) => id)).toEqual([...CATALOGUE.models, 'big']);
   origin.respond = answering(500);
   expectProblem(await batch(request), 503, 'origin_unavailable');
   expectProblem(await inProcess({ routing: { originModels: ['big'] } }).send(BATCH, request), 422, 'unknown_model');

@@ -73,6 +73,28 @@ describe.each([true, false])('with verify: %s', (verify) => {
   });
 });
 
+describe('knowing-albert', () => {
+  const options = { model: 'knowing-albert' };
+  const pairs = PAIRS.slice(0, 10);
+
+  test('tells a rewording from a reversal and from another subject', async () => {
+    const others = ['Switch the alarm on.', 'Turn off the alarm.', 'Soup needs salt.'];
+    const verdicts = await checkMany(
+      others.map((text_b) => ({ text_a: 'Turn on the alarm.', text_b })),
+      options,
+    );
+    expect(verdicts).toMatchObject([true, false, false].map((paraphrase) => ({ paraphrase, ...options })));
+  });
+
+  test('2. and 4. its joint encoder gives one score in either order, and on either runtime', async () => {
+    const native = await checkMany(pairs, options);
+    const swapped = pairs.map(({ text_a, text_b }) => ({ text_a: text_b, text_b: text_a }));
+    expect(await checkMany(swapped, options)).toEqual(native);
+    const wasm = createEngine(await nodeHost({ runtime: 'wasm' }));
+    expect(largestGap(await checkMany(pairs, options, wasm), native)).toBeLessThan(0.02);
+  });
+});
+
 describe('3. equal texts', () => {
   test('score 1, whatever they say', async () => {
     const pairs = [...AWKWARD, LONG].map((text) => ({ text_a: text, text_b: ` ${text.normalize('NFD')}\u200b` }));
