@@ -64,7 +64,7 @@ const knowingAlbert: Recipe = {
   name: 'knowing-albert',
   id: 'knowing-albert',
   after: albertBase,
-  train: { parade: 2000, qqp: 5500, paws: 2400, stsb: 1200, mrpc: 1500, mqp: 1200, sick: 700 },
+  train: { parade: 1600, qqp: 5000, paws: 2000, stsb: 1000, mrpc: 1300, mqp: 1000, sick: 500 },
   validate: { parade: 100, qqp: 100, paws: 100, mrpc: 100, mqp: 100 },
   // A pair costs twelve times the default model's, so the samples are smaller.
   calibrate: {
