@@ -15,7 +15,7 @@ import { measureWorkerMemory } from './bench/memory.ts';
 import { measureOriginThroughput } from './bench/origin.ts';
 import { runScript } from './serving/script.ts';
 
-const WARM_UP = 60;
+const WARM_UP = 30;
 const MIX: Mix = process.env.KNOWING_DATA ? { parade: 90, qqp: 90, mrpc: 80 } : { written: 260 };
 
 interface Inputs {
@@ -56,10 +56,17 @@ function table(rows: object[]): string {
   );
 }
 
-async function bench(parts: string[], { json, artifacts }: { json?: boolean; artifacts?: string }): Promise<void> {
+interface Options {
+  json?: boolean;
+  artifacts?: string;
+  pairs: string;
+}
+
+async function bench(parts: string[], { json, artifacts, pairs }: Options): Promise<void> {
+  if (!/^[1-9]\d*$/.test(pairs)) throw new Error(`--pairs must be a whole number above 0, not ${pairs}.`);
   const examples = shuffled([...(await loadMix(MIX, 'validation')).values()].flat(), seededRandom(1));
   const all = examples.map(({ text_a, text_b }) => ({ text_a, text_b }));
-  const inputs = { warmUp: all.slice(0, WARM_UP), pairs: all.slice(WARM_UP), artifacts };
+  const inputs = { warmUp: all.slice(0, WARM_UP), pairs: all.slice(WARM_UP, WARM_UP + Number(pairs)), artifacts };
   const machine = `${cpus().length} cores of ${cpus()[0].model.trim()}, Node ${process.versions.node}`;
   const report: Record<string, unknown> = { machine, pairs: inputs.pairs.length, sets: Object.keys(MIX) };
   if (!json) console.log(`${inputs.pairs.length} pairs of ${Object.keys(MIX).join(', ')}, on ${machine}`);
@@ -75,6 +82,7 @@ async function bench(parts: string[], { json, artifacts }: { json?: boolean; art
 await runScript(
   new Command('npm run bench --')
     .addArgument(new Argument('[parts...]', 'all of them, if none is named').choices(Object.keys(PARTS)))
+    .option('--pairs <count>', 'how many pairs to time, up to 200', '200')
     .option('--json', 'print the figures as JSON')
     .option('--artifacts <folder>', 'measure the models in this folder')
     .action(bench),

@@ -1,6 +1,7 @@
 // From trained weights to a model that can be served: export, calibrate, evaluate, write.
 import type { ModelManifest } from '../edge/core/artifacts/model.ts';
 import type { Host } from '../edge/core/host.ts';
+import { seededRandom, shuffled } from '../edge/core/random.ts';
 import { type Calibration, combine } from '../edge/core/scorers/combiner.ts';
 import type { Example } from './data/example.ts';
 import { agreement, figuresOf, rounded } from './evaluate/figures.ts';
@@ -12,6 +13,9 @@ import { listModel, writeModel } from './export/folder.ts';
 import { calibrate, UNCALIBRATED } from './fit/calibrate.ts';
 import { checkpointScores, prepareItems } from './fit/knowing-task.ts';
 import type { Trainable, Workspace } from './train.ts';
+
+/** The most test pairs on which the int8 files are held against the float checkpoint. */
+const AGREEMENT_PAIRS = 600;
 
 export interface Finishing {
   identity: Identity;
@@ -42,7 +46,7 @@ export async function finishModel(
     manifest.metrics[name] = figuresOf(servedScores(observed, calibration, true), threshold);
     manifest.metrics[`${name}, unverified`] = figuresOf(servedScores(observed, calibration, false), threshold);
   }
-  const [firstSet] = sets.values();
+  const firstSet = shuffled([...sets.values()][0], seededRandom(1)).slice(0, AGREEMENT_PAIRS);
   const verdictOf = (one: Observed, raw_score: number): boolean =>
     combine(calibration, { ...one.prediction, raw_score }) >= threshold;
   const examples = firstSet.map(({ example }) => example);

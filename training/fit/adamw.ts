@@ -10,6 +10,9 @@ const EPSILON = 1e-8;
 export function adamW(parameters: Map<string, tf.Variable>, weightDecay: number): Optimizer {
   const moments = zeroMoments(parameters, ['mean', 'square']);
 
+  // The kernel writes in place, and a variable shares its memory with the values that it started from.
+  for (const weight of parameters.values()) tf.tidy(() => weight.assign(weight.mul(1)));
+
   function update(gradients: Map<string, Tensor>, step: number, rateOf: (name: string) => number): void {
     const clip = clipFactor(gradients, step);
     // The moments are kept without their (1 − β) factors, which saves two passes over every weight.

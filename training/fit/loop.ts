@@ -4,7 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { type Random, seededRandom } from '../../edge/core/random.ts';
-import { isHead, type Ops, type Weight, type Weights } from '../models/ops.ts';
+import { isHead, type Ops, type Weights } from '../models/ops.ts';
 import { startProgress } from '../progress.ts';
 import { type Tensor, tf, toTensor, toWeight } from '../tf.ts';
 import { adadelta } from './adadelta.ts';
@@ -63,10 +63,9 @@ export async function fitTask<Item>(task: Task<Item>, run: Run): Promise<Fitted>
   if (state.history.length === run.epochs) return result();
   await mkdir(dirname(path), { recursive: true });
 
-  // A tensor may share its array, and the optimizer writes in place.
-  const variableOf = ({ shape, data }: Weight): tf.Variable =>
-    tf.tidy(() => tf.variable(toTensor({ shape, data: data.slice() })));
-  const parameters = new Map([...task.initial].map(([name, weight]) => [name, variableOf(weight)]));
+  const parameters = new Map(
+    [...task.initial].map(([name, weight]) => [name, tf.tidy(() => tf.variable(toTensor(weight)))]),
+  );
   const trained = new Map([...parameters].filter(([name]) => !task.frozen.includes(name)));
   const optimizer = (run.optimizer === 'adadelta' ? adadelta : adamW)(trained, run.weightDecay);
   const live = new Map([...trained, ...optimizer.moments]);

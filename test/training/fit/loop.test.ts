@@ -72,6 +72,12 @@ test('AdamW takes the steps of its definition', () => {
   expect(() => optimizer.update(new Map([['w', tf.tensor([[Number.NaN]])]]), 4, () => 0.1)).toThrow(/diverged/);
 });
 
+test('AdamW leaves alone the tensor that a variable started from', () => {
+  const start = tf.tensor([1]).add(0);
+  adamW(new Map([['w', tf.variable(start)]]), 0).update(new Map([['w', tf.tensor([1])]]), 1, () => 0.1);
+  expect(start.add(0).dataSync()[0]).toBe(1);
+});
+
 test('the rate rises through the warm-up and then falls', () => {
   expect([1, 2, 3, 5].map((step) => rateFactor(step, 5, 0.4))).toEqual([0.5, 1, 0.75, 0.25]);
 });
