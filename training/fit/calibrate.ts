@@ -35,8 +35,9 @@ const STEPS = 600;
 const RATE = 0.05;
 /** The pull of each weight towards where it started, in units of one pair's loss. Chosen by cross-validation. */
 const PULL = 2.5;
-/** Fewer pairs than this cannot show every kind of reversal, so a refit on them is held harder to its prior. */
-const ENOUGH_TO_REFIT = 800;
+/** Fewer pairs than this cannot show every kind of reversal, so a refit on them is held to its prior. */
+const ENOUGH_TO_REFIT = 50;
+const FIRM_PULL = 2500;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
 
@@ -129,7 +130,7 @@ function fitVerified(observed: Observed[], prior?: Calibration): Pick<Calibratio
     observed.map(({ example }) => example),
     ([base, direct, hidden, gains]) =>
       sums(baseInputs, base).add(reach.mul(sums(inputs, direct).add(sums(sums(inputs, hidden).tanh(), gains)))),
-    prior ? PULL * Math.max(1, ENOUGH_TO_REFIT / observed.length) ** 2 : PULL,
+    prior && observed.length < ENOUGH_TO_REFIT ? FIRM_PULL : PULL,
   ).map((tensor) => tensor.arraySync() as number[][]);
 
   return {
