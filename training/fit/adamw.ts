@@ -11,7 +11,7 @@ export function adamW(parameters: Map<string, tf.Variable>, weightDecay: number)
   const moments = zeroMoments(parameters, ['mean', 'square']);
 
   // The kernel writes in place, and a variable shares its memory with the values that it started from.
-  for (const weight of parameters.values()) tf.tidy(() => weight.assign(weight.mul(1)));
+  if (hasKernels()) for (const weight of parameters.values()) tf.tidy(() => weight.assign(weight.mul(1)));
 
   function update(gradients: Map<string, Tensor>, step: number, rateOf: (name: string) => number): void {
     const clip = clipFactor(gradients, step);

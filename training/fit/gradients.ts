@@ -33,14 +33,20 @@ export function dense(x: Tensor, kernel: Tensor, bias: Tensor): Tensor {
   }));
 }
 
-/** A layer that is one kernel each way. The gradient's kernel takes `dy`, the first two inputs and the setting. */
-function fusedLayer(name: 'Dense' | 'Gelu' | 'LayerNorm' | 'Attention', inputs: Tensor[], setting?: number[]): Tensor {
-  const settings = setting ? [setting] : [];
-  return withGradient(inputs, () => ({
-    value: fused(name, ...inputs, ...settings)[0],
-    saved: inputs.slice(0, 2),
-    gradients: (dy, saved) => fused(`${name}Gradient`, dy, ...saved, ...settings),
-  }));
+/** For each layer that is one kernel each way, how many of its inputs the gradient needs. */
+const NEEDED = { Dense: 2, Gelu: 1, LayerNorm: 2, Attention: 1, Highway: 3, Perspectives: 3, Counterparts: 1 };
+
+/** The gradient's kernel takes `dy`, those inputs, any further outputs and the setting. */
+export function fusedLayer(name: keyof typeof NEEDED, inputs: Tensor[], setting?: readonly number[]): Tensor {
+  const settings = setting ? [[...setting]] : [];
+  return withGradient(inputs, () => {
+    const [value, ...kept] = fused(name, ...inputs, ...settings);
+    return {
+      value,
+      saved: [...inputs.slice(0, NEEDED[name]), ...kept],
+      gradients: (dy, saved) => fused(`${name}Gradient`, dy, ...saved, ...settings),
+    };
+  });
 }
 
 /** `dense`, with factors rounded to 16 bits where the CPU multiplies those faster. */

@@ -3,7 +3,7 @@ import type { Sequence } from '../../edge/core/runtime/batches.ts';
 import { isHead, type Ops, type Tokens, type Weights } from '../models/ops.ts';
 import { type Tensor, tf, toTensor } from '../tf.ts';
 import { hasKernels } from './fused.ts';
-import { dense, fastDense, gelu, layerNorm, packedAttention, rearrange } from './gradients.ts';
+import { dense, fastDense, fusedLayer, gelu, layerNorm, packedAttention, rearrange } from './gradients.ts';
 
 const integers = (values: readonly number[], shape = [values.length]): Tensor =>
   tf.tensor(Int32Array.from(values), shape, 'int32');
@@ -29,6 +29,10 @@ export function tfOps(parameters: ReadonlyMap<string, Tensor>, mixedPrecision = 
   };
   return {
     mixedPrecision,
+    ...(hasKernels() && {
+      highway: (...inputs) => fusedLayer('Highway', inputs),
+      multiPerspective: (...inputs) => fusedLayer('Perspectives', inputs),
+    }),
     weight,
     lookup: (name, rows) => tf.gather(weight(name), rows),
     dense: (name, x) =>

@@ -4,7 +4,7 @@ import type { Ops } from '../models/ops.ts';
 import type { Direction, Sequences, Texts } from '../models/sequences.ts';
 import { type Tensor, tf } from '../tf.ts';
 import { hasKernels } from './fused.ts';
-import { copyRows, packedLstm, pickRows } from './gradients.ts';
+import { copyRows, fusedLayer, packedLstm, pickRows } from './gradients.ts';
 import { type Grid, lstm, packLanes } from './lstm.ts';
 
 const NONE = -1;
@@ -24,7 +24,7 @@ function pick(x: Tensor, from: Int32Array): Tensor {
 }
 
 export function packSequences(o: Ops<Tensor>, lengths: readonly number[]): Sequences<Tensor> {
-  const { steps, lanes, starts } = packLanes(lengths);
+  const steps = lengths.reduce((a, b) => Math.max(a, b));
   const owners = Int32Array.from(lengths.flatMap((length, sequence) => Array(length).fill(sequence)));
   const firsts = Int32Array.from(lengths, (_, sequence) => owners.indexOf(sequence, sequence));
   const positions = owners.map((sequence, row) => row - firsts[sequence]);
@@ -32,6 +32,7 @@ export function packSequences(o: Ops<Tensor>, lengths: readonly number[]): Seque
   const paddedRows = inverse(paddedCells, lengths.length * steps);
 
   function gridOf(direction: Direction): Grid {
+    const { lanes, starts } = packLanes(lengths);
     const cells = owners.map((sequence, row) => {
       const step = direction === 'forward' ? positions[row] : lengths[sequence] - 1 - positions[row];
       return starts[sequence] + step * lanes;
@@ -66,6 +67,7 @@ export function packSequences(o: Ops<Tensor>, lengths: readonly number[]): Seque
         owners.map((sequence, row) => (owners[row + by] === sequence ? row + by : NONE)),
       );
     },
+    counterparts: hasKernels() ? (rows) => tf.split(fusedLayer('Counterparts', [rows], lengths), 2) : undefined,
     pad: (rows) => pickRows(rows, paddedRows, paddedCells).reshape([lengths.length, steps, -1]),
     unpad: (padded) => pickRows(padded.reshape([paddedRows.length, -1]), paddedCells, paddedRows),
     mask: tf.tensor(

@@ -1,4 +1,4 @@
-// A transformer's layers and their gradients, each in one pass over memory. ../fit/gradients.ts has the same in stock
+// Layers and their gradients, each in one pass over memory. ../fit/gradients.ts and ../models have the same in stock
 // operations.
 #include <algorithm>
 #include <cmath>
@@ -115,5 +115,27 @@ OPERATION(LayerNormGradient, 4, 3) {
       dGain[at] += dy[at] * standard;
       dBias[at] += dy[at];
     }
+  }
+}
+
+// x, the gate before its sigmoid, the transform before its ReLU
+OPERATION(Highway, 3, 1) {
+  const float *x = call.in[0].data, *gate = call.in[1].data, *transform = call.in[2].data;
+  fill(call.out(call.in[0].shape), [=](Size at) { return x[at] + sigmoid(gate[at]) * (std::max(transform[at], 0.f) - x[at]); });
+}
+
+// dy, the inputs of Highway
+OPERATION(HighwayGradient, 4, 3) {
+  const float *dy = call.in[0].data, *x = call.in[1].data, *gate = call.in[2].data, *transform = call.in[3].data;
+  const auto& shape = call.in[0].shape;
+  float *dx = call.out(shape).data, *dGate = call.out(shape).data, *dTransform = call.out(shape).data;
+  const Size size = call.in[0].size();
+  fill(Matrix(dx, shape), [=](Size at) { return sigmoid(gate[at]); });
+#pragma omp simd
+  for (Size at = 0; at < size; at++) {
+    const float share = dx[at], through = dy[at] * share, isOpen = transform[at] > 0;
+    dx[at] = dy[at] - through;
+    dGate[at] = through * (1 - share) * (isOpen * transform[at] - x[at]);
+    dTransform[at] = isOpen * through;
   }
 }

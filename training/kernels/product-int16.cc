@@ -7,6 +7,12 @@
 constexpr float LENGTH = 32700, LEAST_SQUARE = 1e-36f;
 // Lines in a panel, pairs of values that two panels keep in the first cache, and bytes that stay in the second.
 constexpr Size PANEL = 16, CHUNK = 128, BLOCK_BYTES = 192 << 10;
+// The lines of the left factor and of the right one whose sums fit in registers together.
+#ifdef __AVX512VNNI__
+constexpr Size STRIP = 8, WIDE = 2 * PANEL;
+#else
+constexpr Size STRIP = 4, WIDE = PANEL;
+#endif
 
 static Size wholeParts(Size count, Size part) { return (count + part - 1) / part; }
 static float stepOf(float squares) { return std::sqrt(squares + LEAST_SQUARE) / LENGTH; }
@@ -20,7 +26,7 @@ struct Lines {
   std::unique_ptr<int32_t, decltype(&std::free)> cells;
 
   Lines(const float* values, Size count, Size depth, bool areRows)
-      : count(count), depth(depth), pairs(wholeParts(depth, 2)), panels(wholeParts(count, PANEL)),
+      : count(count), depth(depth), pairs(wholeParts(depth, 2)), panels(wholeParts(count, WIDE) * WIDE / PANEL),
         steps(panels * PANEL), cells(static_cast<int32_t*>(std::aligned_alloc(64, 64 * (panels * pairs + 1))), std::free) {
     if (!cells) throw std::bad_alloc();
     areRows ? fromRows(values) : fromColumns(values);
@@ -97,9 +103,27 @@ Factor Factor::packed() const {
   return Factor(std::make_shared<Data>(Data{data->values, data->rows, data->columns, data->isTransposed, data->asRight()}));
 }
 
-// Adds the products of four lines of `a` with a panel of `b` to `sums`.
-static inline void addProducts(const int32_t* a, const int32_t* b, Size pairs, __m256i* __restrict sums) {
-  __m256i held[8];
+// `addProducts` adds the products of STRIP lines of `a` with the WIDE lines of `b` to `sums`. A second panel of `b` lies
+// `next` cells on.
+#ifdef __AVX512VNNI__
+// Each line's sums have names, since the compiler would keep an array of this size in memory.
+#define EACH_LINE(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7)
+#define LOAD(line) __m512i low##line = _mm512_load_si512(sums[line]), high##line = _mm512_load_si512(sums[line] + PANEL);
+#define ADD(line) \
+  asm("vpdpwssd %2, %3, %0; vpdpwssd %2, %4, %1" : "+&v"(low##line), "+v"(high##line) : "v"(_mm512_set1_epi32(a[line])), "v"(low), "v"(high));
+#define STORE(line) _mm512_store_si512(sums[line], low##line), _mm512_store_si512(sums[line] + PANEL, high##line);
+static inline void addProducts(const int32_t* a, const int32_t* b, Size next, Size pairs, int32_t (*sums)[WIDE]) {
+  EACH_LINE(LOAD)
+#pragma GCC unroll 2
+  for (const int32_t* end = a + pairs * PANEL; a < end; a += PANEL, b += PANEL) {
+    const __m512i low = _mm512_load_si512(b), high = _mm512_load_si512(b + next);
+    EACH_LINE(ADD)
+  }
+  EACH_LINE(STORE)
+}
+#else
+static inline void addProducts(const int32_t* a, const int32_t* b, Size, Size pairs, int32_t (*cells)[WIDE]) {
+  __m256i held[8], *__restrict sums = reinterpret_cast<__m256i*>(cells);
 #pragma GCC unroll 8
   for (int at = 0; at < 8; at++) held[at] = sums[at];
 #pragma GCC unroll 4
@@ -118,31 +142,40 @@ static inline void addProducts(const int32_t* a, const int32_t* b, Size pairs, _
 #pragma GCC unroll 8
   for (int at = 0; at < 8; at++) sums[at] = held[at];
 }
+#endif
 
 static void multiplyPanels(const Lines& a, Size row, const Lines& b, Size column, float* result, const float* bias) {
-  const Size rows = std::min(PANEL, a.count - row), columns = std::min(PANEL, b.count - column);
-  alignas(64) int32_t sums[PANEL][PANEL] = {};
-  for (Size line = 0; line < rows; line++) __builtin_prefetch(result + (row + line) * b.count + column, 1, 2);
+  const Size rows = std::min(PANEL, a.count - row), columns = std::min(WIDE, b.count - column);
+  alignas(64) int32_t sums[PANEL][WIDE] = {};
+  for (Size line = 0; line < rows; line++) {
+    for (Size at = 0; at < WIDE; at += PANEL) __builtin_prefetch(result + (row + line) * b.count + column + at, 1, 2);
+  }
   for (Size first = 0; first < a.pairs; first += CHUNK) {
-    for (Size line = 0; line < rows; line += 4) {
+    for (Size line = 0; line < rows; line += STRIP) {
       addProducts(a.panel(row / PANEL) + first * PANEL + line, b.panel(column / PANEL) + first * PANEL,
-                  std::min(CHUNK, a.pairs - first), reinterpret_cast<__m256i*>(sums[line]));
+                  b.pairs * PANEL, std::min(CHUNK, a.pairs - first), sums + line);
     }
   }
+  static const float zeros[WIDE] = {};
+  const float* shifts = bias ? bias + column : zeros;
   for (Size line = 0; line < rows; line++) {
     float* __restrict to = result + (row + line) * b.count + column;
     const float step = a.steps[row + line], *steps = &b.steps[column];
-    for (Size at = 0; at < columns; at++) to[at] = sums[line][at] * step * steps[at] + (bias ? bias[column + at] : 0);
+    const auto write = [&](Size count) {
+#pragma omp simd
+      for (Size at = 0; at < count; at++) to[at] = sums[line][at] * step * steps[at] + shifts[at];
+    };
+    columns == WIDE ? write(WIDE) : write(columns);
   }
 }
 
 void multiply(const Factor& left, const Factor& right, float* result, const float* bias) {
   const auto a = left.data->asLeft(), b = right.data->asRight();
-  const Size block = PANEL * wholeParts(BLOCK_BYTES, 64 * (a->pairs + 1)), rows = a->count, columns = b->count;
+  const Size block = WIDE * wholeParts(BLOCK_BYTES, 4 * WIDE * (a->pairs + 1)), rows = a->count, columns = b->count;
 #pragma omp parallel for collapse(2) schedule(guided) if (rows * columns * a->depth > 1 << 22)
   for (Size first = 0; first < columns; first += block) {
     for (Size row = 0; row < rows; row += PANEL) {
-      for (Size column = first; column < std::min(columns, first + block); column += PANEL) {
+      for (Size column = first; column < std::min(columns, first + block); column += WIDE) {
         multiplyPanels(*a, row, *b, column, result, bias);
       }
     }

@@ -4,8 +4,9 @@
 
 #include "kernel.h"
 
-// A CPU with AVX2 and no more multiplies 16-bit integers faster than floats. All others use oneDNN.
-#if defined(__AVX2__) && !defined(__AVX512F__)
+// With AVX2 alone, or with AVX-512's VNNI, 16-bit integers multiply faster than floats. Other CPUs use oneDNN, as do
+// those with AMX, whose bfloat16 is faster still.
+#if defined(__AVX2__) && (!defined(__AVX512F__) || defined(__AVX512VNNI__)) && !defined(__AMX_BF16__)
 #define INTEGER_PRODUCTS
 #endif
 

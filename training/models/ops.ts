@@ -17,6 +17,9 @@ export const isHead = (name: string): boolean => name.startsWith('head.');
 export interface Ops<T> {
   /** Whether large products may round their factors to 16 bits, as in training. */
   mixedPrecision?: boolean;
+  /** Layers of ./sequences.ts and ./matching.ts as one operation each, where the back end has that. */
+  highway?(x: T, gate: T, transform: T): T;
+  multiPerspective?(v1: T, v2: T, perspectives: T): T;
   weight(name: string): T;
   /** The rows of the table `name`. */
   lookup(name: string, rows: T): T;

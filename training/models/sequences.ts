@@ -19,6 +19,8 @@ export interface Sequences<T> {
   /** [batch, length, width], with zeros as padding. */
   pad(rows: T): T;
   unpad(padded: T): T;
+  /** `counterparts` of ./matching.ts in one operation, where the back end has that. */
+  counterparts?(rows: T): T[];
   /** [batch, length]: 1 for an element, 0 for padding. */
   mask: T;
 }
@@ -51,8 +53,8 @@ export function lastStates<T>(o: Ops<T>, sequences: Sequences<T>, name: string, 
 
 /** `x + t ∘ (h − x)`, where the gate `t` decides how much of the transform `h` replaces the input. */
 export function highway<T>(o: Ops<T>, name: string, x: T): T {
-  const gate = o.sigmoid(o.dense(`${name}.gate`, x));
-  return o.add(x, o.mul(gate, o.sub(o.relu(o.dense(`${name}.transform`, x)), x)));
+  const [gate, transform] = [o.dense(`${name}.gate`, x), o.dense(`${name}.transform`, x)];
+  return o.highway?.(x, gate, transform) ?? o.add(x, o.mul(o.sigmoid(gate), o.sub(o.relu(transform), x)));
 }
 
 /** Adds randomly initialised layers to `weights`. */

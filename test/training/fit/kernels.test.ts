@@ -4,8 +4,10 @@ import { hasKernels } from '../../../training/fit/fused.ts';
 import { fastDense, gelu, layerNorm } from '../../../training/fit/gradients.ts';
 import { packTokens, tfOps, withWeights } from '../../../training/fit/tf-ops.ts';
 import { packSequences } from '../../../training/fit/tf-sequences.ts';
+import { MATCHINGS, sidesOf } from '../../../training/models/matching.ts';
 import { firstToken } from '../../../training/models/ops.ts';
 import { randomTransformer } from '../../../training/models/random-transformer.ts';
+import { highway } from '../../../training/models/sequences.ts';
 import { transformer } from '../../../training/models/transformer.ts';
 import { tf, toTensor } from '../../../training/tf.ts';
 import { largestDifference } from '../numbers.ts';
@@ -30,6 +32,16 @@ const lstmOver = (lengths, direction) => (x, kernel, bias) => {
   return packSequences(o, lengths).lstm('l', x, direction);
 };
 
+const matchedBy = (matching) => (rows, perspectives) => {
+  const o = tfOps(new Map());
+  return MATCHINGS[matching](o, sidesOf(o, packSequences(o, [2, 9, 1, 3]), rows, 'forward'), perspectives);
+};
+
+const highwayOf = (x, ...weights) => {
+  const names = ['h.gate.kernel', 'h.gate.bias', 'h.transform.kernel', 'h.transform.bias'];
+  return highway(tfOps(new Map(names.map((name, index) => [name, weights[index]]))), 'h', x);
+};
+
 describe.skipIf(!hasKernels())('the kernels, which need `npm run setup:native` on a CPU', () => {
   const EXACT = 1e-5;
   const SIXTEEN_BITS = 0.015;
@@ -41,6 +53,34 @@ describe.skipIf(!hasKernels())('the kernels, which need `npm run setup:native` o
     ['layer norm', (...inputs) => layerNorm(...inputs, 1e-12), [[5, 37], [37], [37]], EXACT],
     ['GELU', (x) => gelu(x.mul(4)), [[9, 37]], EXACT],
     ['GELU by tanh', (x) => gelu(x.mul(4), true), [[9, 37]], EXACT],
+    ['a highway layer', highwayOf, [[5, 7], [7, 7], [7], [7, 7], [7]], EXACT],
+    [
+      'full matching',
+      matchedBy('full'),
+      [
+        [15, 37],
+        [20, 37],
+      ],
+      EXACT,
+    ],
+    [
+      'attentive matching',
+      matchedBy('attentive'),
+      [
+        [15, 37],
+        [20, 37],
+      ],
+      EXACT,
+    ],
+    [
+      'max-attentive matching',
+      matchedBy('max-attentive'),
+      [
+        [15, 37],
+        [3, 37],
+      ],
+      EXACT,
+    ],
     ['a forward LSTM', lstmOver([2, 9, 1, 3], 'forward'), [[15, 7], [18, 44], [44]], SIXTEEN_BITS],
     ['a backward LSTM', lstmOver([2, 9, 1, 3], 'backward'), [[15, 7], [18, 44], [44]], SIXTEEN_BITS],
   ])('%s has the value and the gradients of stock operations', (_, layer, shapes, tolerance) => {
