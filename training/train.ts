@@ -4,6 +4,7 @@ import type { Retriever } from '../edge/core/knowledge/retriever.ts';
 import { seededRandom } from '../edge/core/random.ts';
 import { createTokenizer, type TokenizerFile } from '../edge/core/text/tokenizer.ts';
 import type { Example } from './data/example.ts';
+import { distil } from './distil.ts';
 import { type Item, type KnowingModel, knowingTask, prepareItems } from './fit/knowing-task.ts';
 import { fitTask } from './fit/loop.ts';
 import { initialHead, type KnowingConfig } from './models/knowing.ts';
@@ -65,10 +66,11 @@ export async function trainRecipe(recipe: Recipe, workspace: Workspace): Promise
 export const bestOf = (runs: Trained[]): Trained =>
   runs.reduce((best, run) => (run.validation > best.validation ? run : best));
 
-async function untrained(recipe: Recipe, { retriever }: Workspace, seed: number): Promise<Trainable> {
-  const { config: backbone, weights, tokenizer } = await loadPretrained(recipe.backbone);
-  if (backbone.family === 'deberta')
+async function untrained(recipe: Recipe, { retriever, runs }: Workspace, seed: number): Promise<Trainable> {
+  const pretrained = await loadPretrained(recipe.backbone);
+  if (pretrained.config.family === 'deberta')
     throw new Error(`${recipe.backbone} is a DeBERTa. A recipe needs a BERT or an ALBERT.`);
+  const { config: backbone, weights, tokenizer } = recipe.distil ? await distil(pretrained, recipe.distil, runs) : pretrained;
   const dimensions = recipe.outlineVectors === 'pack' ? retriever.dimensions : backbone.width;
   const config: KnowingConfig = {
     backbone,

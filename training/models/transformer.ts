@@ -5,9 +5,11 @@ export interface TransformerConfig {
   family: 'bert' | 'albert' | 'deberta';
   layers: number;
   heads: number;
+  /** How many heads each layer has left, after pruning. */
+  keptHeads?: number[];
   width: number;
   epsilon: number;
-  /** GELU by tanh, as ALBERT-v2 was trained. */
+  /** GELU by tanh, as ALBERT-v2 was trained. It is the faster one in WASM. */
   approximateGelu: boolean;
   /** DeBERTa's row of its relative-position tables for each distance from 1 − MAX_TOKENS to MAX_TOKENS − 1. */
   buckets?: number[];
@@ -16,13 +18,15 @@ export interface TransformerConfig {
 /** The longest sequence that any model reads. Position tables are cut to it. */
 export const MAX_TOKENS = 256;
 
+export const headsOf = ({ heads, keptHeads }: TransformerConfig, layer: number): number => keptHeads?.[layer] ?? heads;
+
 /** The last layer's states, [batch, length, width]. With `firstOnly` the length is 1, which spares most of that layer. */
 export function transformer<T>(o: Ops<T>, config: TransformerConfig, tokens: Tokens<T>, firstOnly = false): T {
   let x = embed(o, config, tokens);
   for (let index = 0; index < config.layers; index++) {
     // ALBERT runs one layer again and again.
     const layer = `layer.${config.family === 'albert' ? 0 : index}`;
-    let mixed = attention(o, config, layer, x, tokens);
+    let mixed = attention(o, config, layer, headsOf(config, index), x, tokens);
     if (firstOnly && index === config.layers - 1)
       [mixed, x] = [mixed, x].map((rows) => firstToken(o, tokens.pad(rows)));
     const attended = o.dense(`${layer}.attended`, mixed);
@@ -35,7 +39,7 @@ export function transformer<T>(o: Ops<T>, config: TransformerConfig, tokens: Tok
 
 /** DeBERTa's sequence classifier: logits [batch, classes]. */
 export function classify<T>(o: Ops<T>, config: TransformerConfig, tokens: Tokens<T>): T {
-  const summary = o.reshape(firstToken(o, transformer(o, config, tokens)), [0, -1]);
+  const summary = o.reshape(transformer(o, config, tokens, true), [0, -1]);
   return o.dense('head.classifier', o.gelu(o.dense('head.pooler', summary)));
 }
 
@@ -49,9 +53,9 @@ function embed<T>(o: Ops<T>, { family, epsilon }: TransformerConfig, { ids, posi
   return family === 'albert' ? o.dense('embedding_projection', x) : x;
 }
 
-function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, x: T, tokens: Tokens<T>): T {
-  const { heads, width, buckets } = config;
-  const headWidth = width / heads;
+function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, heads: number, x: T, tokens: Tokens<T>): T {
+  const { buckets } = config;
+  const headWidth = config.width / config.heads;
   const qkv = o.dense(`${layer}.qkv`, x);
   if (tokens.attend && !buckets) return tokens.attend(qkv, heads);
   const projected = o.reshape(tokens.pad(qkv), [0, 0, 3 * heads, headWidth]);
@@ -73,5 +77,5 @@ function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, x: T,
   }
   const scaled = o.mul(scores, 1 / Math.sqrt(headWidth * (buckets ? 3 : 1)));
   const mixed = o.matMul(o.softmax(masked(o, scaled, tokens.mask, [0, 1, 1, -1])), value);
-  return tokens.unpad(o.reshape(o.transpose(mixed, [0, 2, 1, 3]), [0, 0, width]));
+  return tokens.unpad(o.reshape(o.transpose(mixed, [0, 2, 1, 3]), [0, 0, heads * headWidth]));
 }

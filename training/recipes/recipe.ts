@@ -9,6 +9,23 @@ export type Profile = 'smoke' | 'cpu' | 'gpu';
 /** The most pairs to take from each set, as a seeded sample. */
 export type Mix = Partial<Record<SetName, number>>;
 
+/** How a backbone is pruned in rounds, and learns after each to give its old states on unlabelled text. */
+export interface Distillation {
+  /** Names its checkpoints. */
+  name: string;
+  /** The share of the multiplications that a round keeps of the one before, and how many texts it then reads. */
+  rounds: { keep: number; texts: number }[];
+  /** How many batches of texts decide what to prune. */
+  probes: number;
+  /** The sets whose training texts are read, and how many times. */
+  pairs: Mix;
+  repeats: number;
+  /** The most sentences to take from each folder of `KNOWING_DATA/knowledge`. */
+  sentences: Record<string, number>;
+  validate: Mix;
+  schedule: Schedule;
+}
+
 export interface Recipe {
   /** Names its checkpoints. */
   name: string;
@@ -16,6 +33,7 @@ export interface Recipe {
   id: string;
   /** A BERT or ALBERT checkpoint, on the hub or in a folder. */
   backbone: string;
+  distil?: Distillation;
   /** Trained first, and continued from. */
   after?: Recipe;
   encoder: EncoderKind;

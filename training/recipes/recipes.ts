@@ -32,6 +32,26 @@ const knowingBert: Recipe = {
   seeds: [1],
 };
 
+const thinned: Recipe = {
+  ...knowingBert,
+  name: 'knowing-bert-thin',
+  distil: {
+    name: 'minilm-thin',
+    rounds: [
+      { keep: 0.76, texts: 6000 },
+      { keep: 0.8, texts: 10_000 },
+      { keep: 0.83, texts: 16_000 },
+      { keep: 0.86, texts: ALL },
+    ],
+    probes: 100,
+    pairs: { parade: ALL, qqp: ALL, paws: 2000, stsb: ALL, mrpc: ALL, mqp: ALL, sick: 1000 },
+    repeats: 2,
+    sentences: { medicine: 30_000, 'computer-science': 18_000, 'simple-english': 22_000, 'general-core': 20_000 },
+    validate: { parade: 400, qqp: 500, mrpc: 300, mqp: 400, intents: 800 },
+    schedule: { epochs: 1, batchSize: 48, backboneRate: 4e-4, headRate: 0, warmUp: 0.04, weightDecay: 0 },
+  },
+};
+
 /** The default model from sets that allow commercial use. Its test sets are only measured on. */
 const openData: Recipe = {
   ...knowingBert,
@@ -86,7 +106,7 @@ export const ABLATION: Recipe = {
 };
 
 export const RECIPES: Record<string, Recipe> = Object.fromEntries(
-  [knowingBert, openData, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe]),
+  [knowingBert, thinned, openData, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe]),
 );
 
 const capped = (mix: Mix, most: number): Mix => Object.fromEntries(Object.keys(mix).map((name) => [name, most]));
