@@ -9,8 +9,8 @@ import {
   glossaryEncodingOption,
   glossaryOption,
 } from '../edge/cli/bundle-flags.ts';
-import { nodeHost } from '../edge/cli/host.ts';
 import { createEngine } from '../edge/core/engine.ts';
+import { nodeHost } from '../edge/node/host.ts';
 import { warmUp } from '../edge/origin/engine.ts';
 import { readPointer } from '../edge/origin/releases.ts';
 import { assetsWithPlayground } from './playground/assets.ts';

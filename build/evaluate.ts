@@ -1,8 +1,8 @@
 // npm run evaluate -- TABLE: the tables of docs/quality.md, docs/models.md and docs/paper.md, as Markdown.
 import { Argument, Command } from 'commander';
-import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/cli/host.ts';
 import { readCatalogue } from '../edge/core/artifacts/model.ts';
 import { openPack } from '../edge/core/knowledge/pack.ts';
+import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/node/host.ts';
 import { paradeTable } from '../training/evaluate/parade.ts';
 import { ABLATION, DEFAULT_PACK, RECIPES } from '../training/recipes/recipes.ts';
 import { enterNativeProcess } from './native-process.ts';

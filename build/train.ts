@@ -2,9 +2,9 @@
 import { join, resolve } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { type LabelledPair, type PairFileOptions, readLabelledPairs } from '../edge/cli/files/pairs.ts';
-import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/cli/host.ts';
 import { readsLabelledPairs } from '../edge/cli/program.ts';
 import type { Host } from '../edge/core/host.ts';
+import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/node/host.ts';
 import { markdownTable } from '../training/evaluate/figures.ts';
 import { loadMix } from '../training/recipes/mix.ts';
 import type { Profile, Recipe } from '../training/recipes/recipe.ts';

@@ -70,7 +70,11 @@ async function untrained(recipe: Recipe, { retriever, runs }: Workspace, seed: n
   const pretrained = await loadPretrained(recipe.backbone);
   if (pretrained.config.family === 'deberta')
     throw new Error(`${recipe.backbone} is a DeBERTa. A recipe needs a BERT or an ALBERT.`);
-  const { config: backbone, weights, tokenizer } = recipe.distil ? await distil(pretrained, recipe.distil, runs) : pretrained;
+  const {
+    config: backbone,
+    weights,
+    tokenizer,
+  } = recipe.distil ? await distil(pretrained, recipe.distil, runs) : pretrained;
   const dimensions = recipe.outlineVectors === 'pack' ? retriever.dimensions : backbone.width;
   const config: KnowingConfig = {
     backbone,

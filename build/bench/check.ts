@@ -1,9 +1,9 @@
 import * as ort from 'onnxruntime-web';
-import { nodeHost } from '../../edge/cli/host.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import { jointSequence } from '../../edge/core/scorers/pair-encoder.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
 import type { Pair } from '../../edge/core/types.ts';
+import { nodeHost } from '../../edge/node/host.ts';
 import { openStockEncoder } from '../../training/evaluate/stock-encoder.ts';
 
 export interface Timing {

@@ -3,18 +3,17 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { STOCK_ENCODER } from '../../training/evaluate/stock-encoder.ts';
-import { cacheFolder, pretrainedFile } from '../../training/hub.ts';
 import { runScript } from '../serving/script.ts';
 import { ROOT } from '../serving/wrangler.ts';
+import { hubFolder, prepareJavaScript } from './peers/entries.ts';
 
 const ROUNDS = 15;
 const TEXTS = ['How do I turn on dark mode?', 'Where can I enable the dark theme?'];
-const PEER_FILES = ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'onnx/model_quantized.onnx'];
 const CHECK = [join(ROOT, 'dist/cli/main.js'), 'check'];
 
 /** The first is the peer. */
 const CONTENDERS = {
-  'transformers.js': [join(ROOT, 'test/xenova/first-result.mjs'), join(cacheFolder(), 'hub'), STOCK_ENCODER],
+  'transformers.js': [join(ROOT, 'build/bench/peers/first-result.mjs'), hubFolder(), STOCK_ENCODER],
   'knowing check --no-verify': [...CHECK, '--no-verify'],
   'knowing check': CHECK,
 };
@@ -26,7 +25,7 @@ function millisecondsOf(args: string[]): number {
 }
 
 async function bench(): Promise<void> {
-  for (const file of PEER_FILES) await pretrainedFile(STOCK_ENCODER, file);
+  await prepareJavaScript();
   // They take turns. The first round only brings their files into the system's cache.
   const [, ...rounds] = Array.from({ length: ROUNDS + 1 }, () => Object.values(CONTENDERS).map(millisecondsOf));
   const medianOf = (place: number): number => rounds.map((round) => round[place]).sort((a, b) => a - b)[ROUNDS >> 1];

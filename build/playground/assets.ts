@@ -2,7 +2,7 @@ import { constants, rmSync } from 'node:fs';
 import { cp, mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PACKAGE_ARTIFACTS } from '../../edge/cli/host.ts';
+import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
 import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
 import { buildPlayground } from './bundle.ts';
 

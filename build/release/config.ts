@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { PACKAGE_ARTIFACTS } from '../../edge/cli/host.ts';
+import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
 import { DEFAULT_PACK } from '../../training/recipes/recipes.ts';
 import { ROOT } from '../serving/wrangler.ts';
 

@@ -1,5 +1,5 @@
 // The evaluate stage: every figure that the gate needs, of the candidate and of the live release in one run.
-import { folderReader } from '../../edge/cli/host.ts';
+
 import {
   modelFolder,
   readCatalogue,
@@ -9,6 +9,7 @@ import {
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { GLOSSARY_PATH } from '../../edge/core/tasks/bundle.ts';
 import type { DataTerms } from '../../edge/core/types.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { loadSet } from '../../training/data/sets.ts';
 import type { Profile } from '../../training/recipes/recipe.ts';
 import type { Config } from './config.ts';

@@ -1,8 +1,8 @@
 // The index stage: the owner's sources become a pack, in the place of one of the artifacts' own.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { folderReader } from '../../edge/cli/host.ts';
 import { readPackManifest } from '../../edge/core/knowledge/manifest.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { describeFile } from '../../edge/origin/releases.ts';
 import { listFiles } from '../../training/knowledge/sources/sources.ts';
 import type { Config } from './config.ts';

@@ -1,6 +1,7 @@
 // The intake stage: what the next release would be made from, worked out before any of it is made.
-import { folderReader } from '../../edge/cli/host.ts';
+
 import { readCatalogue, readModelManifest } from '../../edge/core/artifacts/model.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { describeFile } from '../../edge/origin/releases.ts';
 import { requireFolder } from '../../edge/origin/server.ts';
 import type { Profile } from '../../training/recipes/recipe.ts';

@@ -1,10 +1,11 @@
 // Scores one model of the candidate beside the live one, on the same pairs.
-import { nodeHost } from '../../edge/cli/host.ts';
+
 import type { Precision } from '../../edge/core/host.ts';
 import type { Scored } from '../../edge/core/metrics/classification.ts';
 import { mcNemar } from '../../edge/core/metrics/mcnemar.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import type { Pair, Verdict } from '../../edge/core/types.ts';
+import { nodeHost } from '../../edge/node/host.ts';
 import { closableEngine } from '../../edge/origin/engine.ts';
 import { agreement, figuresOf, rounded } from '../../training/evaluate/figures.ts';
 import { rememberingVerifier } from '../../training/evaluate/remember.ts';

@@ -1,5 +1,5 @@
-import { nodeHost } from '../../edge/cli/host.ts';
 import type { Pair } from '../../edge/core/types.ts';
+import { nodeHost } from '../../edge/node/host.ts';
 import { closableEngine } from '../../edge/origin/engine.ts';
 
 const ROUNDS = 3;

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { folderReader } from '../../edge/cli/host.ts';
 import { readCatalogue, readModelManifest } from '../../edge/core/artifacts/model.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { RELEASE_FILE, readPointer } from '../../edge/origin/releases.ts';
 import { readRollout } from './edge.ts';
 

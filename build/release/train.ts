@@ -2,9 +2,9 @@
 // a bad label can then be taken back, and errors do not pile up from release to release.
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { folderReader } from '../../edge/cli/host.ts';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
 import { modelFolder, readModelManifest } from '../../edge/core/artifacts/model.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { loadSet } from '../../training/data/sets.ts';
 import { splitByText } from '../../training/data/split-by-text.ts';
 import { nativeEnvironment } from '../../training/native.ts';

@@ -4,11 +4,11 @@ import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Option } from 'commander';
 import { unstable_readConfig as readConfig } from 'wrangler';
-import { folderReader } from '../../edge/cli/host.ts';
 import { readListed } from '../../edge/core/artifacts/files.ts';
 import type { ReadFile } from '../../edge/core/host.ts';
 import { DIRECTORY_FILE } from '../../edge/core/knowledge/directory.ts';
 import { readPackManifest } from '../../edge/core/knowledge/manifest.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { BUCKET_BINDING, BUCKET_PREFIX } from '../../edge/worker/bucket.ts';
 
 export interface PackObject {

@@ -19,10 +19,10 @@ import {
 } from '../core/tasks/bundle.ts';
 import { encodeEntries } from '../core/tasks/match.ts';
 import type { Session } from '../core/types.ts';
+import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from '../node/host.ts';
 import type { BundleFlags } from './bundle-flags.ts';
 import { readGlossary } from './files/glossary.ts';
 import { openTexts, type TextFileOptions } from './files/texts.ts';
-import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from './host.ts';
 import { withProgress } from './terminal/progress.ts';
 
 export interface BundleOptions extends BundleFlags, TextFileOptions, Pick<NodeHostOptions, 'artifacts' | 'runtime'> {

@@ -8,7 +8,7 @@ import type { Match, Matches } from '../core/tasks/match.ts';
 import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/tasks/rank.ts';
 import type { DedupeOptions } from '../core/tasks/sieve.ts';
 import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, Session, SessionOptions, Verdict } from '../core/types.ts';
-import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS, type Runtime } from './host.ts';
+import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS, type Runtime } from '../node/host.ts';
 import { indexFor } from './vector-index.ts';
 
 export type { ErrorCode } from '../core/errors.ts';
@@ -116,7 +116,7 @@ async function resolved({ glossary, ...options }: CallOptions = {}): Promise<Ses
 export async function load({ artifacts, runtime, threads, ...given }: LoadOptions = {}): Promise<Knowing> {
   const defaults = await resolved(given);
   const host = await nodeHost({ artifacts, runtime, threads });
-  const engine = createEngine(host);
+  const engine = createEngine(host, { sharedTokens: RANK_KEEP_TOKENS });
   await engine.session(defaults).catch((cause) => {
     if (cause.code !== 'artifact_unavailable') throw cause;
     const folder = resolve(artifacts ?? PACKAGE_ARTIFACTS);

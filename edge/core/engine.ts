@@ -31,6 +31,8 @@ export interface EngineOptions {
   openVerifier?: (name: VerifierName) => Promise<Verifier>;
   /** For a host that runs Chinese models elsewhere. By default they run here, if the host has a segmenter. */
   chinese?: ChineseService;
+  /** How many tokens' encodings outlast a session. A server keeps none, since its speed would tell of others' texts. */
+  sharedTokens?: number;
 }
 
 /** Serves the models of one artifacts folder. Nothing is read until it is needed. */
@@ -97,7 +99,7 @@ export interface Loader {
 }
 
 /** Loads each part once. A load that fails is forgotten, so the next call tries again. */
-export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): Loader {
+export function createLoader(host: Host, { openVerifier, sharedTokens }: EngineOptions = {}): Loader {
   const once = createOnce();
 
   // Two models that loaded at once would each hold their files twice, which an isolate has no room for.
@@ -181,7 +183,7 @@ export function createLoader(host: Host, { openVerifier }: EngineOptions = {}): 
       readModelJson<Calibration>(host.read, manifest, 'calibration.json'),
     );
     const startFirstStage = await once(`graphs ${manifest.id}`, () =>
-      inTurn(() => loadKnowing(host, manifest, tokenizer)),
+      inTurn(() => loadKnowing(host, manifest, tokenizer, sharedTokens)),
     );
     return {
       info: infoOf(manifest),

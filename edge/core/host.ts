@@ -43,4 +43,6 @@ export interface Host {
   precision?: Precision;
   /** Loads Jieba, which takes 59 MiB. A host without it runs no Chinese model. */
   segmenter?: () => Promise<Segmenter>;
+  /** Memory that may go to keeping more of a knowledge pack. An isolate has none. */
+  spareBytes?: number;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { nodeHost } from '../cli/host.ts';
 import type { Host } from '../core/host.ts';
 import { openGraph } from '../core/runtime/onnx.ts';
+import { nodeHost } from '../node/host.ts';
 
 export interface DeviceOptions {
   artifacts?: string;

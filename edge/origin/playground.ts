@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { OpenFile, Playground } from '../api/playground.ts';
 import type { Sharing } from '../api/sharing.ts';
-import { folderReader, PACKAGE_ARTIFACTS } from '../cli/host.ts';
+import { folderReader, PACKAGE_ARTIFACTS } from '../node/host.ts';
 
 /** The built page. Both `edge/origin` and `dist/origin` lie two folders below the package's root. */
 export const PLAYGROUND_FOLDER = fileURLToPath(new URL('../../dist/playground', import.meta.url));

@@ -7,8 +7,8 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { folderReader } from '../cli/host.ts';
 import { damaged, type FileList, fileListSchema, readManifest } from '../core/artifacts/files.ts';
+import { folderReader } from '../node/host.ts';
 
 export const POINTER_FORMAT = 1;
 export const RELEASE_FORMAT = 1;

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderReader } from '../../edge/cli/host.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { buildPack } from '../../training/knowledge/build-pack.ts';
 import { scratch } from '../training/knowledge/scratch.ts';
 

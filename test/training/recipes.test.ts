@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { folderReader, nodeHost } from '../../edge/cli/host.ts';
 import type { ModelManifest } from '../../edge/core/artifacts/model.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
+import { folderReader, nodeHost } from '../../edge/node/host.ts';
 import { ablationTable } from '../../training/evaluate/ablations.ts';
 import { importModel } from '../../training/export/draft.ts';
 import { fineTune } from '../../training/fine-tune.ts';

@@ -2,8 +2,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { PACKAGE_ARTIFACTS } from '../../edge/cli/host.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
+import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
 import { buildPack } from '../../training/knowledge/build-pack.ts';
 import { writeSafetensors } from '../../training/models/safetensors.ts';
 

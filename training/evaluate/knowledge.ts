@@ -1,6 +1,5 @@
 // What a model's accuracy on PARADE test owes to its pack: to the ranking, and to the outlines that it was trained with.
 import { join } from 'node:path';
-import { folderReader } from '../../edge/cli/host.ts';
 import { readCatalogue } from '../../edge/core/artifacts/model.ts';
 import type { Host, ReadFile } from '../../edge/core/host.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
@@ -10,6 +9,7 @@ import { accuracy, type Scored } from '../../edge/core/metrics/classification.ts
 import { auc } from '../../edge/core/metrics/thresholds.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { acceptPair } from '../../edge/core/session.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { loadSet } from '../data/sets.ts';
 import { type Imported, importModel } from '../export/draft.ts';
 import { checkpointScores, knowingTask, prepareItems } from '../fit/knowing-task.ts';

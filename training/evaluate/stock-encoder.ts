@@ -13,17 +13,21 @@ export interface StockEncoder {
   states(ids: readonly number[], types?: readonly number[]): Promise<Float32Array>;
 }
 
+const read = async (file: string): Promise<Buffer> => readFile(await pretrainedFile(STOCK_ENCODER, file));
+
+export const stockTokenizer = async (): Promise<Tokenizer> =>
+  createTokenizer(JSON.parse(String(await read('tokenizer.json'))));
+
 export async function openStockEncoder(
   ort: OnnxRuntime,
   graph: 'model.onnx' | 'model_quantized.onnx',
   options: InferenceSession.SessionOptions = {},
 ): Promise<StockEncoder> {
-  const read = async (file: string): Promise<Buffer> => readFile(await pretrainedFile(STOCK_ENCODER, file));
   const session = await ort.InferenceSession.create(await read(`onnx/${graph}`), options);
   const row = (values: readonly number[]) =>
     new ort.Tensor('int64', BigInt64Array.from(values, BigInt), [1, values.length]);
   return {
-    tokenizer: createTokenizer(JSON.parse(String(await read('tokenizer.json')))),
+    tokenizer: await stockTokenizer(),
     async states(ids, types = ids.map(() => 0)) {
       const inputs = { input_ids: row(ids), attention_mask: row(ids.map(() => 1)), token_type_ids: row(types) };
       return (await session.run(inputs)).last_hidden_state.data as Float32Array;

@@ -1,6 +1,5 @@
 // Packs that differ from a finished one in one way, for measuring. They reuse its vectors, which are most of the work.
 import { basename, dirname, join } from 'node:path';
-import { folderReader } from '../../edge/cli/host.ts';
 import type { ReadFile } from '../../edge/core/host.ts';
 import { countTerms } from '../../edge/core/knowledge/analyser.ts';
 import { readDirectory } from '../../edge/core/knowledge/directory.ts';
@@ -8,6 +7,7 @@ import { type PackManifest, readPackManifest } from '../../edge/core/knowledge/m
 import { decodeOutline } from '../../edge/core/knowledge/outline.ts';
 import { openPack, type Pack } from '../../edge/core/knowledge/pack.ts';
 import { openTable } from '../../edge/core/knowledge/table.ts';
+import { folderReader } from '../../edge/node/host.ts';
 import { type Article, embeddedText } from './article.ts';
 import { buildPack } from './build-pack.ts';
 import { type Encoder, openEncoder } from './encoder.ts';

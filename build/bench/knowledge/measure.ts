@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { folderReader } from '../../../edge/cli/host.ts';
 import { openPack } from '../../../edge/core/knowledge/pack.ts';
+import { folderReader } from '../../../edge/node/host.ts';
 import { topScores } from '../../../training/knowledge/exhaustive.ts';
 import { COUNT, type Cost, coldCost } from './cold-cost.ts';
 

@@ -1,5 +1,4 @@
 import { basename, dirname } from 'node:path';
-import { folderReader } from '../../../edge/cli/host.ts';
 import { countTerms } from '../../../edge/core/knowledge/analyser.ts';
 import { createRanker, termWeight, type WeightedRuns } from '../../../edge/core/knowledge/bm25.ts';
 import { readDirectory } from '../../../edge/core/knowledge/directory.ts';
@@ -7,6 +6,7 @@ import { decodeOutline } from '../../../edge/core/knowledge/outline.ts';
 import { openPack } from '../../../edge/core/knowledge/pack.ts';
 import { bucketOf, findTerm, hashTerm } from '../../../edge/core/knowledge/postings.ts';
 import { openTable } from '../../../edge/core/knowledge/table.ts';
+import { folderReader } from '../../../edge/node/host.ts';
 import { COUNT } from './cold-cost.ts';
 import type { Query } from './measure.ts';
 

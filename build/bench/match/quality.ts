@@ -1,7 +1,7 @@
-import { nodeHost } from '../../../edge/cli/host.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { createCollection } from '../../../edge/core/tasks/collection.ts';
 import { exactIndex } from '../../../edge/core/tasks/neighbours.ts';
+import { nodeHost } from '../../../edge/node/host.ts';
 import type { IntentText } from '../../../training/data/intents.ts';
 import type { Queries, Task } from './task.ts';
 

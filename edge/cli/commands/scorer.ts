@@ -1,7 +1,7 @@
 import type { Client } from '../../api/client.ts';
 import type { Duplicates } from '../../core/tasks/dedupe.ts';
 import type { CheckOptions, Pair, Verdict } from '../../core/types.ts';
-import type { Runtime } from '../host.ts';
+import type { Runtime } from '../../node/host.ts';
 import type { DedupeCallOptions, Knowing } from '../library.ts';
 
 /** The flags that every command takes. */

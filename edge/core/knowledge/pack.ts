@@ -26,21 +26,22 @@ export interface Pack extends Retriever {
 type FoundTerm = TermEntry & WeightedRuns;
 
 /**
- * Opens a knowledge pack. It reads the manifest and the directory now, and the rest as queries need it.
+ * Opens a knowledge pack. It reads the manifest and the directory now, and the rest as queries need it. With
+ * `spareBytes` it keeps that much more of what it has read.
  *
  * @example
  * const pack = await openPack(host.read, 'knowledge/wikipedia');
  * const { outlines } = await pack.retrieve(['RAM loses its contents.', 'Main memory is volatile.'], 5);
  */
-export async function openPack(read: ReadFile, folder: string): Promise<Pack> {
+export async function openPack(read: ReadFile, folder: string, spareBytes = 0): Promise<Pack> {
   const manifest = await readPackManifest(read, folder);
   const directory = await readDirectory(read, folder, manifest);
   const table = (name: TableName, cache?: BlockCache): Table =>
     openTable(read, `${folder}/${name}`, manifest.tables[name], directory.blocks[name], cache);
-  const blockCache = byteCache<string>(POSTINGS_CACHE_BYTES);
+  const blockCache = byteCache<string>(POSTINGS_CACHE_BYTES + spareBytes);
   const postings = table('postings', blockCache);
   const tails = table('tails', blockCache);
-  const readOutlines = cachedRecords(table('outlines'));
+  const readOutlines = cachedRecords(table('outlines', spareBytes > 0 ? blockCache : undefined));
   const rank = createRanker(directory.lengths);
 
   return {

@@ -51,10 +51,9 @@ export function openTable(
     const bytes = await readArtifact(read, path, blocksPerFile > 1 ? range : undefined);
     if (bytes.length !== range.length) throw damaged(path, `a read gave ${bytes.length} bytes, not ${range.length}`);
     if ((await checksum(bytes)) !== uint32At(entries, 2 * block + 1)) throw damaged(path, 'a checksum is wrong');
-    // A copy, so that the cache cannot keep alive a larger buffer of the host's.
-    const own = new Uint8Array(bytes);
-    cache?.set(key, own);
-    return own;
+    // The cache must not keep alive a larger buffer of the host's.
+    cache?.set(key, bytes.buffer.byteLength > bytes.length ? new Uint8Array(bytes) : bytes);
+    return bytes;
   }
 
   function recordIn(block: Uint8Array, record: number): Uint8Array {

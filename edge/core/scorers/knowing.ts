@@ -10,7 +10,7 @@ import { sequenceRunner } from '../runtime/batches.ts';
 import type { Reading } from '../text/reading.ts';
 import type { Tokenizer } from '../text/tokenizer.ts';
 import type { Evidence, SessionOptions } from '../types.ts';
-import { PAIR_ENCODERS, type PairEncoder } from './pair-encoder.ts';
+import { createEncodings, PAIR_ENCODERS, type PairEncoder } from './pair-encoder.ts';
 import { unmatchedWords } from './unmatched.ts';
 
 /** What the Knowing model says of one pair. */
@@ -61,14 +61,18 @@ function inPackSpace(vector: Float32Array, dimensions: number): Float32Array {
   return first.map((value) => value / length);
 }
 
-/** Loads a Knowing model's graphs and its pack, and returns a maker of first stages: one for each session. */
+/**
+ * Loads a Knowing model's graphs and its pack, and returns a maker of first stages: one for each session.
+ * With `sharedTokens`, sessions that keep no more than that share their encodings.
+ */
 export async function loadKnowing(
   host: Host,
   manifest: ModelManifest,
   tokenizer: Tokenizer,
+  sharedTokens = 0,
 ): Promise<(options: SessionOptions) => FirstStage> {
   const { pack, outlines: count, dimensions } = manifest.knowledge;
-  const retriever = await openPack(host.read, `knowledge/${pack}`);
+  const retriever = await openPack(host.read, `knowledge/${pack}`, host.spareBytes);
   if (retriever.dimensions !== dimensions) {
     throw new KnowingError(
       'artifact_unavailable',
@@ -90,8 +94,14 @@ export async function loadKnowing(
     return { title: term.term, ...scores, vector, source: 'glossary' };
   }
 
-  async function predict(reading: Question, encoded: Tensors, embed: PairEncoder['embed']): Promise<Prediction> {
-    const retrieval = await retriever.retrieve([reading.text_a, reading.text_b], count);
+  /** It runs beside other work, so a failure waits until the result is asked for. */
+  function startRetrieval({ text_a, text_b }: Question): Promise<Retrieval> {
+    const retrieval = retriever.retrieve([text_a, text_b], count);
+    retrieval.catch(() => undefined);
+    return retrieval;
+  }
+
+  async function predict(reading: Question, encoded: Tensors, retrieval: Retrieval, embed: PairEncoder['embed']): Promise<Prediction> {
     const defined = [];
     for (const definition of reading.definitions ?? []) defined.push(await outlineOf(definition, embed));
     const outlines = withDefinitions(retrieval, defined, count);
@@ -110,14 +120,20 @@ export async function loadKnowing(
     };
   }
 
+  const shared = createEncodings(sharedTokens);
   return ({ keepTokens = 4096, signal, explain }) => {
-    const { encodePairs, embed } = PAIR_ENCODERS[manifest.encoder]({ tokenizer, run, keepTokens, signal });
+    const kept = sharedTokens > 0 && keepTokens <= sharedTokens ? shared : createEncodings(keepTokens);
+    const { encodePairs, embed } = PAIR_ENCODERS[manifest.encoder]({ tokenizer, run, kept, signal });
     return {
       async predict(readings) {
+        // One pair's outlines are read while a graph runs. More at once would not fit in an isolate.
+        let coming = readings[0] && startRetrieval(readings[0]);
         const encoded = await encodePairs(readings);
         const predictions = [];
         for (const [index, reading] of readings.entries()) {
-          const prediction = await predict(reading, encoded[index], embed);
+          const retrieval = await coming;
+          coming = readings[index + 1] && startRetrieval(readings[index + 1]);
+          const prediction = await predict(reading, encoded[index], retrieval, embed);
           if (explain && manifest.encoder === 'aligned') {
             prediction.unmatched = unmatchedWords(tokenizer, reading, encoded[index]);
           }

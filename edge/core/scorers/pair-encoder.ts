@@ -17,20 +17,21 @@ export interface PairEncoder {
   embed(texts: readonly number[][]): Promise<Float32Array[]>;
 }
 
+/** The encoder's outputs for recent texts, by their ids. */
+export type Encodings = LRUCache<string, Tensors>;
+
+export const createEncodings = (tokens: number): Encodings =>
+  new LRUCache({ maxSize: Math.max(1, Math.ceil(tokens)), sizeCalculation: ({ states }) => states.dims[1] });
+
 export interface EncoderParts {
   tokenizer: Tokenizer;
   run: SequenceRunner;
-  keepTokens: number;
+  kept: Encodings;
   signal?: AbortSignal;
 }
 
 /** The aligned encoder reads each text alone, so a text that comes again is not encoded again. */
-function alignedEncoder({ tokenizer, run, keepTokens, signal }: EncoderParts): PairEncoder {
-  const kept = new LRUCache<string, Tensors>({
-    maxSize: Math.max(1, Math.ceil(keepTokens)),
-    sizeCalculation: ({ states }) => states.dims[1],
-  });
-
+function alignedEncoder({ tokenizer, run, kept, signal }: EncoderParts): PairEncoder {
   async function encode(texts: readonly number[][]): Promise<Tensors[]> {
     const found = new Map(texts.map((ids) => [ids.join(), { ids, outputs: kept.get(ids.join()) }]));
     const missing = [...found.values()].filter(({ outputs }) => !outputs);

@@ -1,7 +1,7 @@
 import { createApp } from '../../../edge/api/app.ts';
 import { createCapacity } from '../../../edge/api/capacity.ts';
-import { nodeHost } from '../../../edge/cli/host.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
+import { nodeHost } from '../../../edge/node/host.ts';
 import { answerOf } from './http.ts';
 
 const app = createApp();

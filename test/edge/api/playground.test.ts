@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeKey } from '../../../build/serving/key-file.ts';
-import { PACKAGE_ARTIFACTS } from '../../../edge/cli/host.ts';
+import { PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
 import { diskPlayground } from '../../../edge/origin/playground.ts';
 import { OWN_DATA } from '../../../training/recipes/recipe.ts';
 import { scratchFolder } from '../../scratch.ts';

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { describe, expect, test } from 'vitest';
-import { PACKAGE_ARTIFACTS } from '../../../edge/cli/host.ts';
+import { PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
 import { jsonLines, knowing, start } from './command.ts';
 import { scratchFiles } from './scratch.ts';
 

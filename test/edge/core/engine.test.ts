@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { nodeHost } from '../../../edge/cli/host.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
+import { nodeHost } from '../../../edge/node/host.ts';
 
 const host = await nodeHost({ threads: 1 });
 const engine = createEngine(host);

@@ -1,10 +1,10 @@
 // What a score promises, held against the shipped models.
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { nodeHost } from '../../../edge/cli/host.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { calibrationError } from '../../../edge/core/metrics/calibration.ts';
 import { balancedAccuracy } from '../../../edge/core/metrics/classification.ts';
+import { nodeHost } from '../../../edge/node/host.ts';
 import { generatePairs } from '../../../training/data/generated/generate.ts';
 import { loadSet } from '../../../training/data/sets.ts';
 import AWKWARD from '../../awkward-strings.json' with { type: 'json' };

@@ -1,9 +1,9 @@
 // ONNX against TensorFlow.js, on batches whose texts and words have different lengths.
 import { expect, test } from 'vitest';
-import { nodeHost } from '../../../edge/cli/host.ts';
 import { textInputs, unpadded } from '../../../edge/core/chinese/padding.ts';
 import { createSpeller } from '../../../edge/core/chinese/words.ts';
 import { seededRandom } from '../../../edge/core/random.ts';
+import { nodeHost } from '../../../edge/node/host.ts';
 import { bimpmGraphs } from '../../../training/export/bimpm-graphs.ts';
 import { dequantize, quantize } from '../../../training/export/quantize.ts';
 import { withWeights } from '../../../training/fit/tf-ops.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderReader, PACKAGE_ARTIFACTS } from '../../../edge/cli/host.ts';
 import { openPack } from '../../../edge/core/knowledge/pack.ts';
+import { folderReader, PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
 import { buildPack } from '../../../training/knowledge/build-pack.ts';
 import { DEFAULT_ENCODER, openEncoder } from '../../../training/knowledge/encoder.ts';
 import { readArticles } from '../../../training/knowledge/sources/sources.ts';

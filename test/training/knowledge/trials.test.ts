@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { folderReader } from '../../../edge/cli/host.ts';
+import { folderReader } from '../../../edge/node/host.ts';
 import { buildPack } from '../../../training/knowledge/build-pack.ts';
 import { enlargedPack, openPackIn, plainPack, takeApart } from '../../../training/knowledge/trial-packs.ts';
 import { forEachText, reranked } from '../../../training/knowledge/trial-rankings.ts';

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nodeHost } from '../../../../edge/cli/host.ts';
 import { createEngine } from '../../../../edge/core/engine.ts';
 import { cleanText } from '../../../../edge/core/text/clean.ts';
+import { nodeHost } from '../../../../edge/node/host.ts';
 import AWKWARD from '../../../awkward-strings.json' with { type: 'json' };
 
 const session = await createEngine(await nodeHost({ threads: 1 })).session({ explain: true, verify: false });

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nodeHost } from '../../../../edge/cli/host.ts';
 import { createEngine } from '../../../../edge/core/engine.ts';
 import { loadVerifier } from '../../../../edge/core/scorers/entailment.ts';
 import { formatCollection, readCollection } from '../../../../edge/core/tasks/bundle.ts';
 import { createCollection } from '../../../../edge/core/tasks/collection.ts';
 import { entryOf } from '../../../../edge/core/tasks/match.ts';
+import { nodeHost } from '../../../../edge/node/host.ts';
 
 const host = await nodeHost({ threads: 1 });
 let verified = 0;

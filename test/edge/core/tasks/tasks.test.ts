@@ -1,12 +1,12 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { nodeHost } from '../../../../edge/cli/host.ts';
 import { createEngine } from '../../../../edge/core/engine.ts';
 import type { Host } from '../../../../edge/core/host.ts';
 import { dedupe, dedupeSessionOptions } from '../../../../edge/core/tasks/dedupe.ts';
 import { duplicatePairs } from '../../../../edge/core/tasks/duplicate-pairs.ts';
 import { RANK_KEEP_TOKENS, rank } from '../../../../edge/core/tasks/rank.ts';
 import type { Pair, Session } from '../../../../edge/core/types.ts';
+import { nodeHost } from '../../../../edge/node/host.ts';
 
 describe('with the committed model', async () => {
   const real = await nodeHost();

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { PACKAGE_ARTIFACTS } from '../../../../edge/cli/host.ts';
 import { cleanText } from '../../../../edge/core/text/clean.ts';
 import { createTokenizer, single } from '../../../../edge/core/text/tokenizer.ts';
+import { PACKAGE_ARTIFACTS } from '../../../../edge/node/host.ts';
 import AWKWARD from '../../../awkward-strings.json' with { type: 'json' };
 
 const pathOf = (id) => join(PACKAGE_ARTIFACTS, 'models', id, 'tokenizer.json');

@@ -6,7 +6,7 @@ import { KnowingError } from '../core/errors.ts';
 import type { ByteRange, Host, ReadFile } from '../core/host.ts';
 import { openGraph } from '../core/runtime/onnx.ts';
 
-/** Both `edge/cli` and `dist/cli` lie two folders below the package's root. */
+/** This file, compiled or bundled, lies two folders below the package's root. */
 export const PACKAGE_ARTIFACTS = fileURLToPath(new URL('../../artifacts', import.meta.url));
 
 export type Runtime = 'wasm' | 'native';
@@ -78,6 +78,7 @@ function chooseRuntime({ runtime, threads }: NodeHostOptions): Promise<Omit<Node
 export async function nodeHost(options: NodeHostOptions = {}): Promise<NodeHost> {
   return {
     read: folderReader(options.artifacts ?? PACKAGE_ARTIFACTS),
+    spareBytes: 16 * 2 ** 20,
     segmenter: async () => (await import('jieba-wasm')).cut,
     ...(await chooseRuntime(options)),
   };

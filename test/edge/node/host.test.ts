@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { folderReader, nodeHost } from '../../../edge/cli/host.ts';
+import { folderReader, nodeHost } from '../../../edge/node/host.ts';
 import { scratchFiles } from './scratch.ts';
 
 vi.mock('onnxruntime-node', () => {
