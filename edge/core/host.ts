@@ -16,6 +16,8 @@ export interface Graph {
 export interface GraphFiles {
   graph: Uint8Array;
   weights: { path: string; data: Uint8Array }[];
+  /** Whether it has integer products with unsigned kernels. */
+  unsigned?: boolean;
 }
 
 export interface ByteRange {

@@ -64,7 +64,17 @@ async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> 
     // Each graph has its own threads. A check takes four graphs in turn, and idle ones must not spin on the cores.
     extra: { session: { force_spinning_stop: '1' } },
   };
-  return { runtime: 'native', open: (files) => openGraph(ort, files, options) };
+  const open: Host['open'] = (files) => openGraph(ort, files, options);
+  let isExact: Promise<boolean> | undefined;
+  return {
+    runtime: 'native',
+    async open(files) {
+      if (!files.unsigned) return open(files);
+      const { multipliesSignedExactly, withSignedKernels } = await import('./signed.ts');
+      isExact ??= multipliesSignedExactly(open);
+      return open((await isExact) ? withSignedKernels(files) : files);
+    },
+  };
 }
 
 function chooseRuntime({ runtime, threads }: NodeHostOptions): Promise<Omit<NodeHost, 'read'>> {

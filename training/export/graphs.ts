@@ -49,7 +49,8 @@ export const only = (weights: Weights, isWanted: (name: string) => boolean): Wei
 export function exportGraphs(plans: Record<string, GraphPlan>, store = quantize): Exported {
   const exported: Exported = { graphs: {}, files: new Map() };
   for (const [name, { weights, products, inputs, outputs, build }] of Object.entries(plans)) {
-    const external = layOut(name, store(weights));
+    const signed = products === 'integer';
+    const external = layOut(name, store(weights, signed));
     for (const [file, bytes] of external.files) exported.files.set(file, bytes);
     const write = (file: string, how: Products): string => {
       const g = graphWriter(external);
@@ -58,7 +59,7 @@ export function exportGraphs(plans: Record<string, GraphPlan>, store = quantize)
     };
     const float = write(`${name}.float.onnx`, 'float');
     const int8 = products === 'float' ? float : write(`${name}.int8.onnx`, products);
-    exported.graphs[name] = { int8, float, weights: [...external.files.keys()] };
+    exported.graphs[name] = { int8, float, weights: [...external.files.keys()], ...(signed && { signed }) };
   }
   return exported;
 }

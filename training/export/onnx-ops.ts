@@ -1,6 +1,6 @@
 // The models' operations, recorded as an ONNX graph.
 import type { Ops, Tokens } from '../models/ops.ts';
-import { type ExternalWeights, FLOAT, type GraphWriter } from './onnx-writer.ts';
+import { type ExternalWeights, FLOAT, type GraphWriter, INT8 } from './onnx-writer.ts';
 import { ZERO_POINT } from './quantize.ts';
 
 /**
@@ -19,10 +19,6 @@ const scalar = (g: GraphWriter, value: number): string => g.constant(Float32Arra
 const centred = (g: GraphWriter, levels: string): string =>
   g.node('Add', [g.node('Cast', [levels], { to: FLOAT }), scalar(g, -ZERO_POINT)]);
 
-/** Quantized `levels` as floats. */
-const dequantized = (g: GraphWriter, levels: string, scale: string): string =>
-  g.node('Mul', [centred(g, levels), scale]);
-
 export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: Products): Ops<string> {
   const unary = (operator: string) => (x: string) => g.node(operator, [x]);
   const binary = (operator: string) => (a: string, b: string | number) =>
@@ -35,15 +31,20 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
     const levels = g.weight(kernel);
     if (!isQuantized(kernel)) return g.node('MatMul', [x, levels]);
     const scale = g.weight(`${kernel}.scale`);
-    if (products === 'float') return g.node('MatMul', [x, dequantized(g, levels, scale)]);
-    const step = mul(add(g.node('ReduceMax', [g.node('Abs', [x])], { axes: [-1] }), 1e-12), 1 / 127);
-    const steps = div(x, step);
+    const isSigned = tensors.get(kernel)?.dataType === INT8;
+    if (products === 'float') {
+      return g.node('MatMul', [x, mul(isSigned ? g.node('Cast', [levels], { to: FLOAT }) : centred(g, levels), scale)]);
+    }
+    const largest = add(g.node('ReduceMax', [g.node('Abs', [x])], { axes: [-1] }), 1e-12);
+    const zeros = [zeroPoint(), isSigned ? g.constant(Int8Array.of(0), []) : zeroPoint()];
     const round = (values: string, unit: number): string =>
       g.node('QuantizeLinear', [values, scalar(g, unit), zeroPoint()]);
     const times = (rounded: string, unit: number): string =>
-      g.node('com.microsoft.MatMulIntegerToFloat', [rounded, levels, scalar(g, unit), scale, zeroPoint(), zeroPoint()]);
+      g.node('com.microsoft.MatMulIntegerToFloat', [rounded, levels, scalar(g, unit), scale, ...zeros]);
+    if (products === 'integer') return mul(times(round(div(x, largest), 1 / 127), 1 / 127), largest);
+    const step = mul(largest, 1 / 127);
+    const steps = div(x, step);
     const high = round(steps, 1);
-    if (products === 'integer') return mul(times(high, 1), step);
     const rest = g.node('Sub', [steps, centred(g, high)]);
     return mul(add(times(high, 1), times(round(rest, 1 / 254), 1 / 254)), step);
   }
@@ -52,7 +53,7 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
     weight: g.weight,
     lookup(name, rows) {
       const pick = (table: string): string => g.node('Gather', [g.weight(table), rows]);
-      return isQuantized(name) ? dequantized(g, pick(name), pick(`${name}.scale`)) : pick(name);
+      return isQuantized(name) ? mul(centred(g, pick(name)), pick(`${name}.scale`)) : pick(name);
     },
     dense: (name, x) => add(product(x, `${name}.kernel`), g.weight(`${name}.bias`)),
     layerNorm: (name, x, epsilon) =>

@@ -67,7 +67,7 @@ export function readExternal(graph: Uint8Array, files: Map<string, Uint8Array>):
     );
     stored.set(name as string, {
       shape: (dims ?? []).map(Number),
-      data: dataType === UINT8 ? bytes : new Float32Array(bytes.buffer),
+      data: dataType === UINT8 ? bytes : new (dataType === INT8 ? Int8Array : Float32Array)(bytes.buffer),
     });
   }
   return stored;

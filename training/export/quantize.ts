@@ -1,10 +1,11 @@
 // What an export stores for each weight:
 //
-//   a backbone kernel [inputs, outputs]   uint8 around 128, and `<name>.scale` [outputs]
+//   a backbone kernel [inputs, outputs]   uint8 around 128 or int8, and `<name>.scale` [outputs]
 //   an embedding table [rows, width]      uint8 around 128, and `<name>.scale` [rows, 1]
 //   heads, biases, gains, tiny tables     float32
 //
-// Weights are unsigned because signed ones saturate in ONNX Runtime's AVX2 kernel.
+// ONNX Runtime multiplies signed kernels faster, but on a CPU without VNNI it adds each two rows' products in 16 bits,
+// which can saturate. So a kernel is either unsigned, or `signed` with a scale at which no such sum can.
 import { isHead, type Weight, type Weights } from '../models/ops.ts';
 
 export const ZERO_POINT = 128;
@@ -14,6 +15,7 @@ export interface Stored {
   shape: number[];
 }
 
+const zeroOf = (levels: Stored['data']): number => (levels instanceof Uint8Array ? ZERO_POINT : 0);
 const isKernel = (name: string): boolean => name.endsWith('.kernel');
 const staysFloat = (name: string, { shape }: Weight): boolean => isHead(name) || shape.length < 2 || shape[0] <= 2;
 
@@ -21,7 +23,11 @@ const staysFloat = (name: string, { shape }: Weight): boolean => isHead(name) ||
 const scaleIndex = (name: string, [, columns]: number[]): ((index: number) => number) =>
   isKernel(name) ? (index) => index % columns : (index) => Math.floor(index / columns);
 
-export function quantize(weights: Weights): Map<string, Stored> {
+/** The most that the rows `2n` and `2n + 1` of a kernel's column can add up to, at the odd row's `index`. */
+const pairAt = ({ data, shape: [, columns] }: Weight, index: number): number =>
+  Math.floor(index / columns) % 2 === 1 ? Math.abs(data[index] + data[index - columns]) : 0;
+
+export function quantize(weights: Weights, signed = false): Map<string, Stored> {
   const stored = new Map<string, Stored>();
   for (const [name, weight] of weights) {
     if (staysFloat(name, weight)) {
@@ -32,11 +38,15 @@ export function quantize(weights: Weights): Map<string, Stored> {
     const at = scaleIndex(name, shape);
     const scaleShape = isKernel(name) ? [shape[1]] : [shape[0], 1];
     const scales = new Float32Array(scaleShape[0]).fill(1e-12);
+    const isSigned = signed && isKernel(name);
+    for (let index = 0; index < data.length; index++) {
+      const size = Math.max(Math.abs(data[index]), isSigned ? pairAt(weight, index) : 0);
+      scales[at(index)] = Math.max(scales[at(index)], size / 127);
+    }
+    const levels = isSigned ? new Int8Array(data.length) : new Uint8Array(data.length);
+    const zero = zeroOf(levels);
     for (let index = 0; index < data.length; index++)
-      scales[at(index)] = Math.max(scales[at(index)], Math.abs(data[index]) / 127);
-    const levels = new Uint8Array(data.length);
-    for (let index = 0; index < data.length; index++)
-      levels[index] = Math.round(data[index] / scales[at(index)]) + ZERO_POINT;
+      levels[index] = Math.round(data[index] / scales[at(index)]) + zero;
     stored.set(name, { data: levels, shape }).set(`${name}.scale`, { data: scales, shape: scaleShape });
   }
   return stored;
@@ -46,12 +56,13 @@ export function dequantize(stored: Map<string, Stored>): Weights {
   const weights: Weights = new Map();
   for (const [name, { data, shape }] of stored) {
     if (name.endsWith('.scale')) continue;
-    if (data instanceof Uint8Array) {
+    if (data instanceof Uint8Array || data instanceof Int8Array) {
+      const zero = zeroOf(data);
       const scales = stored.get(`${name}.scale`)?.data as Float32Array;
       const at = scaleIndex(name, shape);
       weights.set(name, {
         shape,
-        data: new Float32Array(data).map((level, index) => (level - ZERO_POINT) * scales[at(index)]),
+        data: new Float32Array(data).map((level, index) => (level - zero) * scales[at(index)]),
       });
     } else {
       weights.set(name, { shape, data: data as Float32Array });

@@ -23,7 +23,7 @@ const catalogueSchema = z.object({
   collections: z.array(z.string().regex(/^[\w-]+$/)).default([]),
 });
 
-const graphSchema = z.object({ int8: name, float: name, weights: z.array(name) });
+const graphSchema = z.object({ int8: name, float: name, weights: z.array(name), signed: z.boolean().optional() });
 
 const commonSchema = z.object({
   format: z.int(),
@@ -120,7 +120,7 @@ async function loadGraph(host: Host, manifest: Manifest, graphName: string): Pro
   const weights = [];
   for (const path of entry.weights) weights.push({ path, data: await readModelFile(host.read, manifest, path) });
   try {
-    return await host.open({ graph, weights });
+    return await host.open({ graph, weights, unsigned: file !== entry.float && !entry.signed });
   } catch (cause) {
     const message = `The runtime could not load ${modelFolder(manifest.id)}/${file}: ${cause}`;
     throw new KnowingError('artifact_unavailable', message, { cause });

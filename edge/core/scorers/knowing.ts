@@ -101,7 +101,12 @@ export async function loadKnowing(
     return retrieval;
   }
 
-  async function predict(reading: Question, encoded: Tensors, retrieval: Retrieval, embed: PairEncoder['embed']): Promise<Prediction> {
+  async function predict(
+    reading: Question,
+    encoded: Tensors,
+    retrieval: Retrieval,
+    embed: PairEncoder['embed'],
+  ): Promise<Prediction> {
     const defined = [];
     for (const definition of reading.definitions ?? []) defined.push(await outlineOf(definition, embed));
     const outlines = withDefinitions(retrieval, defined, count);

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { folderReader, nodeHost } from '../../../edge/node/host.ts';
-import { scratchFiles } from './scratch.ts';
+import { scratchFiles } from '../cli/scratch.ts';
 
 vi.mock('onnxruntime-node', () => {
   throw new Error('not installed');
