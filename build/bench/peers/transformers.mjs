@@ -13,7 +13,9 @@ if (runtime === 'wasm') {
 const { AutoModel, AutoModelForSequenceClassification, AutoTokenizer, dot, env, pipeline, softmax } = await import(
   '@huggingface/transformers'
 );
-Object.assign(env, { allowRemoteModels: false, localModelPath: models });
+Object.assign(env, { allowRemoteModels: false, localModelPath: models, useWasmCache: false });
+// It would fetch that runtime's files from the web.
+if (runtime === 'wasm') env.backends.onnx.wasm.wasmPaths = undefined;
 const options = {
   dtype: 'q8',
   ...(runtime === 'wasm' ? { device: 'auto' } : { session_options: { intraOpNumThreads: 1 } }),
