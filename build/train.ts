@@ -70,9 +70,11 @@ function printFigures({ int8, ...sets }: Record<string, Record<string, number>>)
   console.log(`int8 gives the checkpoint's verdict on ${int8.agreement} of ${int8.pairs} pairs.`);
 }
 
+/** Another backbone is trained whole: a plan of pruning suits the model that it was made for. */
 const onBackbone = (recipe: Recipe, backbone: string): Recipe => ({
   ...recipe,
   backbone,
+  distil: undefined,
   name: `${recipe.name}.${backbone.replace(/\W+/g, '-')}`,
   after: recipe.after && onBackbone(recipe.after, backbone),
 });

@@ -1,4 +1,5 @@
 // From a pretrained backbone to a thinner one that stands in for it.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { seededRandom, shuffled } from '../edge/core/random.ts';
 import { cleanText } from '../edge/core/text/clean.ts';
@@ -20,8 +21,13 @@ const SENTENCE_END = /(?<=[a-z)]{2}[.?!]) (?=[A-Z])/;
 
 /** Sentences from the start of each article. */
 async function sentencesOf(source: string, most: number): Promise<string[]> {
+  const folder = join(process.env.KNOWING_DATA ?? '$KNOWING_DATA', 'knowledge', source);
+  if (!existsSync(folder)) {
+    console.error(`${folder} is missing, so the pruned model learns from less text, and will be the worse for it.`);
+    return [];
+  }
   const sentences: string[] = [];
-  for await (const { text } of readArticles([join(process.env.KNOWING_DATA as string, 'knowledge', source)])) {
+  for await (const { text } of readArticles([folder])) {
     sentences.push(...text.split(SENTENCE_END, 4).filter(({ length }) => length >= 20 && length <= 240));
   }
   return shuffled(sentences, seededRandom(1)).slice(0, most);

@@ -6,7 +6,6 @@ import { type Calibration, combine } from '../edge/core/scorers/combiner.ts';
 import type { Example } from './data/example.ts';
 import { agreement, figuresOf, rounded } from './evaluate/figures.ts';
 import { bySet, type Observed, observeExamples, openStages, servedScores } from './evaluate/observe.ts';
-import { rememberingFirstStage } from './evaluate/remember.ts';
 import { modelCard } from './export/card.ts';
 import { calibrated, draftModel, draftReader, type Identity } from './export/draft.ts';
 import { listModel, writeModel } from './export/folder.ts';
@@ -37,7 +36,7 @@ export async function finishModel(
   const { identity, calibrateOn, prior, testOn, out, host } = finishing;
   const draft = draftModel(model, identity, UNCALIBRATED);
   const draftHost = { ...host, read: draftReader(draft, host.read) };
-  const stages = await rememberingFirstStage(await openStages(draftHost, workspace.runs), draftHost, workspace.runs);
+  const stages = await openStages(draftHost, workspace.runs);
   const { calibration, threshold } = calibrate(await observeExamples('Calibrating', stages, calibrateOn), prior);
   const { manifest, files } = calibrated(draft, calibration, threshold);
 

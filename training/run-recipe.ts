@@ -4,6 +4,7 @@ import { type ModelManifest, modelFolder, readVerifierManifest } from '../edge/c
 import type { Host } from '../edge/core/host.ts';
 import { openPack } from '../edge/core/knowledge/pack.ts';
 import { type SetName, termsOf } from './data/sets.ts';
+import { ENGLISH_WIKIPEDIA } from './data/texts.ts';
 import { carryOver } from './export/folder.ts';
 import { articlesOf, buildOwnPack } from './export/outline-pack.ts';
 import { VERIFIER_ID } from './export/verifier.ts';
@@ -60,12 +61,13 @@ export async function runRecipe(
 
 /** Of every set that decided a weight, the choice of a checkpoint or the calibration. */
 export function termsOfRecipe(recipe: Recipe): ModelManifest['terms'] {
-  const fitted = ({ after, train, validate }: Recipe): string[] => [
+  const fitted = ({ after, train, validate, distil }: Recipe): string[] => [
     ...(after ? fitted(after) : []),
-    ...Object.keys({ ...train, ...validate }),
+    ...Object.keys({ ...train, ...validate, ...distil?.pairs }),
   ];
   const data = [...new Set([...fitted(recipe), ...Object.keys(recipe.calibrate)])].map((name) =>
     termsOf(name as SetName),
   );
+  if (Object.keys(recipe.distil?.sentences ?? {}).length > 0) data.push(ENGLISH_WIKIPEDIA);
   return { commercial: data.every(({ commercial }) => commercial === true), data };
 }

@@ -9,8 +9,9 @@ import {
   termsDiffer,
 } from './glossary/glossary.ts';
 import { type Calibration, combine, logit, type Verification, verifierEvidence } from './scorers/combiner.ts';
+import { directionsFor } from './scorers/effort.ts';
 import type { FirstStage, Prediction, Question } from './scorers/knowing.ts';
-import type { Verifier } from './scorers/verifier.ts';
+import type { Case, Verifier } from './scorers/verifier.ts';
 import { acceptText } from './text/clean.ts';
 import { literalsDiffer } from './text/literals.ts';
 import { type Reading, readPair } from './text/reading.ts';
@@ -98,21 +99,28 @@ export function read({ tokenizer, info, specialTokens }: Stages, { text_a, text_
   return readPair(tokenizer, text_a, text_b, info.max_tokens - specialTokens);
 }
 
-/** Runs the first stage on every pair, and the verifier on those that it does not plainly reject. */
-export async function observe(stages: Stages, readings: readonly Question[]): Promise<Observation[]> {
+/**
+ * Runs the first stage on every pair, and verifies those that it does not plainly reject. Evidence shows both
+ * directions, so to `explain` a pair that is read at all is read both ways.
+ */
+export async function observe(stages: Stages, readings: readonly Question[], explain = false): Promise<Observation[]> {
+  const { verifier, tokenizer, calibration } = stages;
   const predictions = await stages.firstStage.predict(readings);
   const observations = readings.map((reading, index): Observation => ({ reading, prediction: predictions[index] }));
-  const near = observations.filter(({ prediction }) => logit(prediction.raw_score) > stages.calibration.verifyFrom);
-  if (stages.verifier && near.length > 0) {
-    const pairs = near.map(({ reading: { text_a, text_b } }) => ({ text_a, text_b }));
-    const isWord = (word: string): boolean => stages.tokenizer.encode(word).length === 1;
-    for (const [index, judgement] of (await stages.verifier.judge(pairs)).entries()) {
-      near[index].verification = {
-        judgement,
-        wording: compareWording(pairs[index].text_a, pairs[index].text_b, isWord),
-      };
-    }
+  if (!verifier) return observations;
+
+  const isWord = (word: string): boolean => tokenizer.encode(word).length === 1;
+  const cases = new Map<Verification, Case>();
+  for (const one of observations.filter(({ prediction }) => logit(prediction.raw_score) > calibration.verifyFrom)) {
+    const { text_a, text_b } = one.reading;
+    const wording = compareWording(text_a, text_b, isWord);
+    const directions = directionsFor(one.reading, wording, calibration.effort);
+    const only = directions.length === 1 && !explain ? directions[0] : undefined;
+    one.verification = { wording, directions };
+    if (directions.length > 0) cases.set(one.verification, { text_a, text_b, only });
   }
+  const judgements = cases.size > 0 ? await verifier.judge([...cases.values()]) : [];
+  for (const [index, verification] of [...cases.keys()].entries()) verification.judgement = judgements[index];
   return observations;
 }
 
@@ -131,13 +139,14 @@ export function createSession(stages: Stages, options: SessionOptions): Session 
     }));
     const settled = pairs.map((pair, index) => settle(pair, readings[index], glossary, options.strict));
     const open = readings.filter((_, index) => options.explain || settled[index] === undefined);
-    const observed = new Map((await observe({ ...stages, verifier }, open)).map((one) => [one.reading, one]));
+    const observations = await observe({ ...stages, verifier }, open, options.explain);
+    const observed = new Map(observations.map((one) => [one.reading, one]));
 
     return readings.map((reading, index) => {
       const observation = observed.get(reading) as Observation;
       const score = settled[index] ?? scoreOf(pairs[index], observation);
       const warnings = new Set<Warning>(reading.warnings);
-      if (settled[index] === undefined && observation.verification?.judgement.truncated) warnings.add('truncated');
+      if (settled[index] === undefined && observation.verification?.judgement?.truncated) warnings.add('truncated');
       if (settled[index] === 0) warnings.add('literal_mismatch');
       return {
         paraphrase: score >= threshold,
@@ -196,8 +205,8 @@ function evidenceOf({ prediction, verification }: Observation, { swapped, glosse
     ...(unmatched && { unmatched: swapped ? { text_a: unmatched.text_b, text_b: unmatched.text_a } : unmatched }),
     ...(glossary.length > 0 && { glossary }),
   };
-  if (!verification) return { ...scores, ...knowledge };
-  const { judgement } = verification;
+  const judgement = verification?.judgement;
+  if (!judgement) return { ...scores, ...knowledge };
   const asAsked = swapped ? { ...judgement, forward: judgement.backward, backward: judgement.forward } : judgement;
   return { ...scores, verifier: verifierEvidence(asAsked), ...knowledge };
 }

@@ -34,6 +34,13 @@ async function tiny(recipe, family) {
   return {
     ...recipe,
     backbone,
+    distil: recipe.distil && {
+      ...recipe.distil,
+      rounds: [{ keep: 0.8, texts: 96 }],
+      pairs: PARADE,
+      sentences: { notes: 16, absent: 16 },
+      validate: PARADE,
+    },
     schedule,
     train: PARADE,
     validate: PARADE,
@@ -75,6 +82,7 @@ describe('the default recipe', () => {
   test('writes a card that names the data and their terms', () => {
     const card = readFileSync(join(out, 'models', 'knowing-bert', 'README.md'), 'utf8');
     expect(card).toContain('parade 48');
+    expect(card).toContain('its layers keep 1 attention heads');
     expect(card).toContain('| parade | Not stated | not stated |');
   });
 
@@ -83,7 +91,12 @@ describe('the default recipe', () => {
     const tuned = await fineTune('knowing-bert', madeUpPairs(80, 5), tuning, foldersOf('tuned', out), hostOf);
     expect(tuned.manifest.version).not.toBe(manifest.version);
     expect(tuned.manifest.terms.commercial).toBe(false);
-    expect(tuned.manifest.terms.data.map(({ name }) => name)).toEqual(['parade', 'written', 'own-data']);
+    expect(tuned.manifest.terms.data.map(({ name }) => name)).toEqual([
+      'parade',
+      'wikipedia-en',
+      'written',
+      'own-data',
+    ]);
     expect(tuned.after.pairs).toBe(tuned.before.pairs);
     expect(tuned.after.auc).toBeGreaterThan(0.8);
     await expectServedAsTrained(foldersOf('tuned').out, 'knowing-bert');

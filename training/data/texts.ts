@@ -1,4 +1,4 @@
-// The unlabelled Chinese text on which ELMo is pre-trained.
+// Unlabelled text: Chinese to pre-train ELMo on, and English to distil on.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { DataTerms } from '../../edge/core/types.ts';
@@ -14,11 +14,14 @@ export interface TextSource {
   terms: DataTerms;
 }
 
+const SHARE_ALIKE = { licence: 'CC-BY-SA-3.0 and 4.0', commercial: true };
+export const ENGLISH_WIKIPEDIA: DataTerms = { name: 'wikipedia-en', ...SHARE_ALIKE };
+
 const UNSTATED = { licence: 'Not stated', commercial: null };
 
 /** Folders whose terms we know. The questions are few, and nearest to what the model will read, so they are repeated. */
 const KNOWN = new Map<string, Omit<TextSource, 'path'>>([
-  ['wikipedia', { repeats: 1, terms: { name: 'wikipedia-zh', licence: 'CC-BY-SA-3.0 and 4.0', commercial: true } }],
+  ['wikipedia', { repeats: 1, terms: { name: 'wikipedia-zh', ...SHARE_ALIKE } }],
   ['news', { repeats: 1, terms: { name: 'news-zh', ...UNSTATED } }],
   ['finance-questions', { repeats: 4, terms: { name: 'finance-questions', ...UNSTATED } }],
 ]);

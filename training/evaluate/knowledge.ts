@@ -1,6 +1,7 @@
 // What a model's accuracy on PARADE test owes to its pack: to the ranking, and to the outlines that it was trained with.
 import { join } from 'node:path';
 import { readCatalogue } from '../../edge/core/artifacts/model.ts';
+import { createLoader } from '../../edge/core/engine.ts';
 import type { Host, ReadFile } from '../../edge/core/host.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
@@ -18,7 +19,7 @@ import { enlargedPack, namedArticles, plainPack, takeApart } from '../knowledge/
 import { reranked } from '../knowledge/trial-rankings.ts';
 import { isHead } from '../models/ops.ts';
 import { agreement, markdownTable, withInterval } from './figures.ts';
-import { type Observed, observeExamples, openStages, servedScores } from './observe.ts';
+import { type Observed, observeExamples, servedScores } from './observe.ts';
 
 export interface Setting {
   host: Host;
@@ -91,7 +92,7 @@ export async function swapTable({ host, runs, threads }: Setting): Promise<strin
   const readDoubled = folderReader(doubled);
   const swapped: ReadFile = (path, range) => (path.startsWith(`${folder}/`) ? readDoubled : host.read)(path, range);
   const observeWith = async (title: string, read: ReadFile): Promise<Observed[]> =>
-    observeExamples(title, await openStages({ ...host, read }, runs, { verify: false }), test);
+    observeExamples(title, await createLoader({ ...host, read }).stagesFor({ verify: false }), test);
   const [before, after] = [await observeWith('Own pack', host.read), await observeWith('Doubled pack', swapped)];
   const { length } = original.articles;
   const systems: [string, Scored[]][] = [

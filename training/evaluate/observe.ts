@@ -7,15 +7,16 @@ import { acceptPair, type Observation, observe, read, type Stages } from '../../
 import type { CheckOptions } from '../../edge/core/types.ts';
 import type { Example } from '../data/example.ts';
 import { mapWithProgress } from '../progress.ts';
-import { rememberingVerifier } from './remember.ts';
+import { rememberingFirstStage, rememberingVerifier } from './remember.ts';
 
 export interface Observed extends Observation {
   example: Example;
 }
 
-/** `runs` is where the verifier's judgements are kept. */
-export function openStages(host: Host, runs: string, options: CheckOptions = {}): Promise<Stages> {
-  return createLoader(host, { openVerifier: (name) => rememberingVerifier(host, name, runs) }).stagesFor(options);
+/** `runs` is where the models' answers are kept. */
+export async function openStages(host: Host, runs: string, options: CheckOptions = {}): Promise<Stages> {
+  const loader = createLoader(host, { openVerifier: (name) => rememberingVerifier(host, name, runs) });
+  return rememberingFirstStage(await loader.stagesFor(options), host, runs);
 }
 
 export function observeExamples(title: string, stages: Stages, examples: readonly Example[]): Promise<Observed[]> {

@@ -8,7 +8,6 @@ import { combine } from '../../edge/core/scorers/combiner.ts';
 import { loadSet } from '../data/sets.ts';
 import { markdownTable, withInterval } from './figures.ts';
 import { type Observed, observeExamples, openStages, scoredBy } from './observe.ts';
-import { rememberingFirstStage } from './remember.ts';
 
 /** Table 2 of Wang et al. (2021): accuracy, precision, recall and F1, each a mean of five runs. */
 const PUBLISHED = {
@@ -21,7 +20,7 @@ export async function paradeTable(host: Host, models: readonly string[], runs: s
   const rows = Object.entries(PUBLISHED).map(([name, figures]) => [name, ...figures, '', '', '']);
   for (const model of models) {
     if ((await readModelManifest(host.read, model)).kind !== 'knowing') continue;
-    const stages = await rememberingFirstStage(await openStages(host, runs, { model, verify: false }), host, runs);
+    const stages = await openStages(host, runs, { model, verify: false });
     const observe = async (split: 'validation' | 'test'): Promise<Observed[]> =>
       observeExamples(`${model} on ${split}`, stages, await loadSet('parade', split));
     const [validation, test] = [await observe('validation'), await observe('test')];

@@ -37,7 +37,9 @@ async function remembering<Asked extends Pair, Answer extends object>(
 
 export async function rememberingVerifier(host: Host, name: VerifierName, runs: string): Promise<Verifier> {
   const verifier = await loadVerifier(host, name);
-  return { judge: await remembering(join(runs, `judgements-${name.version}.jsonl`), verifier.judge) };
+  // A judgement is kept whole, so that it serves whichever direction is asked for later.
+  const bothWays: Verifier['judge'] = (pairs) => verifier.judge(pairs.map((pair) => ({ ...pair, only: undefined })));
+  return { judge: await remembering(join(runs, `judgements-${name.version}.jsonl`), bothWays) };
 }
 
 /** Keeps the first stage's scores too, for as long as its weights and its pack are the same. Outlines are left out. */

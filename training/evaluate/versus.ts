@@ -9,14 +9,13 @@ import type { Mix } from '../recipes/recipe.ts';
 import { markdownTable, withInterval } from './figures.ts';
 import { bySet, observeExamples, openStages, servedScores } from './observe.ts';
 import { BENCHMARKS } from './peers.ts';
-import { rememberingFirstStage } from './remember.ts';
 
 /** Each set's AUC with and without the verifier, and the paired difference of the verified scores. */
 export async function versusTable(host: Host, models: [string, string], test: Mix, runs: string): Promise<string> {
   const sets = await loadMix(test, 'test');
   const sides: { threshold: number; scores(names: string[], verify: boolean): Scored[] }[] = [];
   for (const model of models) {
-    const stages = await rememberingFirstStage(await openStages(host, runs, { model }), host, runs);
+    const stages = await openStages(host, runs, { model });
     const observed = bySet(await observeExamples(model, stages, [...sets.values()].flat()));
     sides.push({
       threshold: stages.info.threshold,

@@ -24,7 +24,7 @@ export function modelCard({
   metrics,
   training,
 }: ModelManifest): string {
-  const { backbone, stages } = training as Provenance;
+  const { backbone, config, stages } = training as Provenance;
   const { int8, ...sets } = metrics;
   const stageRows = stages.map(({ recipe, seed, epochs, pairs }) => {
     const counts = Object.entries(pairs).map(([name, count]) => `${name} ${count.toLocaleString('en')}`);
@@ -35,6 +35,11 @@ export function modelCard({
     figures.pairs,
     ...Object.keys(FIGURES).map((key) => figures[key]?.toFixed(3) ?? '–'),
   ]);
+  const { keptHeads } = config.backbone;
+  const pruning = keptHeads
+    ? `The backbone is pruned: its layers keep ${keptHeads.join(', ')} attention heads, and some of their feed-forward units. It then learned
+the whole model's outputs on the unlabelled text of the training sets and of any Wikipedia that is listed below.\n\n`
+    : '';
   return `# ${id}
 
 Says whether two English texts mean the same. This is version ${version}: Knowing with the ${encoder} encoder on
@@ -43,11 +48,11 @@ their own terms.
 
 ## Training
 
-${markdownTable(['recipe', 'seed', 'epochs', 'training pairs'], stageRows)}
+${pruning}${markdownTable(['recipe', 'seed', 'epochs', 'training pairs'], stageRows)}
 
 ${termsSection(terms)}
 
-A set that is missing from the training table fitted only the calibration and the threshold. Those under Apache-2.0
+A set of pairs that is missing from the training table fitted only the calibration and the threshold. Those under Apache-2.0
 are this project's own model-labelled pairs; the public sets keep their authors' labels and credit.
 
 ## Figures

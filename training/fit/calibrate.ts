@@ -9,6 +9,7 @@ import {
   type Unit,
   type Verification,
 } from '../../edge/core/scorers/combiner.ts';
+import { directionsFor, type Effort } from '../../edge/core/scorers/effort.ts';
 import type { Example } from '../data/example.ts';
 import { rounded } from '../evaluate/figures.ts';
 import { type Observed, servedScores } from '../evaluate/observe.ts';
@@ -27,7 +28,7 @@ export const UNCALIBRATED: Calibration = {
 };
 
 /** What counts however loosely a pair is worded: the first stage, and a clear contradiction. */
-const BASE_SIGNALS = ['first_stage', 'cosine', 'veto_low', 'veto_high'];
+const BASE_SIGNALS = ['first_stage', 'cosine', 'veto_low', 'veto_high', 'unread'];
 /** The best F1 chooses among these. Scores are calibrated, so it lies near a half, and a finer search follows noise. */
 const THRESHOLDS = [0.5, 0.45, 0.55];
 const HIDDEN_UNITS = 12;
@@ -40,6 +41,7 @@ const ENOUGH_TO_REFIT = 50;
 const FIRM_PULL = 2500;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
+const EFFORT: Effort = { twice: 4, once: 8 };
 
 /** What a pair counts for, where not 1. Pairs made by rule are less like what people write. */
 const WEIGHTS: Record<string, number> = {
@@ -152,8 +154,19 @@ function untrainedCombiner(names: string[]): Calibration {
   return { ...UNCALIBRATED, hidden };
 }
 
-/** Every pair must have been verified. With a `prior`, the fit starts from that calibration and stays near it. */
-export function calibrate(observed: Observed[], prior?: Calibration): { calibration: Calibration; threshold: number } {
+function withEffort(one: Observed, effort?: Effort): Observed {
+  const verification = one.verification as Verification;
+  const directions = directionsFor(one.reading, verification.wording, effort);
+  return { ...one, verification: { ...verification, directions } };
+}
+
+/** Every pair must have been read both ways. With a `prior`, the fit starts from that calibration and stays near it. */
+export function calibrate(
+  inFull: Observed[],
+  prior?: Calibration,
+  effort = prior ? prior.effort : EFFORT,
+): { calibration: Calibration; threshold: number } {
+  const observed = inFull.map((one) => withEffort(one, effort));
   const exact = observed.filter(({ example }) => !LENIENCE[example.source]);
   const paraphrases = exact
     .filter(({ example }) => example.label === 1)
@@ -166,7 +179,7 @@ export function calibrate(observed: Observed[], prior?: Calibration): { calibrat
   tf.engine().startScope();
   try {
     const unverified = natural.length > 0 ? fitUnverified(natural) : UNCALIBRATED.unverified;
-    const calibration = { unverified, verifyFrom, ...fitVerified(observed, prior) };
+    const calibration = { unverified, verifyFrom, effort, ...fitVerified(observed, prior) };
     const scores = servedScores(exact, calibration, true);
     const figures = THRESHOLDS.map((threshold) => f1(scores, threshold) || 0);
     return { calibration, threshold: THRESHOLDS[figures.indexOf(Math.max(...figures))] };

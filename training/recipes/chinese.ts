@@ -55,7 +55,7 @@ export const ELMO: Record<Profile, ElmoRecipe> = {
     predicted: 16_000,
     sampled: 384,
     corpus: { shardWords: 1_000_000, heldOut: 600 },
-    passes: 2,
+    passes: 1,
     schedule: { batchSize: 128, ...atRate(4e-3), warmUp: 0.003, weightDecay: 0 },
   },
   gpu: {

@@ -15,7 +15,8 @@ const HARD_CASES: Mix = {
   'breaking-nli': 400,
 };
 
-const knowingBert: Recipe = {
+/** The whole of MiniLM-L6. */
+const unpruned: Recipe = {
   name: 'knowing-bert',
   id: 'knowing-bert',
   backbone: 'sentence-transformers/all-MiniLM-L6-v2',
@@ -32,9 +33,8 @@ const knowingBert: Recipe = {
   seeds: [1],
 };
 
-const thinned: Recipe = {
-  ...knowingBert,
-  name: 'knowing-bert-thin',
+const knowingBert: Recipe = {
+  ...unpruned,
   distil: {
     name: 'minilm-thin',
     rounds: [
@@ -54,7 +54,7 @@ const thinned: Recipe = {
 
 /** The default model from sets that allow commercial use. Its test sets are only measured on. */
 const openData: Recipe = {
-  ...knowingBert,
+  ...unpruned,
   name: 'open-data',
   train: { paws: 3000 },
   validate: { paws: 400, written: 800 },
@@ -63,7 +63,7 @@ const openData: Recipe = {
 
 /** Two epochs of PARADE with the paper's encoder and rates: the same for every backbone. */
 const paperSystem = (id: string, backbone: string): Recipe => ({
-  ...knowingBert,
+  ...unpruned,
   name: id,
   id,
   backbone,
@@ -91,13 +91,13 @@ const knowingAlbert: Recipe = {
     ...{ parade: ALL, qqp: 600, paws: 400, mrpc: 300, mqp: 300, stsb: 200, sick: 150 },
     ...{ ...HARD_CASES, 'in-context': 300, intents: 600, generated: 600, negation: 150, 'breaking-nli': 200 },
   },
-  test: { ...knowingBert.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
+  test: { ...unpruned.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
   schedule: { ...albertBase.schedule, epochs: 1, warmUp: 0.05 },
 };
 
 /** The small model on one epoch of a sample of PARADE, for comparing ways to mix its two predictions. */
 export const ABLATION: Recipe = {
-  ...knowingBert,
+  ...unpruned,
   name: 'ablation',
   blend: 1,
   train: { parade: 3200 },
@@ -105,15 +105,29 @@ export const ABLATION: Recipe = {
   seeds: [1, 2, 3],
 };
 
-export const RECIPES: Record<string, Recipe> = Object.fromEntries(
-  [knowingBert, thinned, openData, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe]),
-);
+export const RECIPES: Record<string, Recipe> = {
+  'knowing-bert': knowingBert,
+  'knowing-bert-unpruned': unpruned,
+  'open-data': openData,
+  'knowing-bert-base': bertBase,
+  'knowing-albert-base': albertBase,
+  'knowing-albert': knowingAlbert,
+};
 
 const capped = (mix: Mix, most: number): Mix => Object.fromEntries(Object.keys(mix).map((name) => [name, most]));
 
 const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
   cpu: () => ({}),
-  smoke: ({ train, validate, calibrate, test, schedule }) => ({
+  smoke: ({ distil, train, validate, calibrate, test, schedule }) => ({
+    distil: distil && {
+      ...distil,
+      name: `${distil.name}.smoke`,
+      rounds: [{ keep: 0.9, texts: 48 }],
+      probes: 4,
+      pairs: capped(distil.pairs, 16),
+      sentences: {},
+      validate: capped(distil.validate, 16),
+    },
     train: capped(train, 16),
     validate: capped(validate, 16),
     calibrate: capped(calibrate, 16),

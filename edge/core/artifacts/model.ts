@@ -10,7 +10,8 @@ import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';
 import { fileListSchema, readListed, readManifest } from './files.ts';
 
 export const CATALOGUE_FORMAT = 1;
-export const MODEL_FORMAT = 1;
+/** In 2, calibration.json may limit the verifier's effort. */
+export const MODEL_FORMAT = 2;
 
 const name = z.string().regex(/^\w[\w.-]*$/);
 

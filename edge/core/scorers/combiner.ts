@@ -1,8 +1,9 @@
 // From what the models say of a pair to its calibrated score.
 import type { Wording } from '../text/wording.ts';
 import type { VerifierEvidence } from '../types.ts';
+import type { Effort } from './effort.ts';
 import type { Prediction } from './knowing.ts';
-import type { Inference, Judgement } from './verifier.ts';
+import type { Direction, Inference, Judgement } from './verifier.ts';
 
 /** A weight for each signal, by name. */
 export interface Unit {
@@ -16,6 +17,8 @@ export interface Calibration {
   unverified: { slope: number; bias: number };
   /** The first stage plainly rejects a pair whose logit is under this. */
   verifyFrom: number;
+  /** From format 2 of a model. */
+  effort?: Effort;
   /** The verified logit is `base + reach · (direct + Σ gain · tanh(hidden))`. */
   base: Unit;
   direct: Unit;
@@ -24,8 +27,10 @@ export interface Calibration {
 
 /** What is known of a near-match beyond the first stage's prediction. */
 export interface Verification {
-  judgement: Judgement;
   wording: Wording;
+  /** The readings that count. With none, there need be no judgement. */
+  directions: readonly Direction[];
+  judgement?: Judgement;
 }
 
 /** 1 when no content word is changed, and a half when `half` are. */
@@ -57,10 +62,12 @@ export function verifierEvidence(judgement: Judgement): VerifierEvidence {
 /** The combiner's inputs, each of about unit size. Stored calibrations depend on these names and meanings. */
 export function signalsOf(
   { raw_score, cosine }: Prediction,
-  { judgement, wording }: Verification,
+  { wording, directions, judgement }: Verification,
 ): Record<string, number> {
-  const directions = [softmax(judgement.forward), softmax(judgement.backward)];
-  const [contradiction, entailment] = [0, 1].map((label) => directions.map((one) => logit(one[label]) / 4));
+  const read = directions.map((direction) => softmax((judgement as Judgement)[direction]));
+  const [contradiction, entailment] = [0, 1].map((label) =>
+    read.length > 0 ? read.map((one) => logit(one[label]) / 4) : [0],
+  );
   const closeness = nearness(wording, 5);
   return {
     first_stage: logit(raw_score) / 3,
@@ -71,6 +78,8 @@ export function signalsOf(
     contradiction_high: Math.max(...contradiction),
     veto_low: Math.max(0, Math.min(...contradiction)),
     veto_high: Math.max(0, ...contradiction),
+    read_once: Number(read.length === 1),
+    unread: Number(read.length === 0),
     ...Object.fromEntries(Object.entries(wording.measures).map(([name, value]) => [name, 2 * value - 1])),
     ...Object.fromEntries(Object.entries(wording.edits).map(([name, isSo]) => [name, isSo ? closeness : 0])),
   };

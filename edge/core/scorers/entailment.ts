@@ -4,9 +4,9 @@ import type { Host, Tensors } from '../host.ts';
 import { sequenceRunner } from '../runtime/batches.ts';
 import { createTokenizer, joined } from '../text/tokenizer.ts';
 import { fitWindow } from '../text/window.ts';
-import type { Inference, Verifier, VerifierName } from './verifier.ts';
+import { BOTH_WAYS, type Inference, type Verifier, type VerifierName } from './verifier.ts';
 
-/** Loads the entailment model, which reads two clean texts together, in both directions. */
+/** Loads the entailment model, which reads two clean texts together. */
 export async function loadVerifier(host: Host, { id, version }: VerifierName): Promise<Verifier> {
   const manifest = await readVerifierManifest(host.read, id);
   if (manifest.version !== version) {
@@ -28,15 +28,16 @@ export async function loadVerifier(host: Host, { id, version }: VerifierName): P
       const windows = pairs.map(({ text_a, text_b }) =>
         fitWindow(tokenizer.encode(text_a), tokenizer.encode(text_b), manifest.max_tokens - 3),
       );
-      const outputs = await run(
-        windows.flatMap(({ a, b }) => [{ ids: joined(tokenizer, a, b) }, { ids: joined(tokenizer, b, a) }]),
-      );
-      const inference = (index: number): Inference => [...outputs[index].logits.data] as Inference;
-      return windows.map(({ truncated }, index) => ({
-        forward: inference(2 * index),
-        backward: inference(2 * index + 1),
-        truncated,
-      }));
+      const sequences = windows.map(({ a, b }, index) => {
+        const ids = { forward: joined(tokenizer, a, b), backward: joined(tokenizer, b, a) };
+        const { only } = pairs[index];
+        return (only ? [only] : BOTH_WAYS).map((direction) => ({ ids: ids[direction] }));
+      });
+      const inferences = (await run(sequences.flat())).map(({ logits }) => [...logits.data] as Inference);
+      return windows.map(({ truncated }, index) => {
+        const [forward, backward = forward] = inferences.splice(0, sequences[index].length);
+        return { forward, backward, truncated };
+      });
     },
   };
 }

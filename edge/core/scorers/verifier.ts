@@ -11,8 +11,16 @@ export interface Judgement {
   truncated: boolean;
 }
 
+export type Direction = 'forward' | 'backward';
+export const BOTH_WAYS: readonly Direction[] = ['forward', 'backward'];
+
+export interface Case extends Pair {
+  /** Spares the other direction, which the judgement then holds a copy of this one for. */
+  only?: Direction;
+}
+
 export interface Verifier {
-  judge(pairs: readonly Pair[]): Promise<Judgement[]>;
+  judge(pairs: readonly Case[]): Promise<Judgement[]>;
 }
 
 /** A verifier's folder below `models/`, and the version that the asking model was calibrated with. */
