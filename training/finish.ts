@@ -3,6 +3,7 @@ import type { ModelManifest } from '../edge/core/artifacts/model.ts';
 import type { Host } from '../edge/core/host.ts';
 import { seededRandom, shuffled } from '../edge/core/random.ts';
 import { type Calibration, combine } from '../edge/core/scorers/combiner.ts';
+import type { Effort } from '../edge/core/scorers/effort.ts';
 import type { Example } from './data/example.ts';
 import { agreement, figuresOf, rounded } from './evaluate/figures.ts';
 import { bySet, type Observed, observeExamples, openStages, servedScores } from './evaluate/observe.ts';
@@ -22,6 +23,8 @@ export interface Finishing {
   calibrateOn: Example[];
   /** A calibration to start from and stay near, when there are few pairs. */
   prior?: Calibration;
+  /** Defaults to the prior's. */
+  effort?: Effort;
   testOn: Example[];
   /** The artifacts folder to write into. It holds the pack and the verifier already, and `host` reads it. */
   out: string;
@@ -33,11 +36,12 @@ export async function finishModel(
   finishing: Finishing,
   workspace: Workspace,
 ): Promise<ModelManifest> {
-  const { identity, calibrateOn, prior, testOn, out, host } = finishing;
+  const { identity, calibrateOn, prior, effort, testOn, out, host } = finishing;
   const draft = draftModel(model, identity, UNCALIBRATED);
   const draftHost = { ...host, read: draftReader(draft, host.read) };
   const stages = await openStages(draftHost, workspace.runs);
-  const { calibration, threshold } = calibrate(await observeExamples('Calibrating', stages, calibrateOn), prior);
+  const inFull = await observeExamples('Calibrating', stages, calibrateOn);
+  const { calibration, threshold } = calibrate(inFull, prior, effort);
   const { manifest, files } = calibrated(draft, calibration, threshold);
 
   const sets = bySet(await observeExamples('Evaluating', { ...stages, calibration }, testOn));

@@ -56,7 +56,8 @@ export async function runRecipe(
     verifier: { id: VERIFIER_ID, version },
     terms: termsOfRecipe(recipe),
   };
-  return finishModel(model, { identity, calibrateOn, testOn, out, host: await hostOf(out) }, workspace);
+  const finishing = { identity, calibrateOn, effort: recipe.effort, testOn, out, host: await hostOf(out) };
+  return finishModel(model, finishing, workspace);
 }
 
 /** Of every set that decided a weight, the choice of a checkpoint or the calibration. */

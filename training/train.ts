@@ -56,10 +56,9 @@ export async function trainRecipe(recipe: Recipe, workspace: Workspace): Promise
     validation: [...(await loadMix(recipe.validate, 'validation')).values()],
   };
   const earlier = recipe.after && bestOf(await trainRecipe(recipe.after, workspace));
-  const named = { ...recipe, name: recipe.distil ? `${recipe.name}.pruned` : recipe.name };
   const runs = [];
   for (const seed of recipe.seeds) {
-    runs.push(await trainFrom(earlier ?? (await untrained(recipe, workspace, seed)), named, data, workspace, seed));
+    runs.push(await trainFrom(earlier ?? (await untrained(recipe, workspace, seed)), recipe, data, workspace, seed));
   }
   return runs;
 }

@@ -67,11 +67,11 @@ async function expectServedAsTrained(out, id) {
   }
 }
 
-describe('the default recipe', () => {
+describe('the default recipe, pruned', () => {
   const { out } = foldersOf('aligned');
   let manifest: ModelManifest;
   beforeAll(async () => {
-    manifest = await runRecipe(await tiny(RECIPES['knowing-bert'], 'bert'), foldersOf('aligned'), hostOf);
+    manifest = await runRecipe(await tiny(RECIPES['knowing-bert-pruned'], 'bert'), foldersOf('aligned'), hostOf);
   });
 
   test('gives a folder that serves what was trained', async () => {

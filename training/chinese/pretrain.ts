@@ -43,11 +43,13 @@ export const elmoPath = (runs: string, { name }: ElmoRecipe): string => join(run
 
 /** Trains, or picks up where an earlier call stopped. After each shard, the best ELMo so far lies at {@link elmoPath}. */
 export async function pretrainElmo(recipe: ElmoRecipe, sources: TextSource[], runs: string): Promise<Elmo> {
-  const { name, config, predicted, sampled, passes, schedule } = recipe;
+  const { name, config, predicted, sampled, passes, mostWords = Infinity, schedule } = recipe;
   const folder = join(runs, name, 'corpus');
   const simplified = simplifiedForms();
   const corpus = await prepareCorpus({ ...recipe.corpus, sources }, simplified, folder);
   const characters = alphabetOf(corpus.characterCounts, recipe.characters);
+  const shardWords = corpus.words / corpus.shards;
+  const epochs = Math.min(passes * corpus.shards, Math.ceil(mostWords / shardWords));
   const items = {
     length: corpus.shardSentences,
     draw: (epoch: number) => readShard(folder, corpus, epoch % corpus.shards),
@@ -58,8 +60,8 @@ export async function pretrainElmo(recipe: ElmoRecipe, sources: TextSource[], ru
     const best = Math.max(...history);
     const pretraining: Pretraining = {
       recipe: name,
-      words: Math.round(((history.indexOf(best) + 1) * corpus.words) / corpus.shards),
-      plannedWords: passes * corpus.words,
+      words: Math.round((history.indexOf(best) + 1) * shardWords),
+      plannedWords: Math.round(epochs * shardWords),
       perplexity: -best,
       unigramPerplexity: task.unigramPerplexity,
       predicted: Math.min(predicted, corpus.wordCounts.length),
@@ -73,7 +75,7 @@ export async function pretrainElmo(recipe: ElmoRecipe, sources: TextSource[], ru
   }
   const onEpoch = async (fitted: Fitted): Promise<void> => console.error(`\n${describePerplexity(await keep(fitted))}`);
 
-  const run = { ...schedule, epochs: passes * corpus.shards, seed: 1 };
+  const run = { ...schedule, epochs, seed: 1 };
   await keep(await fitTask(task, { ...run, checkpoint: join(runs, name, 'seed-1.safetensors'), onEpoch }));
   return readElmo(elmoPath(runs, recipe));
 }

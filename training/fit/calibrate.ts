@@ -41,7 +41,6 @@ const ENOUGH_TO_REFIT = 50;
 const FIRM_PULL = 2500;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
-const EFFORT: Effort = { twice: 4, once: 8 };
 
 /** What a pair counts for, where not 1. Pairs made by rule are less like what people write. */
 const WEIGHTS: Record<string, number> = {
@@ -164,7 +163,7 @@ function withEffort(one: Observed, effort?: Effort): Observed {
 export function calibrate(
   inFull: Observed[],
   prior?: Calibration,
-  effort = prior ? prior.effort : EFFORT,
+  effort = prior?.effort,
 ): { calibration: Calibration; threshold: number } {
   const observed = inFull.map((one) => withEffort(one, effort));
   const exact = observed.filter(({ example }) => !LENIENCE[example.source]);

@@ -15,6 +15,8 @@ export interface ElmoRecipe {
   corpus: Omit<CorpusPlan, 'sources'>;
   /** Over the whole corpus. */
   passes: number;
+  /** Ends the passes early, with the first shard that reaches it. */
+  mostWords?: number;
   /** A batch is of sentences, and an epoch is one shard. */
   schedule: Omit<Schedule, 'epochs'>;
 }
@@ -56,6 +58,7 @@ export const ELMO: Record<Profile, ElmoRecipe> = {
     sampled: 384,
     corpus: { shardWords: 1_000_000, heldOut: 600 },
     passes: 1,
+    mostWords: 6_500_000,
     schedule: { batchSize: 128, ...atRate(4e-3), warmUp: 0.003, weightDecay: 0 },
   },
   gpu: {

@@ -1,3 +1,4 @@
+import type { Effort } from '../../edge/core/scorers/effort.ts';
 import type { EncoderKind } from '../../edge/core/scorers/pair-encoder.ts';
 import type { SetName } from '../data/sets.ts';
 import type { Schedule } from '../fit/schedule.ts';
@@ -52,6 +53,8 @@ export interface Recipe {
   validate: Mix;
   /** Validation pairs, on which the combiner and the threshold are fitted. */
   calibrate: Mix;
+  /** Without one, the verifier reads every near-match both ways. */
+  effort?: Effort;
   /** Test pairs, which give the card's figures. */
   test: Mix;
   schedule: Schedule;

@@ -15,8 +15,7 @@ const HARD_CASES: Mix = {
   'breaking-nli': 400,
 };
 
-/** The whole of MiniLM-L6. */
-const unpruned: Recipe = {
+const knowingBert: Recipe = {
   name: 'knowing-bert',
   id: 'knowing-bert',
   backbone: 'sentence-transformers/all-MiniLM-L6-v2',
@@ -33,8 +32,11 @@ const unpruned: Recipe = {
   seeds: [1],
 };
 
-const knowingBert: Recipe = {
-  ...unpruned,
+/** The default model with less than half its backbone's multiplications, and fewer readings by the verifier. */
+const pruned: Recipe = {
+  ...knowingBert,
+  name: 'knowing-bert-pruned',
+  effort: { twice: 4, once: 12 },
   distil: {
     name: 'minilm-thin',
     rounds: [
@@ -54,7 +56,7 @@ const knowingBert: Recipe = {
 
 /** The default model from sets that allow commercial use. Its test sets are only measured on. */
 const openData: Recipe = {
-  ...unpruned,
+  ...knowingBert,
   name: 'open-data',
   train: { paws: 3000 },
   validate: { paws: 400, written: 800 },
@@ -63,7 +65,7 @@ const openData: Recipe = {
 
 /** Two epochs of PARADE with the paper's encoder and rates: the same for every backbone. */
 const paperSystem = (id: string, backbone: string): Recipe => ({
-  ...unpruned,
+  ...knowingBert,
   name: id,
   id,
   backbone,
@@ -91,13 +93,13 @@ const knowingAlbert: Recipe = {
     ...{ parade: ALL, qqp: 600, paws: 400, mrpc: 300, mqp: 300, stsb: 200, sick: 150 },
     ...{ ...HARD_CASES, 'in-context': 300, intents: 600, generated: 600, negation: 150, 'breaking-nli': 200 },
   },
-  test: { ...unpruned.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
+  test: { ...knowingBert.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
   schedule: { ...albertBase.schedule, epochs: 1, warmUp: 0.05 },
 };
 
 /** The small model on one epoch of a sample of PARADE, for comparing ways to mix its two predictions. */
 export const ABLATION: Recipe = {
-  ...unpruned,
+  ...knowingBert,
   name: 'ablation',
   blend: 1,
   train: { parade: 3200 },
@@ -105,14 +107,9 @@ export const ABLATION: Recipe = {
   seeds: [1, 2, 3],
 };
 
-export const RECIPES: Record<string, Recipe> = {
-  'knowing-bert': knowingBert,
-  'knowing-bert-unpruned': unpruned,
-  'open-data': openData,
-  'knowing-bert-base': bertBase,
-  'knowing-albert-base': albertBase,
-  'knowing-albert': knowingAlbert,
-};
+export const RECIPES: Record<string, Recipe> = Object.fromEntries(
+  [knowingBert, pruned, openData, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe]),
+);
 
 const capped = (mix: Mix, most: number): Mix => Object.fromEntries(Object.keys(mix).map((name) => [name, most]));
 

@@ -9,6 +9,7 @@ import { rememberingVerifier } from '../../../training/evaluate/remember.ts';
 import { mapWithProgress } from '../../../training/progress.ts';
 import { bankingTexts, pairsWithin, type Setup } from './setup.ts';
 
+/** The search was tuned on the first thousand texts, so the last thousand measure it. */
 const SAMPLE = 1000;
 /** All half a million pairs would take five hours. Duplicates below this are not counted, so a share is an upper bound. */
 const FLOOR = 0.5;
@@ -47,7 +48,7 @@ function byCosine(checked: Checked[]): object[] {
 
 /** Shares of the duplicate pairs in a sample of Banking77. */
 export async function measureRecall({ artifacts, verify, runs }: Setup): Promise<object> {
-  const texts = (await bankingTexts()).slice(0, SAMPLE);
+  const texts = (await bankingTexts()).slice(-SAMPLE);
   const host = await nodeHost({ artifacts, threads: 1 });
   const engine = createEngine(host, { openVerifier: (name) => rememberingVerifier(host, name, runs) });
   const session = await engine.session(dedupeSessionOptions({ verify }));
