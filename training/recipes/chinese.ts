@@ -97,7 +97,7 @@ const bimpmZh: BimpmRecipe = {
   },
   dropout: { rate: 0.5, after: ['highway', 'aggregation', 'prediction'] },
   pairs: Number.POSITIVE_INFINITY,
-  runs: threeRuns(8, 128, 2e-3),
+  runs: threeRuns(5, 128, 2e-3),
   vote: false,
 };
 
@@ -106,7 +106,7 @@ const withoutElmo: BimpmRecipe = {
   name: 'bimpm-zh-plain',
   id: 'bimpm-zh-plain',
   words: 256,
-  runs: { adam: bimpmZh.runs.adam },
+  runs: { adam: threeRuns(8, 128, 2e-3).adam },
 };
 
 /** The model of Wang et al. (2017). */
