@@ -43,7 +43,7 @@ const pruned: Recipe = {
       { keep: 0.76, texts: 6000 },
       { keep: 0.8, texts: 10_000 },
       { keep: 0.83, texts: 16_000 },
-      { keep: 0.86, texts: ALL },
+      { keep: 0.86, texts: 96_000 },
     ],
     probes: 100,
     pairs: { parade: ALL, qqp: ALL, paws: 2000, stsb: ALL, mrpc: ALL, mqp: ALL, sick: 1000 },
