@@ -26,6 +26,12 @@ interface Cursor {
   outline: number;
 }
 
+interface Window {
+  start: number;
+  size: number;
+  saturation: Float64Array;
+}
+
 /** The weight of a term that the query has `repeats` times, and `matching` of `total` outlines have. */
 export function termWeight(repeats: number, matching: number, total: number): number {
   return repeats * Math.log(1 + (total - matching + 0.5) / (matching + 0.5)) * (K1 + 1);
@@ -50,10 +56,12 @@ export function createRanker(lengths: readonly LengthRun[]): (terms: readonly We
     const cursors = terms.flatMap(openCursors);
     const best: Hit[] = [];
     if (cursors.length === 0 || count < 1) return best;
-    for (const { start, size, saturation } of windows(runs)) {
-      scores.fill(0);
-      for (const cursor of cursors) accumulate(cursor, start, size, saturation, scores);
-      keepBest(best, count, start, scores);
+    for (const window of windows(runs)) {
+      const floor = best[count - 1]?.score ?? 0;
+      const rising: number[] = [];
+      scores.fill(0, 0, window.size);
+      for (const cursor of cursors) accumulate(cursor, window, scores, floor, rising);
+      for (const outline of rising) keepBest(best, count, outline, scores[outline - window.start]);
     }
     return best;
   };
@@ -66,9 +74,7 @@ function openCursors({ weight, runs }: WeightedRuns): Cursor[] {
 /** Shared by all rankings, none of which is ever interrupted. */
 const windowSaturation = new Float64Array(WINDOW);
 
-function* windows(
-  runs: ReturnType<typeof saturations>,
-): Generator<{ start: number; size: number; saturation: Float64Array }> {
+function* windows(runs: ReturnType<typeof saturations>): Generator<Window> {
   let start = 0;
   let size = 0;
   for (const { saturation, count } of runs) {
@@ -88,24 +94,28 @@ function* windows(
 
 const EXHAUSTED = 2 ** 30 - 1;
 
-function accumulate(cursor: Cursor, start: number, size: number, saturation: Float64Array, scores: Float64Array): void {
+/** Adds a cursor's postings in the window, and lists in `rising` each outline whose score passes `floor` by them. */
+function accumulate(cursor: Cursor, window: Window, scores: Float64Array, floor: number, rising: number[]): void {
   const { weight, frequency, gaps } = cursor;
+  const { start, size, saturation } = window;
   let { outline } = cursor;
   while (outline < start + size) {
-    scores[outline - start] += (weight * frequency) / (frequency + saturation[outline - start]);
+    const before = scores[outline - start];
+    const after = before + (weight * frequency) / (frequency + saturation[outline - start]);
+    scores[outline - start] = after;
+    if (after > floor && before <= floor) rising.push(outline);
     outline = gaps.done ? EXHAUSTED : outline + gaps.varint();
   }
   cursor.outline = outline;
 }
 
-function keepBest(best: Hit[], count: number, start: number, scores: Float64Array): void {
-  let floor = best[count - 1]?.score ?? 0;
-  for (let i = 0; i < WINDOW; i++) {
-    if (scores[i] <= floor) continue;
-    let place = best.length;
-    while (place > 0 && best[place - 1].score < scores[i]) place--;
-    best.splice(place, 0, { outline: start + i, score: scores[i] });
-    if (best.length > count) best.pop();
-    floor = best[count - 1]?.score ?? 0;
+function keepBest(best: Hit[], count: number, outline: number, score: number): void {
+  let place = best.length;
+  for (; place > 0; place--) {
+    const other = best[place - 1];
+    if (other.score > score || (other.score === score && other.outline < outline)) break;
   }
+  if (place === count) return;
+  best.splice(place, 0, { outline, score });
+  if (best.length > count) best.pop();
 }
