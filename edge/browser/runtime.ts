@@ -1,6 +1,6 @@
 // ONNX Runtime in a browser.
 import type { Host, Precision } from '../core/host.ts';
-import { openGraph } from '../core/runtime/onnx.ts';
+import { openGraph, WASM_OPTIONS } from '../core/runtime/onnx.ts';
 import { forWebGpu } from './gpu-graph.ts';
 import { BrowserError, type Runtime, type Setup } from './messages.ts';
 
@@ -13,7 +13,11 @@ export async function startRuntime({ runtime, verbose }: Setup, binary: Uint8Arr
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmBinary = binary;
   ort.env.logLevel = 'error';
-  const options = { executionProviders: [runtime], logSeverityLevel: verbose ? 0 : 3 } as const;
+  const options = {
+    ...(runtime === 'wasm' && WASM_OPTIONS),
+    executionProviders: [runtime],
+    logSeverityLevel: verbose ? 0 : 3,
+  } as const;
   return ({ graph, weights }) =>
     openGraph(ort, { graph: runtime === 'webgpu' ? forWebGpu(graph) : graph, weights }, options).catch((cause) => {
       throw new BrowserError('runtime_failed', `The ${runtime} runtime could not load the model: ${cause}`);

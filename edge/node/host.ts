@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { KnowingError } from '../core/errors.ts';
 import type { ByteRange, Host, ReadFile } from '../core/host.ts';
-import { openGraph } from '../core/runtime/onnx.ts';
+import { openGraph, WASM_OPTIONS } from '../core/runtime/onnx.ts';
 
 /** This file, compiled or bundled, lies two folders below the package's root. */
 export const PACKAGE_ARTIFACTS = fileURLToPath(new URL('../../artifacts', import.meta.url));
@@ -51,7 +51,7 @@ export function folderReader(folder: string): ReadFile {
 async function wasmRuntime(): Promise<Omit<NodeHost, 'read'>> {
   const ort = await import('onnxruntime-web');
   ort.env.wasm.numThreads = 1;
-  return { runtime: 'wasm', open: (files) => openGraph(ort, files) };
+  return { runtime: 'wasm', open: (files) => openGraph(ort, files, WASM_OPTIONS) };
 }
 
 async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> {

@@ -2,7 +2,7 @@
 import compiled from 'onnxruntime-web/ort-wasm-simd-threaded.wasm';
 import * as ort from 'onnxruntime-web/wasm';
 import type { Graph, GraphFiles } from '../core/host.ts';
-import { openGraph } from '../core/runtime/onnx.ts';
+import { openGraph, WASM_OPTIONS } from '../core/runtime/onnx.ts';
 
 ort.env.wasm.numThreads = 1;
 
@@ -19,7 +19,7 @@ WebAssembly.instantiate = (async (source: Uint8Array<ArrayBuffer>, imports?: Web
 /** Opens a graph and consumes its files: the runtime has its own copy, and the collector may come too late. */
 export async function openWasmGraph(files: GraphFiles): Promise<Graph> {
   try {
-    return await openGraph(ort, files);
+    return await openGraph(ort, files, WASM_OPTIONS);
   } finally {
     for (const { data } of files.weights) (data.buffer as ArrayBuffer).transfer(0);
   }

@@ -8,6 +8,12 @@ export interface OnnxRuntime {
   Tensor: typeof OrtTensor;
 }
 
+/**
+ * For the WASM runtime on one thread, where nothing runs in parallel. In this mode it does not search for buffers to
+ * reuse, which is most of the time that a deep graph takes to load. The native runtime would keep a second core busy.
+ */
+export const WASM_OPTIONS: InferenceSession.SessionOptions = { executionMode: 'parallel' };
+
 export async function openGraph(
   ort: OnnxRuntime,
   files: GraphFiles,
