@@ -94,6 +94,7 @@ await runScript(
     .addArgument(new Argument('[parts...]', 'all of them, if none is named').choices(Object.keys(PARTS)))
     .option('--pairs <count>', 'how many pairs to time, up to 230', '200')
     .option('--only <pattern>', 'of the peers, time those whose runtime and name match')
+    .option('--beside <folder>', 'among the peers, also time the models in this folder')
     .option('--plot <file>', "write the peers' accuracy against their time, as SVG")
     .option('--json', 'print the figures as JSON')
     .option('--artifacts <folder>', 'measure the models in this folder')

@@ -16,6 +16,8 @@ export interface PeerOptions {
   /** How many single checks are timed. */
   count: number;
   artifacts?: string;
+  /** A second folder of our models. */
+  beside?: string;
   /** Keeps the contenders whose runtime and name match. */
   only?: string;
   /** The file for the plot. */
@@ -47,7 +49,7 @@ async function coldStarts(entries: Peer[], request: Request): Promise<number[]> 
 }
 
 /** Three tables: single checks, many pairs at once, and lengths. */
-export async function measurePeers({ count, artifacts, only = '', plot }: PeerOptions): Promise<object[][]> {
+export async function measurePeers({ count, artifacts, beside, only = '', plot }: PeerOptions): Promise<object[][]> {
   const deal = await dealer({ parade: ALL, qqp: 1500, mrpc: ALL });
   const [warmUp, batch, documents, queries, singles] = [
     COUNTS.warmUp,
@@ -58,7 +60,9 @@ export async function measurePeers({ count, artifacts, only = '', plot }: PeerOp
   ].map(deal);
   const reversals = (await dealer({ suite: ALL }))(COUNTS.reversals);
   const tokenizer = await stockTokenizer();
-  const entries = (await peerEntries(artifacts)).filter(({ runtime, name }) => RegExp(only).test(`${runtime} ${name}`));
+  const entries = (await peerEntries(artifacts, beside)).filter(({ runtime, name }) =>
+    RegExp(only).test(`${runtime} ${name}`),
+  );
   const contenders = entries.map(start);
   const rankers = contenders.filter((_, index) => !entries[index].verifies);
   const stopAll = (): void => contenders.forEach((contender) => void contender.stop());

@@ -1,7 +1,7 @@
 // Who takes part, and what each needs installed.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { STOCK_ENCODER } from '../../../training/evaluate/stock-encoder.ts';
 import { cacheFolder, pretrainedFile } from '../../../training/hub.ts';
 import { ROOT } from '../../serving/wrangler.ts';
@@ -66,7 +66,8 @@ export interface Peer extends Entry {
   verifies: boolean;
 }
 
-export async function peerEntries(artifacts?: string): Promise<Peer[]> {
+/** The models in `beside` take part too, under their folder's name. */
+export async function peerEntries(artifacts?: string, beside?: string): Promise<Peer[]> {
   await prepareJavaScript();
   const models = { models: hubFolder(), encoder: STOCK_ENCODER, entailment: exportedEntailment() };
   const inNode = (runtime: Peer['runtime'], name: string, verifies: boolean, file: string, settings: object): Peer => ({
@@ -82,9 +83,13 @@ export async function peerEntries(artifacts?: string): Promise<Peer[]> {
         method,
         sorted,
       });
+    const ours = (name: string, artifacts?: string): Peer[] => [
+      inNode(runtime, `${name}, unverified`, false, 'knowing.mjs', { artifacts, verify: false }),
+      inNode(runtime, name, true, 'knowing.mjs', { artifacts }),
+    ];
     return [
-      inNode(runtime, 'Knowing, unverified', false, 'knowing.mjs', { artifacts, verify: false }),
-      inNode(runtime, 'Knowing', true, 'knowing.mjs', { artifacts }),
+      ...ours('Knowing', artifacts),
+      ...(beside ? ours(`Knowing, ${basename(beside)}`, beside) : []),
       stock('cosine', 'cosine'),
       ...(runtime === 'native' ? [stock('cosine, unsorted', 'cosine', false)] : []),
       stock('pair encoder', 'pairEncoder'),
