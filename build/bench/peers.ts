@@ -8,7 +8,9 @@ import { type Peer, peerEntries } from './peers/entries.ts';
 import { plotOf } from './peers/plot.ts';
 import { dealer, pairOfLength, textsOf } from './peers/workload.ts';
 
-const COUNTS = { warmUp: 12, batch: 256, reversals: 64, documents: 100, queries: 3, aLength: 3, starts: 3 };
+const COUNTS = { warmUp: 12, batch: 256, reversals: 64, documents: 100, queries: 7, aLength: 3, starts: 3 };
+/** One batch is short for a contender that does not verify, and a slow moment would decide it. */
+const MORE_BATCHES = 4;
 const LENGTHS = [16, 32, 64, 128, 256];
 const ALL = Number.POSITIVE_INFINITY;
 
@@ -70,6 +72,10 @@ export async function measurePeers({ count, artifacts, beside, only = '', plot }
     await Promise.all(contenders.map((contender) => inTurns([contender], oneByOne(warmUp))));
     const checks = await inTurns(contenders, oneByOne(singles));
     const batches = await inTurns(contenders, [score(batch), score(reversals)]);
+    const moreBatches = await inTurns(
+      rankers,
+      Array.from({ length: MORE_BATCHES }, () => score(deal(COUNTS.batch))),
+    );
     const known = documents.map(({ text_a }) => text_a);
     const ranks = await inTurns(
       rankers,
@@ -94,6 +100,10 @@ export async function measurePeers({ count, artifacts, beside, only = '', plot }
     // The first query makes the texts known.
     const rankMs = (contender: Contender): number | undefined =>
       rankers.includes(contender) ? median(timesOf(ranks[rankers.indexOf(contender)].slice(1))) : undefined;
+    const pairsASecond = (index: number): number => {
+      const replies = [batches[index][0], ...(moreBatches[rankers.indexOf(contenders[index])] ?? [])];
+      return (1000 * batch.length * replies.length) / totalMs(replies);
+    };
     const table = (figures: (index: number) => object): object[] =>
       entries.map(({ runtime, name }, index) => ({ runtime, contender: name, ...figures(index) }));
     const together = (index: number): number | undefined => aucOf([...batch, ...reversals], batches[index]);
@@ -118,7 +128,7 @@ export async function measurePeers({ count, artifacts, beside, only = '', plot }
         'peak MiB': checks[index].at(-1)?.peakMiB,
       })),
       table((index) => ({
-        'pairs a second': (1000 * batch.length) / batches[index][0].ms,
+        'pairs a second': pairsASecond(index),
         'ranking ms': rankMs(contenders[index]),
         'peak MiB': batches[index][0].peakMiB,
         'AUC, ordinary': aucOf(batch, batches[index].slice(0, 1)),

@@ -6,7 +6,7 @@ export interface Point {
   isOurs: boolean;
 }
 
-const [WIDTH, HEIGHT] = [720, 380];
+const [WIDTH, HEIGHT] = [860, 440];
 const [LEFT, RIGHT, TOP, BOTTOM] = [60, WIDTH - 20, 20, HEIGHT - 50];
 const LINE = 15;
 
@@ -30,13 +30,13 @@ export function plotOf(points: Point[]): string {
   // A label stands above its point, and goes higher while another is in its way.
   const taken: { x: number; y: number; half: number }[] = [];
   const marks = points.map(({ name, ms, accuracy, isOurs }) => {
-    const [cx, cy, half] = [across(ms), up(accuracy), 3 * name.length];
+    const [cx, cy, half] = [across(ms), up(accuracy), 3.4 * name.length];
     const label = { x: Math.min(Math.max(cx, LEFT + half), RIGHT - half), y: cy - 10, half };
     while (taken.some(({ x, y, half }) => Math.abs(x - label.x) < half + label.half && Math.abs(y - label.y) < LINE))
       label.y -= 2;
     taken.push(label);
     const colour = isOurs ? '#1d4ed8' : '#555';
-    return `<g fill="${colour}"><circle cx="${cx}" cy="${cy}" r="5"/><path d="M${cx} ${cy}V${label.y + 3}" stroke="${colour}" opacity=".4"/><text x="${label.x}" y="${label.y}" text-anchor="middle">${name}</text></g>`;
+    return `<g fill="${colour}"><circle cx="${cx}" cy="${cy}" r="5"/><path d="M${cx} ${cy}V${label.y + 3}" stroke="${colour}" opacity=".4"/><text x="${Math.round(label.x)}" y="${label.y}" text-anchor="middle">${name}</text></g>`;
   });
   return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${HEIGHT}" font-family="sans-serif" font-size="12" role="img">
 <title>AUC against the time of one check</title>
