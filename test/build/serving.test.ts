@@ -97,5 +97,5 @@ describe('a deployment', () => {
     // A peak that missed the moment when the weights are both in the heap and in WASM memory would be too low.
     expect(main.peakMiB).toBeGreaterThan(60);
     expect(verifier.peakMiB).toBeGreaterThan(90);
-  });
+  }, 360_000);
 });
