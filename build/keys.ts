@@ -1,7 +1,7 @@
 // npm run keys: makes, approves and revokes API keys. Only their hashes are kept.
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
-import { formatKeys, keyNameSchema } from '../edge/api/keys.ts';
+import { formatKeys, keyNameSchema } from '../edge/api/access/keys.ts';
 import { KEY_FILE, makeKey, readKeyFile, writeKeyFile } from './serving/key-file.ts';
 import { runScript } from './serving/script.ts';
 import { MAIN_CONFIG, wrangler } from './serving/wrangler.ts';

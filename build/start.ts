@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { Command, InvalidArgumentError } from 'commander';
-import { formatKeys } from '../edge/api/keys.ts';
+import { formatKeys } from '../edge/api/access/keys.ts';
 import { artifactsToServe } from '../edge/cli/bundle.ts';
 import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
 import { portOption } from '../edge/cli/serve.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { formatKeys } from '../../edge/api/access/keys.ts';
 import { createClient } from '../../edge/api/client.ts';
-import { formatKeys } from '../../edge/api/keys.ts';
 import type { Pair, Verdict } from '../../edge/core/types.ts';
 import { makeKey } from '../serving/key-file.ts';
 import { samplePairs } from '../serving/sample-pairs.ts';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatKeys, hashKey, KEY_PREFIX, parseKeys, type StoredKey } from '../../edge/api/keys.ts';
+import { formatKeys, hashKey, KEY_PREFIX, parseKeys, type StoredKey } from '../../edge/api/access/keys.ts';
 import { ROOT } from './wrangler.ts';
 
 export const KEY_FILE = join(ROOT, 'keys.json');

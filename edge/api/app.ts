@@ -3,11 +3,11 @@ import { cors } from 'hono/cors';
 import { requestId } from 'hono/request-id';
 import { type ApiContext, type ApiEnv, RELEASE_HEADER } from './deployment.ts';
 import { describeFailure, logRequests } from './log.ts';
-import { describeApi, type OpenApiDocument } from './openapi.ts';
-import { playgroundRoutes } from './playground.ts';
 import { asProblem, CLIENT_LEFT, Problem, problemResponse } from './problem.ts';
-import { referencePage } from './reference.ts';
-import { ROUTES } from './routes.ts';
+import { ROUTES } from './routes/index.ts';
+import { describeApi, type OpenApiDocument } from './routes/openapi.ts';
+import { playgroundRoutes } from './routes/playground.ts';
+import { referencePage } from './routes/reference.ts';
 
 function refuse(c: ApiContext, error: unknown): Response {
   if (c.req.raw.signal.aborted) return new Response(null, { status: CLIENT_LEFT });

@@ -2,9 +2,9 @@
 import type { z } from 'zod';
 import type { Pair } from '../core/types.ts';
 import type { batchAnswer, paraphraseAnswer } from './answers.ts';
-import { type Call, dispatch } from './dispatch.ts';
 import { enrol } from './experiments/enrolment.ts';
 import { runTrial } from './experiments/trial.ts';
+import { type Call, dispatch } from './jobs/dispatch.ts';
 import { inBackground } from './records/background.ts';
 import { recordVerdicts } from './records/verdicts.ts';
 import type { batchRequest, paraphraseRequest } from './requests.ts';

@@ -1,12 +1,12 @@
 import type { Context } from 'hono';
 import type { Engine } from '../core/types.ts';
-import type { Capacity } from './capacity.ts';
+import type { Capacity } from './access/capacity.ts';
+import type { StoredKey } from './access/keys.ts';
 import type { Experiments } from './experiments/declaration.ts';
-import type { StoredKey } from './keys.ts';
-import type { OriginLink } from './origin-link.ts';
-import type { Playground } from './playground.ts';
+import type { OriginLink } from './origin/link.ts';
 import type { ProblemCode } from './problem.ts';
 import type { Records } from './records/database.ts';
+import type { Playground } from './routes/playground.ts';
 
 export type Place = 'edge' | 'origin';
 

@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
 import { readFile } from 'node:fs/promises';
 import { BlockList } from 'node:net';
+import { hashKey, MIN_SECRET_LENGTH, parseKeys, type StoredKey } from '../api/access/keys.ts';
 import type { Access } from '../api/deployment.ts';
-import { hashKey, MIN_SECRET_LENGTH, parseKeys, type StoredKey } from '../api/keys.ts';
 
 export interface AccessOptions {
   /** The address to listen on. */

@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client';
-import type { Capacity } from '../api/capacity.ts';
+import type { Capacity } from '../api/access/capacity.ts';
 import type { LogEntry } from '../api/deployment.ts';
 
 export interface Metrics {

@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { OpenFile, Playground } from '../api/playground.ts';
-import type { Sharing } from '../api/sharing.ts';
+import type { Sharing } from '../api/access/sharing.ts';
+import type { OpenFile, Playground } from '../api/routes/playground.ts';
 import { folderReader, PACKAGE_ARTIFACTS } from '../node/host.ts';
 
 /** The built page. Both `edge/origin` and `dist/origin` lie two folders below the package's root. */

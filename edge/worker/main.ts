@@ -1,9 +1,9 @@
 // The public Worker.
 import { env, waitUntil } from 'cloudflare:workers';
+import { createCapacity } from '../api/access/capacity.ts';
 import { createApp } from '../api/app.ts';
-import { createBreaker } from '../api/breaker.ts';
-import { createCapacity } from '../api/capacity.ts';
 import type { Deployment } from '../api/deployment.ts';
+import { createBreaker } from '../api/origin/breaker.ts';
 import { Problem, problemResponse } from '../api/problem.ts';
 import { expire } from '../api/records/expiry.ts';
 import { createEngine } from '../core/engine.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Breaker } from '../api/breaker.ts';
+import { MIN_SECRET_LENGTH, parseKeys, type StoredKey } from '../api/access/keys.ts';
 import type { RateLimiter, Settings } from '../api/deployment.ts';
 import { experimentsSchema } from '../api/experiments/declaration.ts';
-import { MIN_SECRET_LENGTH, parseKeys, type StoredKey } from '../api/keys.ts';
 import { LEAST_TOKEN_LIMIT } from '../api/limits.ts';
-import { linkOrigin } from '../api/origin-link.ts';
+import type { Breaker } from '../api/origin/breaker.ts';
+import { linkOrigin } from '../api/origin/link.ts';
 import { Problem } from '../api/problem.ts';
 import type { Database } from '../api/records/database.ts';
 

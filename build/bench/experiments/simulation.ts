@@ -1,6 +1,7 @@
 // Seeded experiments whose report is read after every label, and which stop at its first winner.
+
+import { compareAccuracy } from '../../../edge/api/experiments/accuracy.ts';
 import { type Experiment, sharesOf } from '../../../edge/api/experiments/declaration.ts';
-import { standingOf } from '../../../edge/api/experiments/standing.ts';
 import type { Labelled } from '../../../edge/api/experiments/tallies.ts';
 import { type Random, seededRandom } from '../../../edge/core/random.ts';
 
@@ -97,7 +98,7 @@ export function simulate(scenario: Scenario, mostLabels: number, seed: number): 
     user.right += Number(difficulty < accuracies[user.arm] + user.ease);
     user.shadowRight += Number((random() < SHARED_DIFFICULTY ? difficulty : random()) < accuracies[1] + user.ease);
     count(rows[user.arm], user, 1);
-    const { winner } = standingOf(experiment, rows);
+    const { winner } = compareAccuracy(experiment, rows);
     if (winner !== null) return { winner: Number(winner), labels };
   }
   return { labels: mostLabels };

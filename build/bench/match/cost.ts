@@ -1,8 +1,8 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { createClient } from '../../../edge/api/client.ts';
-import { formatKeys } from '../../../edge/api/keys.ts';
 import { writeBundle } from '../../../edge/cli/bundle.ts';
 import { makeKey } from '../../serving/key-file.ts';
 import { startWorkers, type Workers } from '../../serving/workerd.ts';

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import type { batchAnswer, paraphraseAnswer } from '../answers.ts';
 import type { CheckRequest } from '../checks.ts';
-import { type Call, dispatch } from '../dispatch.ts';
-import { batchJob, paraphraseJob } from '../jobs.ts';
+import { type Call, dispatch } from '../jobs/dispatch.ts';
+import { batchJob, paraphraseJob } from '../jobs/job.ts';
 import { asProblem, CLIENT_LEFT, PROBLEMS, Problem } from '../problem.ts';
 
 export type ServedVerdict = z.infer<typeof paraphraseAnswer>;

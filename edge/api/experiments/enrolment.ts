@@ -2,9 +2,9 @@
 import { languageOf } from '../../core/routing.ts';
 import type { Pair } from '../../core/types.ts';
 import type { Deployment, Routing } from '../deployment.ts';
-import { type Call, originFor } from '../dispatch.ts';
-import { withModel } from '../jobs.ts';
-import { type Size, sizeOf } from '../size.ts';
+import { type Call, originFor } from '../jobs/dispatch.ts';
+import { withModel } from '../jobs/job.ts';
+import { type Size, sizeOf } from '../jobs/size.ts';
 import { assign, type Seat } from './assignment.ts';
 import type { Arm, Experiment } from './declaration.ts';
 

@@ -1,13 +1,13 @@
 // The routes that read and write the database. Unlike a check, they fail when it does.
 import { accepts } from 'hono/accepts';
-import { identify, requireAdmin, spend } from '../access.ts';
-import { parseBody, readBody } from '../body.ts';
+import { identify, requireAdmin, spend } from '../access/callers.ts';
 import type { ApiContext, Settings } from '../deployment.ts';
-import { busy } from '../dispatch.ts';
+import { busy } from '../jobs/dispatch.ts';
 import { Problem } from '../problem.ts';
 import { describeDatabaseFailure, type Records } from '../records/database.ts';
 import { recordLabel } from '../records/verdicts.ts';
 import { feedbackRequest } from '../requests.ts';
+import { parseBody, readBody } from '../routes/body.ts';
 import type { Experiment } from './declaration.ts';
 import { missingModel } from './enrolment.ts';
 import { PAGE_POLICY, reportPage, signInPage } from './page.ts';

@@ -1,20 +1,20 @@
 import type { z } from 'zod';
 import type { experimentAnswer } from '../answers.ts';
+import { type AccuracyComparison, compareAccuracy } from './accuracy.ts';
 import { type Experiment, sharesOf } from './declaration.ts';
 import { ALPHA, RATIO_ALPHA, sampleRatioP } from './sequential.ts';
-import { type Standing, standingOf } from './standing.ts';
 import type { Labelled, Tallies } from './tallies.ts';
 
 /** What `GET /v1/experiments/{name}` gives. */
 export type ExperimentReport = z.infer<typeof experimentAnswer>;
 
-function armsOf(experiment: Experiment, tallies: Tallies, standing: Standing): ExperimentReport['arms'] {
+function armsOf(experiment: Experiment, tallies: Tallies, comparison: AccuracyComparison): ExperimentReport['arms'] {
   const shares = sharesOf(experiment);
   // Only the shadow's rows hold the agreement, which is both arms' alike.
   const compared = tallies.traffic.find(({ agreement }) => agreement !== null);
   return experiment.arms.map(({ name, model }, index) => {
     const traffic = tallies.traffic.find(({ arm }) => arm === name);
-    const { units, labels, accuracy } = standing.arms[index];
+    const { units, labels, accuracy } = comparison.arms[index];
     return {
       name,
       model,
@@ -44,7 +44,7 @@ function sampleRatioOf(arms: ExperimentReport['arms']): ExperimentReport['sample
 
 function historyOf(experiment: Experiment, labelled: readonly Labelled[]): ExperimentReport['history'] {
   return Array.from(new Set(labelled.map(({ step }) => step)), (last) => {
-    const { units, arms, differences } = standingOf(
+    const { units, arms, differences } = compareAccuracy(
       experiment,
       labelled.filter(({ step }) => step <= last),
     );
@@ -54,10 +54,10 @@ function historyOf(experiment: Experiment, labelled: readonly Labelled[]): Exper
 
 export function reportOf(experiment: Experiment, state: ExperimentReport['state'], tallies: Tallies): ExperimentReport {
   const { name, mode, sample } = experiment;
-  const standing = standingOf(experiment, tallies.labelled);
-  const arms = armsOf(experiment, tallies, standing);
+  const comparison = compareAccuracy(experiment, tallies.labelled);
+  const arms = armsOf(experiment, tallies, comparison);
   const sample_ratio = mode === 'split' ? sampleRatioOf(arms) : null;
-  const winner = sample_ratio?.mismatch ? null : standing.winner;
+  const winner = sample_ratio?.mismatch ? null : comparison.winner;
   const starts = tallies.traffic.map(({ since }) => since);
   return {
     format: 1,
@@ -70,7 +70,7 @@ export function reportOf(experiment: Experiment, state: ExperimentReport['state'
     winner,
     alpha: ALPHA,
     arms,
-    differences: standing.differences,
+    differences: comparison.differences,
     sample_ratio,
     history: historyOf(experiment, tallies.labelled),
   };

@@ -4,7 +4,7 @@ import type { Pair } from '../../core/types.ts';
 import type { batchAnswer } from '../answers.ts';
 import type { CheckRequest } from '../checks.ts';
 import { RELEASE_HEADER } from '../deployment.ts';
-import type { Call } from '../dispatch.ts';
+import type { Call } from '../jobs/dispatch.ts';
 import { Problem } from '../problem.ts';
 import { inBackground, pause } from '../records/background.ts';
 import type { Records } from '../records/database.ts';

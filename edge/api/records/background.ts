@@ -1,5 +1,5 @@
-import { createCapacity } from '../capacity.ts';
-import type { Call } from '../dispatch.ts';
+import { createCapacity } from '../access/capacity.ts';
+import type { Call } from '../jobs/dispatch.ts';
 import { type Database, describeDatabaseFailure, type Records } from './database.ts';
 
 /** Cloudflare ends what a request leaves running after 30 seconds. */

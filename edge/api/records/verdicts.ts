@@ -1,6 +1,6 @@
 // The table `answers`: what a caller was told, and what it says was right.
 import type { Pair, Verdict } from '../../core/types.ts';
-import type { Caller } from '../access.ts';
+import type { Caller } from '../access/callers.ts';
 import type { Seat } from '../experiments/assignment.ts';
 import { pause } from './background.ts';
 import { fingerprint, fractionOf, fromRows, type Records, writeRows } from './database.ts';

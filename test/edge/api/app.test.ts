@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { makeKey } from '../../../build/serving/key-file.ts';
-import { networkOf } from '../../../edge/api/access.ts';
-import { createCapacity } from '../../../edge/api/capacity.ts';
+import { networkOf } from '../../../edge/api/access/callers.ts';
+import { createCapacity } from '../../../edge/api/access/capacity.ts';
 import { MAX_BODY_BYTES } from '../../../edge/api/limits.ts';
-import { ROUTES } from '../../../edge/api/routes.ts';
+import { ROUTES } from '../../../edge/api/routes/index.ts';
 import { bearer, expectProblem, freePairs, SAME } from './http.ts';
 import { inProcess } from './in-process.ts';
 

@@ -1,5 +1,5 @@
+import { createCapacity } from '../../../edge/api/access/capacity.ts';
 import { createApp } from '../../../edge/api/app.ts';
-import { createCapacity } from '../../../edge/api/capacity.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { answerOf } from './http.ts';

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { makeKey } from '../../../build/serving/key-file.ts';
 import { startWorkers } from '../../../build/serving/workerd.ts';
-import { formatKeys } from '../../../edge/api/keys.ts';
+import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { bearer, call, expectProblem, freePairs } from '../api/http.ts';
 
 const { key, stored } = await makeKey('user');

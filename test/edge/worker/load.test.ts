@@ -5,7 +5,7 @@ import { makeKey } from '../../../build/serving/key-file.ts';
 import { probeMemory } from '../../../build/serving/memory-probe.ts';
 import { spawnOrigin } from '../../../build/serving/origin-process.ts';
 import { startWorkers } from '../../../build/serving/workerd.ts';
-import { formatKeys } from '../../../edge/api/keys.ts';
+import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { load } from '../../../edge/cli/library.ts';
 import { bearer, call, freePairs } from '../api/http.ts';
 

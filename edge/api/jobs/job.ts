@@ -1,13 +1,13 @@
 import type { z } from 'zod';
-import { dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
-import { confirmedFor, match } from '../core/tasks/match.ts';
-import { RANK_KEEP_TOKENS, rank } from '../core/tasks/rank.ts';
-import { acceptText } from '../core/text/clean.ts';
-import type { CheckOptions, Session, SessionOptions, StoredCollection, Verdict, Warning } from '../core/types.ts';
-import type { batchAnswer, dedupeAnswer, matchAnswer, paraphraseAnswer, rerankAnswer } from './answers.ts';
-import type { Place } from './deployment.ts';
-import { Problem } from './problem.ts';
-import type { batchRequest, dedupeRequest, matchRequest, paraphraseRequest, rerankRequest } from './requests.ts';
+import { dedupe, dedupeSessionOptions } from '../../core/tasks/dedupe.ts';
+import { confirmedFor, match } from '../../core/tasks/match.ts';
+import { RANK_KEEP_TOKENS, rank } from '../../core/tasks/rank.ts';
+import { acceptText } from '../../core/text/clean.ts';
+import type { CheckOptions, Session, SessionOptions, StoredCollection, Verdict, Warning } from '../../core/types.ts';
+import type { batchAnswer, dedupeAnswer, matchAnswer, paraphraseAnswer, rerankAnswer } from '../answers.ts';
+import type { Place } from '../deployment.ts';
+import { Problem } from '../problem.ts';
+import type { batchRequest, dedupeRequest, matchRequest, paraphraseRequest, rerankRequest } from '../requests.ts';
 
 /** What the server adds to a model's results. */
 export interface Stamp {

@@ -1,10 +1,10 @@
-import { modelFor } from '../core/routing.ts';
-import type { ModelInfo, Warning } from '../core/types.ts';
-import { type Caller, spend } from './access.ts';
-import type { Deployment, LogEntry, Place, Settings } from './deployment.ts';
-import { type Job, withModel } from './jobs.ts';
-import type { OriginLink } from './origin-link.ts';
-import { Problem } from './problem.ts';
+import { modelFor } from '../../core/routing.ts';
+import type { ModelInfo, Warning } from '../../core/types.ts';
+import { type Caller, spend } from '../access/callers.ts';
+import type { Deployment, LogEntry, Place, Settings } from '../deployment.ts';
+import type { OriginLink } from '../origin/link.ts';
+import { Problem } from '../problem.ts';
+import { type Job, withModel } from './job.ts';
 import { type Size, sizeOf } from './size.ts';
 
 /** A request that has been let in and found valid. */

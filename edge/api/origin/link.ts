@@ -1,5 +1,5 @@
+import { RELEASE_HEADER } from '../deployment.ts';
 import type { Breaker } from './breaker.ts';
-import { RELEASE_HEADER } from './deployment.ts';
 
 export interface OriginSettings {
   url: string;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Lease } from './capacity.ts';
-import { MAX_BODY_BYTES } from './limits.ts';
-import { Problem } from './problem.ts';
+import type { Lease } from '../access/capacity.ts';
+import { MAX_BODY_BYTES } from '../limits.ts';
+import { Problem } from '../problem.ts';
 
 const LARGE_BODY_BYTES = 64 * 1024;
 

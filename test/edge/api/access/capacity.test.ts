@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { createCapacity } from '../../../edge/api/capacity.ts';
+import { createCapacity } from '../../../../edge/api/access/capacity.ts';
 
 test('large requests may fill half, small ones the whole, and one alone anything', () => {
   const capacity = createCapacity(100);

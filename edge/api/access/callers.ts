@@ -1,7 +1,7 @@
 import { convertIPv6BinaryToString, convertIPv6ToBinary } from 'hono/utils/ipaddr';
-import type { Access, ApiContext, Tier } from './deployment.ts';
+import type { Access, ApiContext, Tier } from '../deployment.ts';
+import { Problem } from '../problem.ts';
 import { hashKey, KEY_PREFIX, type StoredKey } from './keys.ts';
-import { Problem } from './problem.ts';
 
 export interface Caller {
   /** Absent for an anonymous caller. */

@@ -1,8 +1,8 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { problemAnswer } from './answers.ts';
-import { PROBLEMS } from './problem.ts';
-import type { Route } from './routes.ts';
+import { problemAnswer } from '../answers.ts';
+import { PROBLEMS } from '../problem.ts';
+import type { Route } from './index.ts';
 
 export type OpenApiDocument = ReturnType<OpenAPIHono['getOpenAPI31Document']>;
 

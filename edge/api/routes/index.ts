@@ -1,15 +1,15 @@
 import type { z } from 'zod';
-import type { ModelInfo, StoredCollection } from '../core/types.ts';
-import { identify, requireAdmin, spend } from './access.ts';
-import * as answers from './answers.ts';
+import type { ModelInfo, StoredCollection } from '../../core/types.ts';
+import { identify, requireAdmin, spend } from '../access/callers.ts';
+import * as answers from '../answers.ts';
+import { serveChecks } from '../checks.ts';
+import type { ApiContext, Routing } from '../deployment.ts';
+import { showExperiment, takeFeedback } from '../experiments/handlers.ts';
+import { busy, type Call, dispatch } from '../jobs/dispatch.ts';
+import { batchJob, dedupeJob, type Job, matchJob, paraphraseJob, rerankJob } from '../jobs/job.ts';
+import { Problem } from '../problem.ts';
+import * as requests from '../requests.ts';
 import { parseBody, readBody } from './body.ts';
-import { serveChecks } from './checks.ts';
-import type { ApiContext, Routing } from './deployment.ts';
-import { busy, type Call, dispatch } from './dispatch.ts';
-import { showExperiment, takeFeedback } from './experiments/handlers.ts';
-import { batchJob, dedupeJob, type Job, matchJob, paraphraseJob, rerankJob } from './jobs.ts';
-import { Problem } from './problem.ts';
-import * as requests from './requests.ts';
 
 /** A route with all that its entry in the OpenAPI document needs. */
 export interface Route {

@@ -1,8 +1,8 @@
 import { html, raw } from 'hono/html';
 import { z } from 'zod';
-import { problemAnswer } from './answers.ts';
-import { PROBLEMS } from './problem.ts';
-import type { Route } from './routes.ts';
+import { problemAnswer } from '../answers.ts';
+import { PROBLEMS } from '../problem.ts';
+import type { Route } from './index.ts';
 
 type Html = ReturnType<typeof html>;
 type Schema = z.core.JSONSchema.JSONSchema;

@@ -9,7 +9,7 @@ export interface Difference extends Interval {
 }
 
 /** What the feedback says, up to some point. */
-export interface Standing {
+export interface AccuracyComparison {
   /** How many units have a label. */
   units: number;
   /** For each arm. `accuracy` is null until it has a label. */
@@ -59,7 +59,7 @@ function differencesOf({ mode, arms }: Experiment, sums: Sums[]): Difference[] {
     }));
 }
 
-export function standingOf(experiment: Experiment, rows: readonly Labelled[]): Standing {
+export function compareAccuracy(experiment: Experiment, rows: readonly Labelled[]): AccuracyComparison {
   const sums = sumsByArm(experiment, rows);
   const differences = differencesOf(experiment, sums);
   const wins = (name: string): number =>

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import CATALOGUE from '../../../artifacts/manifest.json' with { type: 'json' };
-import { makeKey } from '../../../build/serving/key-file.ts';
-import { BREAKER_PAUSE_MS, createBreaker } from '../../../edge/api/breaker.ts';
-import { linkOrigin } from '../../../edge/api/origin-link.ts';
-import { bearer, expectProblem, freePairs } from './http.ts';
-import { inProcess } from './in-process.ts';
+import CATALOGUE from '../../../../artifacts/manifest.json' with { type: 'json' };
+import { makeKey } from '../../../../build/serving/key-file.ts';
+import { BREAKER_PAUSE_MS, createBreaker } from '../../../../edge/api/origin/breaker.ts';
+import { linkOrigin } from '../../../../edge/api/origin/link.ts';
+import { bearer, expectProblem, freePairs } from '../http.ts';
+import { inProcess } from '../in-process.ts';
 
 const { key, stored } = await makeKey('user');
 const BATCH = '/v1/paraphrase/batch';

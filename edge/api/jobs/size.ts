@@ -1,7 +1,7 @@
-import { DEFINITION_TOKENS, DEFINITIONS_A_PAIR } from '../core/glossary/glossary.ts';
-import type { Engine, ModelInfo } from '../core/types.ts';
-import type { Job } from './jobs.ts';
-import { LEAST_TOKEN_LIMIT } from './limits.ts';
+import { DEFINITION_TOKENS, DEFINITIONS_A_PAIR } from '../../core/glossary/glossary.ts';
+import type { Engine, ModelInfo } from '../../core/types.ts';
+import { LEAST_TOKEN_LIMIT } from '../limits.ts';
+import type { Job } from './job.ts';
 
 /** The cost of a token, in tokens of knowing-bert's first stage. The verifier has twice the layers and reads twice. */
 const VERIFIER_COST = 4;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { rerankJob } from '../../../edge/api/jobs.ts';
-import { sizeOf } from '../../../edge/api/size.ts';
-import { namingEngine, pairs } from './experiments/world.ts';
-import { expectProblem } from './http.ts';
-import { inProcess } from './in-process.ts';
+import { rerankJob } from '../../../../edge/api/jobs/job.ts';
+import { sizeOf } from '../../../../edge/api/jobs/size.ts';
+import { namingEngine, pairs } from '../experiments/world.ts';
+import { expectProblem } from '../http.ts';
+import { inProcess } from '../in-process.ts';
 
 const ranking = (model, maxTokens = 2000) =>
   sizeOf(namingEngine(), rerankJob({ query: 'a b c', documents: ['d', 'e'], model }, '1'), maxTokens);

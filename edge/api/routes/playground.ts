@@ -1,11 +1,11 @@
 // The playground's page, and the files with which a browser runs the model itself.
 import { Hono } from 'hono';
-import { CATALOGUE_FORMAT } from '../core/artifacts/model.ts';
-import type { ReadFile } from '../core/host.ts';
-import { identify } from './access.ts';
-import type { ApiContext, ApiEnv } from './deployment.ts';
-import { Problem } from './problem.ts';
-import { findOffer, type Offer, type Sharing } from './sharing.ts';
+import { CATALOGUE_FORMAT } from '../../core/artifacts/model.ts';
+import type { ReadFile } from '../../core/host.ts';
+import { identify } from '../access/callers.ts';
+import { findOffer, type Offer, type Sharing } from '../access/sharing.ts';
+import type { ApiContext, ApiEnv } from '../deployment.ts';
+import { Problem } from '../problem.ts';
 
 /** Opens a file as a stream, since weights are too large to hold. Gives undefined when there is no such file. */
 export type OpenFile = (path: string) => Promise<ReadableStream<Uint8Array> | undefined>;

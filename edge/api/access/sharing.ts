@@ -1,8 +1,8 @@
 // Which artifacts a browser may download. Whatever holds an owner's own data is private unless they say otherwise.
-import { readCatalogue } from '../core/artifacts/model.ts';
-import { type ModelParts, manifestPaths, modelFiles, packFiles, readParts } from '../core/artifacts/parts.ts';
-import { KnowingError } from '../core/errors.ts';
-import type { ReadFile } from '../core/host.ts';
+import { readCatalogue } from '../../core/artifacts/model.ts';
+import { type ModelParts, manifestPaths, modelFiles, packFiles, readParts } from '../../core/artifacts/parts.ts';
+import { KnowingError } from '../../core/errors.ts';
+import type { ReadFile } from '../../core/host.ts';
 
 /** `public` shares a model only if it holds nothing of its owner's, and `any` whatever it holds. */
 export const SHARING = ['public', 'any', 'off'] as const;

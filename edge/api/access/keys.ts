@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { sha256 } from '../core/artifacts/files.ts';
+import { sha256 } from '../../core/artifacts/files.ts';
 
 /** Tells our keys from the tokens that other services' clients send. */
 export const KEY_PREFIX = 'kn_';
