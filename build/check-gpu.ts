@@ -2,8 +2,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { createClient } from '../edge/api/client.ts';
 import type { Verdict } from '../edge/core/types.ts';
+import { createClient } from '../edge/library/client.ts';
 import { nativeEnvironment } from '../training/native.ts';
 import { spawnOrigin } from './serving/origin-process.ts';
 import { samplePairs } from './serving/sample-pairs.ts';

@@ -1,10 +1,10 @@
 // npm run train -- RECIPE
 import { join, resolve } from 'node:path';
 import { Argument, Command, Option } from 'commander';
-import { type LabelledPair, type PairFileOptions, readLabelledPairs } from '../edge/cli/files/pairs.ts';
 import { readsLabelledPairs } from '../edge/cli/program.ts';
 import type { Host } from '../edge/core/host.ts';
 import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/node/host.ts';
+import { type LabelledPair, type PairFileOptions, readLabelledPairs } from '../edge/tables/labelled-pairs.ts';
 import { markdownTable } from '../training/evaluate/figures.ts';
 import { loadMix } from '../training/recipes/mix.ts';
 import type { Profile, Recipe } from '../training/recipes/recipe.ts';

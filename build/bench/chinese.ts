@@ -1,7 +1,7 @@
-import { createClient } from '../../edge/api/client.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
+import { createClient } from '../../edge/library/client.ts';
 import { nodeHost } from '../../edge/node/host.ts';
 import { loadMix } from '../../training/recipes/mix.ts';
 import type { CheckBenchOptions, Timing } from './check.ts';

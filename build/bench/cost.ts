@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { formatKeys } from '../../edge/api/access/keys.ts';
-import { createClient } from '../../edge/api/client.ts';
 import type { Pair, Verdict } from '../../edge/core/types.ts';
+import { createClient } from '../../edge/library/client.ts';
 import { makeKey } from '../serving/key-file.ts';
 import { samplePairs } from '../serving/sample-pairs.ts';
 import { startWorkers } from '../serving/workerd.ts';

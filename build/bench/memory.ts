@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import { createClient } from '../../edge/api/client.ts';
 import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
+import { createClient } from '../../edge/library/client.ts';
 import { type MemoryProbe, type MemorySample, probeMemory } from '../serving/memory-probe.ts';
 import { samplePairs } from '../serving/sample-pairs.ts';
 import { startWorkers, type WorkersOptions } from '../serving/workerd.ts';

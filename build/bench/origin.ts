@@ -1,5 +1,5 @@
-import { createClient } from '../../edge/api/client.ts';
 import type { Pair } from '../../edge/core/types.ts';
+import { createClient } from '../../edge/library/client.ts';
 import { spawnOrigin } from '../serving/origin-process.ts';
 import { samplePairs } from '../serving/sample-pairs.ts';
 

@@ -1,6 +1,6 @@
 // Knowing beside what a user would run instead: every contender on the same pairs, on one thread.
 import { writeFile } from 'node:fs/promises';
-import { auc } from '../../edge/core/metrics/thresholds.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../../training/data/example.ts';
 import { stockTokenizer } from '../../training/evaluate/stock-encoder.ts';
 import { type Contender, inTurns, percentile, type Reply, type Request, start, totalMs } from './peers/contender.ts';

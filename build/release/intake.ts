@@ -1,11 +1,11 @@
 // Gathers a model's labelled pairs. They are known by their content, so a file that is only saved again is not new.
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { readLabelledPairs } from '../../edge/cli/files/pairs.ts';
 import { languageOf } from '../../edge/core/routing.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { describeFile } from '../../edge/origin/releases.ts';
+import { readLabelledPairs } from '../../edge/tables/labelled-pairs.ts';
 import { pairKey } from '../../training/data/keys.ts';
 import { approvedPairs } from '../serving/feedback.ts';
 import { KEY_FILE, readKeyFile } from '../serving/key-file.ts';

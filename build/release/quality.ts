@@ -1,10 +1,10 @@
 // Scores one model of the candidate beside the live one, on the same pairs.
 
 import type { Precision } from '../../edge/core/host.ts';
-import type { Scored } from '../../edge/core/metrics/classification.ts';
-import { mcNemar } from '../../edge/core/metrics/mcnemar.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import type { Pair, Verdict } from '../../edge/core/types.ts';
+import type { Scored } from '../../edge/evaluation/classification.ts';
+import { mcNemar } from '../../edge/evaluation/mcnemar.ts';
 import { nodeHost } from '../../edge/node/host.ts';
 import { closableEngine } from '../../edge/origin/engine.ts';
 import { agreement, figuresOf, rounded } from '../../training/evaluate/figures.ts';

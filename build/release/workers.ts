@@ -1,7 +1,7 @@
 // A release in workerd on this machine: its memory for the gate, and the smoke test.
 import { unstable_readConfig as readConfig } from 'wrangler';
-import { type Client, createClient } from '../../edge/api/client.ts';
 import type { Engine, ModelInfo } from '../../edge/core/types.ts';
+import { type Client, createClient } from '../../edge/library/client.ts';
 import { nodeHost } from '../../edge/node/host.ts';
 import { closableEngine, probePair, warmUp } from '../../edge/origin/engine.ts';
 import { requireFewEntries } from '../serving/collections.ts';

@@ -1,6 +1,6 @@
 // Files from a server, kept in the browser's Cache Storage. Without one, as in some private windows, nothing is kept.
 import { sha256 } from '../core/artifacts/files.ts';
-import { concat } from '../core/files/source.ts';
+import { concat } from '../tables/source.ts';
 import { BrowserError } from './messages.ts';
 
 export interface Remote {

@@ -6,7 +6,6 @@ import { dirname, join } from 'node:path';
 import { readCatalogue } from '../core/artifacts/model.ts';
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
-import { fileError } from '../core/files/source.ts';
 import type { Host } from '../core/host.ts';
 import { modelFor } from '../core/routing.ts';
 import {
@@ -20,9 +19,10 @@ import {
 import { encodeEntries } from '../core/tasks/match.ts';
 import type { Session } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from '../node/host.ts';
+import { readGlossary } from '../tables/glossary.ts';
+import { fileError } from '../tables/source.ts';
+import { openTexts, type TextFileOptions } from '../tables/texts.ts';
 import type { BundleFlags } from './bundle-flags.ts';
-import { readGlossary } from './files/glossary.ts';
-import { openTexts, type TextFileOptions } from './files/texts.ts';
 import { withProgress } from './terminal/progress.ts';
 
 export interface BundleOptions extends BundleFlags, TextFileOptions, Pick<NodeHostOptions, 'artifacts' | 'runtime'> {

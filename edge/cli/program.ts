@@ -1,7 +1,7 @@
 // Every command and flag. A command's code is imported when it runs, so that none pays for another's start-up.
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { INPUT_FORMATS } from '../core/files/rows.ts';
+import { INPUT_FORMATS } from '../tables/rows.ts';
 import { collectionOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
 import { registerServe } from './serve.ts';
 

@@ -3,7 +3,7 @@ import type { BimpmManifest } from '../../edge/core/artifacts/model.ts';
 import { type BimpmCalibration, votedScore } from '../../edge/core/chinese/bimpm.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import type { Host } from '../../edge/core/host.ts';
-import { f1, type Scored } from '../../edge/core/metrics/classification.ts';
+import { f1, type Scored } from '../../edge/evaluation/classification.ts';
 import type { Example } from '../data/example.ts';
 import { agreement, figuresOf, rounded } from '../evaluate/figures.ts';
 import { bimpmGraphs } from '../export/bimpm-graphs.ts';

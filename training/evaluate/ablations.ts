@@ -1,8 +1,8 @@
 // Does knowledge help? The paper's ablations, on the small model.
 import type { Retrieval, Retriever } from '../../edge/core/knowledge/retriever.ts';
-import { type Metric, pairedBootstrap } from '../../edge/core/metrics/bootstrap.ts';
-import { accuracy, f1, type Scored } from '../../edge/core/metrics/classification.ts';
-import { auc } from '../../edge/core/metrics/thresholds.ts';
+import { type Metric, pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
+import { accuracy, f1, type Scored } from '../../edge/evaluation/classification.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 import { loadSet } from '../data/sets.ts';
 import { checkpointScores, prepareItems } from '../fit/knowing-task.ts';
 import type { Mixing } from '../models/knowing.ts';

@@ -1,5 +1,5 @@
-import type { Estimate } from '../../edge/core/metrics/bootstrap.ts';
-import { calibrationError } from '../../edge/core/metrics/calibration.ts';
+import type { Estimate } from '../../edge/evaluation/bootstrap.ts';
+import { calibrationError } from '../../edge/evaluation/calibration.ts';
 import {
   accuracy,
   balancedAccuracy,
@@ -7,8 +7,8 @@ import {
   precision,
   recall,
   type Scored,
-} from '../../edge/core/metrics/classification.ts';
-import { auc } from '../../edge/core/metrics/thresholds.ts';
+} from '../../edge/evaluation/classification.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 
 export const rounded = (value: number): number => Number(value.toFixed(4));
 

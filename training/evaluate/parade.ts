@@ -1,10 +1,10 @@
 // The paper's table: PARADE test, with no verifier.
 import { readModelManifest } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
-import { bootstrap } from '../../edge/core/metrics/bootstrap.ts';
-import { accuracy, f1, precision, recall, type Scored } from '../../edge/core/metrics/classification.ts';
-import { bestF1Threshold } from '../../edge/core/metrics/thresholds.ts';
 import { combine } from '../../edge/core/scorers/combiner.ts';
+import { bootstrap } from '../../edge/evaluation/bootstrap.ts';
+import { accuracy, f1, precision, recall, type Scored } from '../../edge/evaluation/classification.ts';
+import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';
 import { loadSet } from '../data/sets.ts';
 import { markdownTable, withInterval } from './figures.ts';
 import { type Observed, observeExamples, openStages, scoredBy } from './observe.ts';

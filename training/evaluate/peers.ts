@@ -1,13 +1,13 @@
 // Knowing beside what people use instead: embedding cosine, and an entailment model alone.
 import * as ort from 'onnxruntime-node';
 import type { Host } from '../../edge/core/host.ts';
-import { pairedBootstrap } from '../../edge/core/metrics/bootstrap.ts';
-import { calibrationError } from '../../edge/core/metrics/calibration.ts';
-import { accuracy, balancedAccuracy, type Scored } from '../../edge/core/metrics/classification.ts';
-import { auc } from '../../edge/core/metrics/thresholds.ts';
 import { verifierEvidence } from '../../edge/core/scorers/combiner.ts';
 import type { Verifier } from '../../edge/core/scorers/verifier.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
+import { pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
+import { calibrationError } from '../../edge/evaluation/calibration.ts';
+import { accuracy, balancedAccuracy, type Scored } from '../../edge/evaluation/classification.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';
 import { mapWithProgress } from '../progress.ts';
 import { loadMix } from '../recipes/mix.ts';

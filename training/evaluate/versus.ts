@@ -1,9 +1,9 @@
 // Two models on the same test pairs.
 import type { Host } from '../../edge/core/host.ts';
-import { type Metric, pairedBootstrap } from '../../edge/core/metrics/bootstrap.ts';
-import { calibrationError } from '../../edge/core/metrics/calibration.ts';
-import { balancedAccuracy, type Scored } from '../../edge/core/metrics/classification.ts';
-import { auc } from '../../edge/core/metrics/thresholds.ts';
+import { type Metric, pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
+import { calibrationError } from '../../edge/evaluation/calibration.ts';
+import { balancedAccuracy, type Scored } from '../../edge/evaluation/classification.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 import { loadMix } from '../recipes/mix.ts';
 import type { Mix } from '../recipes/recipe.ts';
 import { markdownTable, withInterval } from './figures.ts';

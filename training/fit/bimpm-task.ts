@@ -1,10 +1,10 @@
 // BiMPM as a task for the loop. Texts are cleaned and cut into words by the code that serves them.
 import { cut } from 'jieba-wasm';
 import { type Simplified, type Speller, wordsOf } from '../../edge/core/chinese/words.ts';
-import { bestF1Threshold } from '../../edge/core/metrics/thresholds.ts';
 import { sigmoid } from '../../edge/core/scorers/combiner.ts';
 import { acceptPair } from '../../edge/core/session.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';
+import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';
 import { type BimpmConfig, type Dropout, encodeTexts, type Layer, matchTexts } from '../models/bimpm.ts';
 import { ELMO_LAYERS, elmoLayers } from '../models/elmo.ts';

@@ -1,5 +1,5 @@
 // Fits the combiner, the unverified calibration and the threshold on validation pairs.
-import { f1 } from '../../edge/core/metrics/classification.ts';
+
 import { seededRandom } from '../../edge/core/random.ts';
 import {
   type Calibration,
@@ -10,6 +10,7 @@ import {
   type Verification,
 } from '../../edge/core/scorers/combiner.ts';
 import { directionsFor, type Effort } from '../../edge/core/scorers/effort.ts';
+import { f1 } from '../../edge/evaluation/classification.ts';
 import type { Example } from '../data/example.ts';
 import { rounded } from '../evaluate/figures.ts';
 import { type Observed, servedScores } from '../evaluate/observe.ts';

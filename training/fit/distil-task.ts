@@ -1,5 +1,5 @@
 // Distillation as a task for the loop: a small encoder learns to give a larger one's states.
-import { auc } from '../../edge/core/metrics/thresholds.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 import { textVector } from '../models/aligned.ts';
 import type { Ops, States } from '../models/ops.ts';
 import { type TransformerConfig, transformer } from '../models/transformer.ts';

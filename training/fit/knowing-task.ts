@@ -1,6 +1,5 @@
 // Knowing as a task for the loop. Texts are cleaned, read and looked up by the code that serves them.
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
-import { auc } from '../../edge/core/metrics/thresholds.ts';
 import type { Random } from '../../edge/core/random.ts';
 import type { Sequence } from '../../edge/core/runtime/batches.ts';
 import { knowledgeInputs } from '../../edge/core/scorers/knowing.ts';
@@ -9,6 +8,7 @@ import { acceptPair } from '../../edge/core/session.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import { readPair } from '../../edge/core/text/reading.ts';
 import { single, type Tokenizer } from '../../edge/core/text/tokenizer.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';
 import { type HeadOutputs, type KnowingConfig, knowingHead } from '../models/knowing.ts';
 import { firstToken, type Ops, type States, unit, type Weights } from '../models/ops.ts';

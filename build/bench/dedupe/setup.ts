@@ -1,9 +1,9 @@
 import { withProgress } from '../../../edge/cli/terminal/progress.ts';
-import { indexFor } from '../../../edge/cli/vector-index.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { seededRandom, shuffled } from '../../../edge/core/random.ts';
 import { type DuplicateGroup, dedupe, dedupeSessionOptions } from '../../../edge/core/tasks/dedupe.ts';
 import type { Session } from '../../../edge/core/types.ts';
+import { indexFor } from '../../../edge/library/vector-index.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { loadBankingTexts } from '../../../training/data/sets.ts';
 

@@ -1,5 +1,5 @@
 // The contender Knowing: the built library, as a user imports it.
-import { load } from '../../../dist/cli/library.js';
+import { load } from '../../../dist/library/library.js';
 import { serve } from './serve.mjs';
 
 const knowing = await load({ ...JSON.parse(process.argv[2]), threads: 1 });

@@ -1,7 +1,7 @@
 // Scores a dropped file, with the command line's own reader and writer.
 import { computed, signal } from '@preact/signals';
-import type { PairOptions } from '../../core/files/pairs.ts';
 import type { CheckOptions, Pair, Verdict } from '../../core/types.ts';
+import type { PairOptions } from '../../tables/pairs.ts';
 import { device } from './device.ts';
 import { fileClient } from './server.ts';
 import type { Sheet } from './sheet.ts';

@@ -1,6 +1,6 @@
 // The server behind the page: its models, its key and its rate limits.
 import { signal } from '@preact/signals';
-import { ApiError, type Client, createClient, type ModelInfo } from '../../api/client.ts';
+import { ApiError, type Client, createClient, type ModelInfo } from '../../library/client.ts';
 
 /** A file's requests stay under the 120 a minute that a caller without a key gets, with some to spare for typing. */
 const FILE_REQUEST_GAP_MS = 600;

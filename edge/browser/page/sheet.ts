@@ -1,10 +1,11 @@
 // A file's rows, in and out. It is loaded when a file is dropped, since the CSV libraries are large.
-import { rowFormatter } from '../../core/files/output.ts';
-import { type PairOptions, readPairs } from '../../core/files/pairs.ts';
-import type { Parsed } from '../../core/files/parsed.ts';
-import { resultColumns, resultsOf } from '../../core/files/results.ts';
-import { fileError } from '../../core/files/source.ts';
+
 import type { Pair, Verdict } from '../../core/types.ts';
+import { rowFormatter } from '../../tables/output.ts';
+import { type PairOptions, readPairs } from '../../tables/pairs.ts';
+import type { Parsed } from '../../tables/parsed.ts';
+import { resultColumns, resultsOf } from '../../tables/results.ts';
+import { fileError } from '../../tables/source.ts';
 
 /** The page holds the whole file, and would take hours over more. */
 const MAX_BYTES = 20e6;

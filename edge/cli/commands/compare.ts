@@ -1,5 +1,5 @@
 import { KnowingError } from '../../core/errors.ts';
-import type { LabelledPair, PairFileOptions } from '../files/pairs.ts';
+import type { LabelledPair, PairFileOptions } from '../../tables/labelled-pairs.ts';
 import { type Comparison, compareRuns, type Run } from '../report/comparison.ts';
 import { FIGURE_NAMES, FIGURES } from '../report/evaluation.ts';
 import { printJson, printLines } from '../terminal/streams.ts';

@@ -1,12 +1,12 @@
 import { extname } from 'node:path';
 import { KnowingError } from '../../core/errors.ts';
-import { type OutputFormat, rowFormatter } from '../../core/files/output.ts';
-import type { Parsed } from '../../core/files/parsed.ts';
 import type { DuplicateGroup, Duplicates } from '../../core/tasks/dedupe.ts';
 import type { DuplicatePairs } from '../../core/tasks/duplicate-pairs.ts';
-import { checkTargets, writeTarget } from '../files/targets.ts';
-import { openTexts, type TextFileOptions } from '../files/texts.ts';
-import type { DedupeCallOptions } from '../library.ts';
+import type { DedupeCallOptions } from '../../library/library.ts';
+import { checkTargets, writeTarget } from '../../node/outputs.ts';
+import { type OutputFormat, rowFormatter } from '../../tables/output.ts';
+import type { Parsed } from '../../tables/parsed.ts';
+import { openTexts, type TextFileOptions } from '../../tables/texts.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { printJson, printLines, reportBadRow } from '../terminal/streams.ts';
 import { counted, figure, shown, warningLine } from '../terminal/text.ts';

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
-import type { PairFileOptions } from '../files/pairs.ts';
-import { checkTargets, writeTarget } from '../files/targets.ts';
+import { displayName } from '../../node/inputs.ts';
+import { checkTargets, writeTarget } from '../../node/outputs.ts';
+import type { PairFileOptions } from '../../tables/labelled-pairs.ts';
 import { type Evaluation, evaluate } from '../report/evaluation.ts';
 import { reportPage } from '../report/page.ts';
 import { figureRows, findings, headline } from '../report/summary.ts';
-import { displayName, printJson, printLines } from '../terminal/streams.ts';
+import { printJson, printLines } from '../terminal/streams.ts';
 import { aligned, figure, shown } from '../terminal/text.ts';
 import { judgeAll, usablePairs } from './labelled.ts';
 import { type GlobalFlags, openScorer, pairsPerCall } from './scorer.ts';

@@ -1,4 +1,4 @@
-import { collectLabelledPairs, type LabelledPair, type PairFileOptions } from '../files/pairs.ts';
+import { collectLabelledPairs, type LabelledPair, type PairFileOptions } from '../../tables/labelled-pairs.ts';
 import type { Judged } from '../report/evaluation.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { reportBadRow } from '../terminal/streams.ts';

@@ -1,10 +1,11 @@
 import { stringify } from 'lossless-json';
-import type { Parsed } from '../../core/files/parsed.ts';
-import { fileError } from '../../core/files/source.ts';
 import { DEFAULT_TOP_N, type Matches } from '../../core/tasks/match.ts';
 import { acceptText } from '../../core/text/clean.ts';
-import { openTexts, type TextFileOptions } from '../files/texts.ts';
-import { displayName, print, printLines, reportBadRow } from '../terminal/streams.ts';
+import { displayName } from '../../node/inputs.ts';
+import type { Parsed } from '../../tables/parsed.ts';
+import { fileError } from '../../tables/source.ts';
+import { openTexts, type TextFileOptions } from '../../tables/texts.ts';
+import { print, printLines, reportBadRow } from '../terminal/streams.ts';
 import { figure, shown, warningLine } from '../terminal/text.ts';
 import { type GlobalFlags, openClient, openLibrary } from './scorer.ts';
 

@@ -1,8 +1,8 @@
-import { rowFormatter } from '../../core/files/output.ts';
-import { type PairOptions, readPairs } from '../../core/files/pairs.ts';
-import { resultColumns, resultsOf } from '../../core/files/results.ts';
-import { inBatches } from '../files/batches.ts';
-import { openSource } from '../files/bytes.ts';
+import { openSource } from '../../node/inputs.ts';
+import { rowFormatter } from '../../tables/output.ts';
+import { type PairOptions, readPairs } from '../../tables/pairs.ts';
+import { resultColumns, resultsOf } from '../../tables/results.ts';
+import { inBatches } from '../batches.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { print, reportBadRow } from '../terminal/streams.ts';
 import { type GlobalFlags, openScorer, pairsPerCall } from './scorer.ts';

@@ -1,8 +1,8 @@
-import type { Client } from '../../api/client.ts';
 import type { Duplicates } from '../../core/tasks/dedupe.ts';
 import type { CheckOptions, Pair, Verdict } from '../../core/types.ts';
+import type { Client } from '../../library/client.ts';
+import type { DedupeCallOptions, Knowing } from '../../library/library.ts';
 import type { Runtime } from '../../node/host.ts';
-import type { DedupeCallOptions, Knowing } from '../library.ts';
 
 /** The flags that every command takes. */
 export interface GlobalFlags extends Omit<CheckOptions, 'version' | 'glossary'> {
@@ -28,17 +28,17 @@ async function optionsOf(flags: GlobalFlags): Promise<CheckOptions> {
   const { model, threshold, strict, verify, explain, glossary, glossaryEncoding } = flags;
   const options = { model, threshold, strict, verify, explain };
   if (glossary === undefined) return options;
-  const { readGlossary } = await import('../files/glossary.ts');
+  const { readGlossary } = await import('../../tables/glossary.ts');
   return { ...options, glossary: await readGlossary(glossary, glossaryEncoding) };
 }
 
 export async function openLibrary(flags: GlobalFlags): Promise<Knowing> {
   const { artifacts, runtime } = flags;
-  return (await import('../library.ts')).load({ ...(await optionsOf(flags)), artifacts, runtime });
+  return (await import('../../library/library.ts')).load({ ...(await optionsOf(flags)), artifacts, runtime });
 }
 
 export async function openClient(url: string, flags: GlobalFlags): Promise<Client> {
-  return (await import('../../api/client.ts')).createClient({ ...(await optionsOf(flags)), url, key: flags.key });
+  return (await import('../../library/client.ts')).createClient({ ...(await optionsOf(flags)), url, key: flags.key });
 }
 
 /** The server at `--url`, or else the models on this machine. */

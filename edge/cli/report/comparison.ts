@@ -1,7 +1,7 @@
-import { type Estimate, pairedBootstrap } from '../../core/metrics/bootstrap.ts';
-import { mcNemar } from '../../core/metrics/mcnemar.ts';
 import type { Verdict } from '../../core/types.ts';
-import type { LabelledPair } from '../files/pairs.ts';
+import { type Estimate, pairedBootstrap } from '../../evaluation/bootstrap.ts';
+import { mcNemar } from '../../evaluation/mcnemar.ts';
+import type { LabelledPair } from '../../tables/labelled-pairs.ts';
 import { byFigure, type Figure, type Judged, mainModel, measured } from './evaluation.ts';
 
 const SIGNIFICANCE = 0.05;

@@ -1,5 +1,6 @@
-import { bootstrap, type Measured } from '../../core/metrics/bootstrap.ts';
-import { calibrationError } from '../../core/metrics/calibration.ts';
+import type { Verdict, Warning } from '../../core/types.ts';
+import { bootstrap, type Measured } from '../../evaluation/bootstrap.ts';
+import { calibrationError } from '../../evaluation/calibration.ts';
 import {
   accuracy,
   balancedAccuracy,
@@ -9,10 +10,9 @@ import {
   precision,
   recall,
   type Scored,
-} from '../../core/metrics/classification.ts';
-import { auc, bestF1Threshold, type OperatingPoint, thresholdForPrecision } from '../../core/metrics/thresholds.ts';
-import type { Verdict, Warning } from '../../core/types.ts';
-import type { LabelledPair } from '../files/pairs.ts';
+} from '../../evaluation/classification.ts';
+import { auc, bestF1Threshold, type OperatingPoint, thresholdForPrecision } from '../../evaluation/thresholds.ts';
+import type { LabelledPair } from '../../tables/labelled-pairs.ts';
 
 export type Judged = LabelledPair & Verdict;
 

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { html, raw } from 'hono/html';
-import { reliabilityCurve } from '../../core/metrics/calibration.ts';
-import type { Scored } from '../../core/metrics/classification.ts';
-import { precisionRecallCurve } from '../../core/metrics/thresholds.ts';
+import { reliabilityCurve } from '../../evaluation/calibration.ts';
+import type { Scored } from '../../evaluation/classification.ts';
+import { precisionRecallCurve } from '../../evaluation/thresholds.ts';
 import { figure } from '../terminal/text.ts';
 import type { Evaluation } from './evaluation.ts';
 import { figureRows, findings, headline } from './summary.ts';

@@ -1,5 +1,5 @@
 // An evaluation in words, for the terminal and the HTML page alike.
-import type { OperatingPoint } from '../../core/metrics/thresholds.ts';
+import type { OperatingPoint } from '../../evaluation/thresholds.ts';
 import { counted, figure, interval } from '../terminal/text.ts';
 import { type Evaluation, FIGURE_NAMES, FIGURES } from './evaluation.ts';
 

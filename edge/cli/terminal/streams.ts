@@ -1,3 +1,5 @@
+import { displayName } from '../../node/inputs.ts';
+
 export const EXIT = {
   /** The output is complete, but some rows could not be used. */
   badRows: 1,
@@ -26,8 +28,6 @@ export function endOnClosedPipe(): void {
   // With nobody to read the progress, the results are still wanted.
   process.stderr.on('error', () => {});
 }
-
-export const displayName = (path: string): string => (path === '-' ? 'standard input' : path);
 
 /** Tells of a row that cannot be used, and makes the exit status say that there was one. */
 export function reportBadRow(path: string, problem: string): void {

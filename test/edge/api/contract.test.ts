@@ -8,9 +8,9 @@ import { spawnOrigin } from '../../../build/serving/origin-process.ts';
 import { samplePairs } from '../../../build/serving/sample-pairs.ts';
 import { startWorkers } from '../../../build/serving/workerd.ts';
 import { formatKeys } from '../../../edge/api/access/keys.ts';
-import { createClient } from '../../../edge/api/client.ts';
 import { ROUTES } from '../../../edge/api/routes/index.ts';
-import { load } from '../../../edge/cli/library.ts';
+import { createClient } from '../../../edge/library/client.ts';
+import { load } from '../../../edge/library/library.ts';
 import { scratchFolder } from '../../scratch.ts';
 import { call, expectProblem, freePairs, REVERSED, SAME, UNRELATED } from './http.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readGlossary } from '../../../edge/cli/files/glossary.ts';
-import { load } from '../../../edge/cli/library.ts';
+import { load } from '../../../edge/library/library.ts';
+import { readGlossary } from '../../../edge/tables/glossary.ts';
 import { knowing } from './command.ts';
 import { scratchFiles } from './scratch.ts';
 

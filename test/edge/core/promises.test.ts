@@ -2,8 +2,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../../edge/core/engine.ts';
-import { calibrationError } from '../../../edge/core/metrics/calibration.ts';
-import { balancedAccuracy } from '../../../edge/core/metrics/classification.ts';
+import { calibrationError } from '../../../edge/evaluation/calibration.ts';
+import { balancedAccuracy } from '../../../edge/evaluation/classification.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { generatePairs } from '../../../training/data/generated/generate.ts';
 import { loadSet } from '../../../training/data/sets.ts';

@@ -9,7 +9,7 @@ import { makeKey, writeKeyFile } from '../../../build/serving/key-file.ts';
 import { persistDatabase } from '../../../build/serving/local-state.ts';
 import { startWorkers } from '../../../build/serving/workerd.ts';
 import { formatKeys } from '../../../edge/api/access/keys.ts';
-import { createClient } from '../../../edge/api/client.ts';
+import { createClient } from '../../../edge/library/client.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';
 import { scratchFolder } from '../../scratch.ts';
 import { freePairs, REVERSED, SAME } from '../api/http.ts';

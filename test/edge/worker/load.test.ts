@@ -6,7 +6,7 @@ import { probeMemory } from '../../../build/serving/memory-probe.ts';
 import { spawnOrigin } from '../../../build/serving/origin-process.ts';
 import { startWorkers } from '../../../build/serving/workerd.ts';
 import { formatKeys } from '../../../edge/api/access/keys.ts';
-import { load } from '../../../edge/cli/library.ts';
+import { load } from '../../../edge/library/library.ts';
 import { bearer, call, freePairs } from '../api/http.ts';
 
 const CONNECTIONS = 64;

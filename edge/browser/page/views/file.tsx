@@ -2,7 +2,7 @@
 import { type Signal, signal, useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { PairOptions } from '../../../core/files/pairs.ts';
+import type { PairOptions } from '../../../tables/pairs.ts';
 import { device } from '../device.ts';
 import { type Job, job, resumeJob, startJob, stopJob, unreadable } from '../file-job.ts';
 import { options } from '../request.ts';

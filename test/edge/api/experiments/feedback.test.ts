@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { createClient } from '../../../../edge/api/client.ts';
 import { expire } from '../../../../edge/api/records/expiry.ts';
+import { createClient } from '../../../../edge/library/client.ts';
 import awkward from '../../../awkward-strings.json' with { type: 'json' };
 import { bearer, expectProblem } from '../http.ts';
 import { other, owner, PAIR, pairs, shop, world } from './world.ts';

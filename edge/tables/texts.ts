@@ -1,8 +1,8 @@
-import { SYNONYMS } from '../../core/files/columns.ts';
-import { type Parsed, parseRows, textOf } from '../../core/files/parsed.ts';
-import type { FileOptions, Table } from '../../core/files/rows.ts';
-import { readTable } from '../../core/files/table.ts';
-import { openSource } from './bytes.ts';
+import { openSource } from '../node/inputs.ts';
+import { SYNONYMS } from './columns.ts';
+import { type Parsed, parseRows, textOf } from './parsed.ts';
+import type { FileOptions, Table } from './rows.ts';
+import { readTable } from './table.ts';
 
 export interface TextFileOptions extends FileOptions {
   /** The column's name, where it is not a usual one. */

@@ -1,12 +1,11 @@
-import { KnowingError } from '../../core/errors.ts';
-import { SYNONYMS } from '../../core/files/columns.ts';
-import { type PairOptions, pairFields, pairOf } from '../../core/files/pairs.ts';
-import { parseRows } from '../../core/files/parsed.ts';
-import { fileError } from '../../core/files/source.ts';
-import { readTable } from '../../core/files/table.ts';
-import type { Pair } from '../../core/types.ts';
-import { displayName } from '../terminal/streams.ts';
-import { openSource } from './bytes.ts';
+import { KnowingError } from '../core/errors.ts';
+import type { Pair } from '../core/types.ts';
+import { displayName, openSource } from '../node/inputs.ts';
+import { SYNONYMS } from './columns.ts';
+import { type PairOptions, pairFields, pairOf } from './pairs.ts';
+import { parseRows } from './parsed.ts';
+import { fileError } from './source.ts';
+import { readTable } from './table.ts';
 
 const PROBLEMS_SHOWN = 10;
 

@@ -1,4 +1,4 @@
-import { seededRandom } from '../random.ts';
+import { seededRandom } from '../core/random.ts';
 import type { Scored } from './classification.ts';
 
 /** A figure with its 95% interval. */

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bootstrap, pairedBootstrap } from '../../../../edge/core/metrics/bootstrap.ts';
-import { calibrationError, reliabilityCurve } from '../../../../edge/core/metrics/calibration.ts';
+import { seededRandom } from '../../../edge/core/random.ts';
+import { bootstrap, pairedBootstrap } from '../../../edge/evaluation/bootstrap.ts';
+import { calibrationError, reliabilityCurve } from '../../../edge/evaluation/calibration.ts';
 import {
   accuracy,
   balancedAccuracy,
@@ -9,15 +10,14 @@ import {
   precision,
   recall,
   type Scored,
-} from '../../../../edge/core/metrics/classification.ts';
-import { mcNemar } from '../../../../edge/core/metrics/mcnemar.ts';
+} from '../../../edge/evaluation/classification.ts';
+import { mcNemar } from '../../../edge/evaluation/mcnemar.ts';
 import {
   auc,
   bestF1Threshold,
   precisionRecallCurve,
   thresholdForPrecision,
-} from '../../../../edge/core/metrics/thresholds.ts';
-import { seededRandom } from '../../../../edge/core/random.ts';
+} from '../../../edge/evaluation/thresholds.ts';
 
 const scored = (positives: number[], negatives: number[]): Scored[] => [
   ...positives.map((score) => ({ score, label: 1 as const })),

@@ -1,8 +1,8 @@
 import { build } from 'esbuild';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { createClient } from '../../../edge/api/client.ts';
-import { freePairs, SAME, UNRELATED } from './http.ts';
-import { inProcess } from './in-process.ts';
+import { createClient } from '../../../edge/library/client.ts';
+import { freePairs, SAME, UNRELATED } from '../api/http.ts';
+import { inProcess } from '../api/in-process.ts';
 
 const url = 'http://localhost';
 
@@ -108,7 +108,7 @@ test('a wrong address gets a clear error', async () => {
 });
 
 test('the client bundles for a browser, with no package', async () => {
-  const options = { entryPoints: ['edge/api/client.ts'], bundle: true, write: false, metafile: true };
+  const options = { entryPoints: ['edge/library/client.ts'], bundle: true, write: false, metafile: true };
   const { metafile } = await build(options);
   expect(Object.keys(metafile.inputs).filter((path) => !path.startsWith('edge/'))).toEqual([]);
 });

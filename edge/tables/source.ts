@@ -1,4 +1,4 @@
-import { KnowingError } from '../errors.ts';
+import { KnowingError } from '../core/errors.ts';
 
 /** A file as a host hands it over. */
 export interface Source {

@@ -1,5 +1,5 @@
-import { KnowingError } from '../errors.ts';
-import { acceptText } from '../text/clean.ts';
+import { KnowingError } from '../core/errors.ts';
+import { acceptText } from '../core/text/clean.ts';
 import type { Row, Table } from './rows.ts';
 
 /** A row with what a command wants of it, or else with its problem. */

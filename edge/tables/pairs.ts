@@ -1,4 +1,4 @@
-import type { Pair } from '../types.ts';
+import type { Pair } from '../core/types.ts';
 import { type Field, SYNONYMS } from './columns.ts';
 import { type Parsed, parseRows, textOf } from './parsed.ts';
 import type { FileOptions, Row, Table } from './rows.ts';

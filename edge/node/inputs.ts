@@ -2,9 +2,8 @@ import { fstatSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { KnowingError } from '../../core/errors.ts';
-import { fileError, type Source, startsWith, withHead } from '../../core/files/source.ts';
-import { displayName } from '../terminal/streams.ts';
+import { KnowingError } from '../core/errors.ts';
+import { fileError, type Source, startsWith, withHead } from '../tables/source.ts';
 
 const GZIP = '\x1f\x8b';
 const REASONS: Record<string, string> = {
@@ -12,6 +11,8 @@ const REASONS: Record<string, string> = {
   EISDIR: 'it is a folder',
   EACCES: 'permission is denied',
 };
+
+export const displayName = (path: string): string => (path === '-' ? 'standard input' : path);
 
 function unreadable(name: string, cause: unknown): KnowingError {
   const { code = '', message } = cause as NodeJS.ErrnoException;

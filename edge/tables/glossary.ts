@@ -1,10 +1,10 @@
-import { KnowingError } from '../../core/errors.ts';
-import { type Field, placesOf } from '../../core/files/columns.ts';
-import { fileError, type Source } from '../../core/files/source.ts';
-import { readTable } from '../../core/files/table.ts';
-import { acceptEntries, type Term } from '../../core/glossary/entries.ts';
-import type { GlossaryEntry } from '../../core/types.ts';
-import { openSource } from './bytes.ts';
+import { KnowingError } from '../core/errors.ts';
+import { acceptEntries, type Term } from '../core/glossary/entries.ts';
+import type { GlossaryEntry } from '../core/types.ts';
+import { openSource } from '../node/inputs.ts';
+import { type Field, placesOf } from './columns.ts';
+import { fileError, type Source } from './source.ts';
+import { readTable } from './table.ts';
 
 /** No flag names a glossary's columns, so the cure for one that is not found is its heading. */
 const column = (name: string, synonyms: RegExp, optional = true): Field => ({

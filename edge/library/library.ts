@@ -99,7 +99,7 @@ function pairOf(input: PairInput, index: number): Pair {
 async function resolved({ glossary, ...options }: CallOptions = {}): Promise<SessionOptions> {
   const entries =
     typeof glossary === 'string'
-      ? await (await import('./files/glossary.ts')).readGlossary(glossary)
+      ? await (await import('../tables/glossary.ts')).readGlossary(glossary)
       : structuredClone(glossary);
   return Object.fromEntries(
     Object.entries({ ...options, glossary: entries }).filter(([, value]) => value !== undefined),

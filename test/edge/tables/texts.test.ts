@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { openTexts, type TextFileOptions } from '../../../../edge/cli/files/texts.ts';
-import { scratchFiles } from '../scratch.ts';
+import { openTexts, type TextFileOptions } from '../../../edge/tables/texts.ts';
+import { scratchFiles } from '../cli/scratch.ts';
 
 const file = scratchFiles();
 

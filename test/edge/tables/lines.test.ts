@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readLines } from '../../../../edge/core/files/lines.ts';
+import { readLines } from '../../../edge/tables/lines.ts';
 
 test('lines do not depend on their ends, nor on where the chunks are cut', async () => {
   const line = fc.string({ unit: fc.constantFrom('a', ' ', 'é', '文', '🙂') });

@@ -2,9 +2,9 @@ import { gzipSync } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
 import * as fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { collectLabelledPairs, type PairFileOptions, readLabelledPairs } from '../../../../edge/cli/files/pairs.ts';
-import { cleanText } from '../../../../edge/core/text/clean.ts';
-import { scratchFiles } from '../scratch.ts';
+import { cleanText } from '../../../edge/core/text/clean.ts';
+import { collectLabelledPairs, type PairFileOptions, readLabelledPairs } from '../../../edge/tables/labelled-pairs.ts';
+import { scratchFiles } from '../cli/scratch.ts';
 
 const file = scratchFiles();
 const notices = vi.spyOn(console, 'error').mockImplementation(() => {});

@@ -1,5 +1,5 @@
 // What scoring a file adds to each of its rows.
-import type { Pair, Verdict } from '../types.ts';
+import type { Pair, Verdict } from '../core/types.ts';
 import type { OutputFormat } from './output.ts';
 import type { Parsed } from './parsed.ts';
 

@@ -1,11 +1,11 @@
+import type { ExperimentReport } from '../api/experiments/report.ts';
+import { MAX_BODY_BYTES, MAX_DOCUMENTS, MAX_PAIRS } from '../api/limits.ts';
 import { KnowingError } from '../core/errors.ts';
 import type { Duplicates } from '../core/tasks/dedupe.ts';
 import type { Match, Matches } from '../core/tasks/match.ts';
 import type { Ranked } from '../core/tasks/rank.ts';
 import { acceptText } from '../core/text/clean.ts';
 import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, Verdict } from '../core/types.ts';
-import type { ExperimentReport } from './experiments/report.ts';
-import { MAX_BODY_BYTES, MAX_DOCUMENTS, MAX_PAIRS } from './limits.ts';
 import { ApiError, createTransport, type TransportOptions } from './transport.ts';
 
 export type {

@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
 import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { KnowingError } from '../../core/errors.ts';
+import { KnowingError } from '../core/errors.ts';
 
 function unwritable(path: string, cause: NodeJS.ErrnoException): never {
   const reason = cause.code === 'ENOENT' ? 'its folder does not exist' : cause.message;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { indexFor } from '../../../edge/cli/vector-index.ts';
 import { seededRandom } from '../../../edge/core/random.ts';
 import { exactIndex } from '../../../edge/core/tasks/neighbours.ts';
+import { indexFor } from '../../../edge/library/vector-index.ts';
 
 test('the index for big files finds nearly all that an exact search does', async () => {
   const random = seededRandom(1);

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { rowFormatter } from '../../../../edge/core/files/output.ts';
+import { rowFormatter } from '../../../edge/tables/output.ts';
 
 test('in CSV, what starts like a formula stays text, and a number stays a number', () => {
   const formulas = ['=1+1', '+A1', '-2+3', '@SUM(A1)', '\t=1', ' =1', '＝1'];

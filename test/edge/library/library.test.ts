@@ -1,7 +1,7 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { KnowingError, load } from '../../../edge/cli/library.ts';
-import { scratchFiles } from './scratch.ts';
+import { KnowingError, load } from '../../../edge/library/library.ts';
+import { scratchFiles } from '../cli/scratch.ts';
 
 const file = scratchFiles();
 const knowing = await load();
