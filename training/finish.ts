@@ -1,9 +1,9 @@
 // From trained weights to a model that can be served: export, calibrate, evaluate, write.
 import type { ModelManifest } from '../edge/core/artifacts/model.ts';
 import type { Host } from '../edge/core/host.ts';
+import { type Calibration, combine } from '../edge/core/models/v1/combiner.ts';
+import type { Effort } from '../edge/core/models/v1/reading-limits.ts';
 import { seededRandom, shuffled } from '../edge/core/random.ts';
-import { type Calibration, combine } from '../edge/core/scorers/combiner.ts';
-import type { Effort } from '../edge/core/scorers/effort.ts';
 import type { Example } from './data/example.ts';
 import { agreement, figuresOf, rounded } from './evaluate/figures.ts';
 import { bySet, type Observed, observeExamples, openStages, servedScores } from './evaluate/observe.ts';

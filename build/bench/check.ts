@@ -1,6 +1,6 @@
 import * as ort from 'onnxruntime-web';
 import { createEngine } from '../../edge/core/engine.ts';
-import { jointSequence } from '../../edge/core/scorers/pair-encoder.ts';
+import { jointSequence } from '../../edge/core/models/knowing/pair-encoder.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { nodeHost } from '../../edge/node/host.ts';

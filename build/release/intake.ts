@@ -1,7 +1,7 @@
 // Gathers a model's labelled pairs. They are known by their content, so a file that is only saved again is not new.
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { languageOf } from '../../edge/core/routing.ts';
+import { languageOf } from '../../edge/core/models/language.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { describeFile } from '../../edge/origin/releases.ts';

@@ -7,7 +7,7 @@ import { readCatalogue } from '../core/artifacts/model.ts';
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
 import type { Host } from '../core/host.ts';
-import { modelFor } from '../core/routing.ts';
+import { modelFor } from '../core/models/language.ts';
 import {
   collectionPath,
   formatCollection,

@@ -1,7 +1,7 @@
 // A session for callers who name no model: each pair, and each text to embed, goes to the model of its script.
-import { unitVector } from './chinese/vector.ts';
+import { unitVector } from './models/bimpm/vector.ts';
+import { languageOf } from './models/language.ts';
 import { createOnce } from './once.ts';
-import { languageOf } from './routing.ts';
 import { acceptPairs, acceptTexts } from './session.ts';
 import type { Pair, Session } from './types.ts';
 

@@ -7,16 +7,16 @@ import {
   gloss,
   glossLiterally,
   termsDiffer,
-} from './glossary/glossary.ts';
-import { type Calibration, combine, logit, type Verification, verifierEvidence } from './scorers/combiner.ts';
-import { directionsFor } from './scorers/effort.ts';
-import type { FirstStage, Prediction, Question } from './scorers/knowing.ts';
-import type { Case, Verifier } from './scorers/verifier.ts';
+} from './knowledge/glossary/glossary.ts';
+import type { FirstStage, Prediction, Question } from './models/knowing/first-stage.ts';
+import type { Case, Verifier } from './models/v1/both-ways.ts';
+import { type Calibration, combine, logit, type Verification, verifierEvidence } from './models/v1/combiner.ts';
+import { directionsFor } from './models/v1/reading-limits.ts';
+import { compareWording } from './models/v1/wording.ts';
 import { acceptText } from './text/clean.ts';
 import { literalsDiffer } from './text/literals.ts';
 import { type Reading, readPair } from './text/reading.ts';
 import type { Tokenizer } from './text/tokenizer.ts';
-import { compareWording } from './text/wording.ts';
 import type {
   Evidence,
   GlossaryEvidence,

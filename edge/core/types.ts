@@ -1,4 +1,4 @@
-import type { Glossary } from './glossary/glossary.ts';
+import type { Glossary } from './knowledge/glossary/glossary.ts';
 import type { Entry } from './tasks/match.ts';
 
 export interface Pair {

@@ -1,5 +1,5 @@
 import { KnowingError } from '../core/errors.ts';
-import { acceptEntries, type Term } from '../core/glossary/entries.ts';
+import { acceptEntries, type Term } from '../core/knowledge/glossary/entries.ts';
 import type { GlossaryEntry } from '../core/types.ts';
 import { openSource } from '../node/inputs.ts';
 import { type Field, placesOf } from './columns.ts';

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { KnowingError } from '../core/errors.ts';
-import type { Verifier, VerifierName } from '../core/scorers/verifier.ts';
+import type { Verifier, VerifierName } from '../core/models/v1/both-ways.ts';
 
 type Judge = Verifier['judge'];
 

@@ -1,8 +1,8 @@
 // The verifier's Worker. It answers the public Worker's service binding, and nothing over HTTP.
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import { KnowingError } from '../core/errors.ts';
-import { loadVerifier } from '../core/scorers/entailment.ts';
-import type { Verifier, VerifierName } from '../core/scorers/verifier.ts';
+import { loadVerifier } from '../core/models/knowing/verifier.ts';
+import type { Verifier, VerifierName } from '../core/models/v1/both-ways.ts';
 import { keepInIsolate } from './host.ts';
 import type { VerifierService } from './verifier-link.ts';
 

@@ -10,7 +10,7 @@ import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { cut } from 'jieba-wasm';
-import { type Simplified, wordsOf } from '../../edge/core/chinese/words.ts';
+import { type Simplified, wordsOf } from '../../edge/core/models/bimpm/words.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import { slices } from '../fit/schedule.ts';
 import { startProgress } from '../progress.ts';

@@ -1,8 +1,8 @@
 // From trained BiMPM weights to a model that can be served: calibrate, export, evaluate, write.
 import type { BimpmManifest } from '../../edge/core/artifacts/model.ts';
-import { type BimpmCalibration, votedScore } from '../../edge/core/chinese/bimpm.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import type { Host } from '../../edge/core/host.ts';
+import { type BimpmCalibration, votedScore } from '../../edge/core/models/bimpm/network.ts';
 import { f1, type Scored } from '../../edge/evaluation/classification.ts';
 import type { Example } from '../data/example.ts';
 import { agreement, figuresOf, rounded } from '../evaluate/figures.ts';

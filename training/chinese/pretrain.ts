@@ -1,7 +1,7 @@
 // Pre-trains ELMo, and keeps it in a file of its own: the weights as safetensors, and all else in the metadata.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Simplified } from '../../edge/core/chinese/words.ts';
+import type { Simplified } from '../../edge/core/models/bimpm/words.ts';
 import { seededRandom } from '../../edge/core/random.ts';
 import type { DataTerms } from '../../edge/core/types.ts';
 import type { TextSource } from '../data/texts.ts';

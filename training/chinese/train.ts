@@ -1,6 +1,6 @@
 // From a Chinese recipe to trained float weights.
 import { join } from 'node:path';
-import { createSpeller, FIRST_ID, type Vocabulary } from '../../edge/core/chinese/words.ts';
+import { createSpeller, FIRST_ID, type Vocabulary } from '../../edge/core/models/bimpm/words.ts';
 import { seededRandom } from '../../edge/core/random.ts';
 import type { Example } from '../data/example.ts';
 import { dequantize, quantize } from '../export/quantize.ts';

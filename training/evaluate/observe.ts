@@ -1,7 +1,7 @@
 // Exported files are evaluated by the code that serves them.
 import { createLoader } from '../../edge/core/engine.ts';
 import type { Host } from '../../edge/core/host.ts';
-import { type Calibration, combine } from '../../edge/core/scorers/combiner.ts';
+import { type Calibration, combine } from '../../edge/core/models/v1/combiner.ts';
 import { acceptPair, type Observation, observe, read, type Stages } from '../../edge/core/session.ts';
 import type { CheckOptions } from '../../edge/core/types.ts';
 import type { Scored } from '../../edge/evaluation/classification.ts';

@@ -1,7 +1,7 @@
 // The paper's table: PARADE test, with no verifier.
 import { readModelManifest } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
-import { combine } from '../../edge/core/scorers/combiner.ts';
+import { combine } from '../../edge/core/models/v1/combiner.ts';
 import { bootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { accuracy, f1, precision, recall, type Scored } from '../../edge/evaluation/classification.ts';
 import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';

@@ -1,8 +1,8 @@
 // Knowing beside what people use instead: embedding cosine, and an entailment model alone.
 import * as ort from 'onnxruntime-node';
 import type { Host } from '../../edge/core/host.ts';
-import { verifierEvidence } from '../../edge/core/scorers/combiner.ts';
-import type { Verifier } from '../../edge/core/scorers/verifier.ts';
+import type { Verifier } from '../../edge/core/models/v1/both-ways.ts';
+import { verifierEvidence } from '../../edge/core/models/v1/combiner.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
 import { pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { calibrationError } from '../../edge/evaluation/calibration.ts';

@@ -6,9 +6,9 @@ import { dirname, join } from 'node:path';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
 import { readKnowingManifest } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
-import { loadVerifier } from '../../edge/core/scorers/entailment.ts';
-import type { Question } from '../../edge/core/scorers/knowing.ts';
-import type { Verifier, VerifierName } from '../../edge/core/scorers/verifier.ts';
+import type { Question } from '../../edge/core/models/knowing/first-stage.ts';
+import { loadVerifier } from '../../edge/core/models/knowing/verifier.ts';
+import type { Verifier, VerifierName } from '../../edge/core/models/v1/both-ways.ts';
 import type { Stages } from '../../edge/core/session.ts';
 import type { Pair } from '../../edge/core/types.ts';
 

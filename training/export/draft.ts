@@ -9,8 +9,8 @@ import {
   type ServedManifest,
 } from '../../edge/core/artifacts/model.ts';
 import type { ReadFile } from '../../edge/core/host.ts';
-import type { Calibration } from '../../edge/core/scorers/combiner.ts';
-import type { VerifierName } from '../../edge/core/scorers/verifier.ts';
+import type { VerifierName } from '../../edge/core/models/v1/both-ways.ts';
+import type { Calibration } from '../../edge/core/models/v1/combiner.ts';
 import { createTokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
 import type { KnowingConfig } from '../models/knowing.ts';
 import type { Weights } from '../models/ops.ts';

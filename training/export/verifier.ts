@@ -1,7 +1,7 @@
 // The verifier is not trained here: it is pruned, quantized and held against the original.
 import { modelFolder, type VerifierManifest } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
-import { loadVerifier } from '../../edge/core/scorers/entailment.ts';
+import { loadVerifier } from '../../edge/core/models/knowing/verifier.ts';
 import { acceptPair } from '../../edge/core/session.ts';
 import { createTokenizer, joined } from '../../edge/core/text/tokenizer.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';

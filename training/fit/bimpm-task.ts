@@ -1,7 +1,7 @@
 // BiMPM as a task for the loop. Texts are cleaned and cut into words by the code that serves them.
 import { cut } from 'jieba-wasm';
-import { type Simplified, type Speller, wordsOf } from '../../edge/core/chinese/words.ts';
-import { sigmoid } from '../../edge/core/scorers/combiner.ts';
+import { type Simplified, type Speller, wordsOf } from '../../edge/core/models/bimpm/words.ts';
+import { sigmoid } from '../../edge/core/models/v1/combiner.ts';
 import { acceptPair } from '../../edge/core/session.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';
 import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';

@@ -1,6 +1,5 @@
 // Fits the combiner, the unverified calibration and the threshold on validation pairs.
 
-import { seededRandom } from '../../edge/core/random.ts';
 import {
   type Calibration,
   logit,
@@ -8,8 +7,9 @@ import {
   signalsOf,
   type Unit,
   type Verification,
-} from '../../edge/core/scorers/combiner.ts';
-import { directionsFor, type Effort } from '../../edge/core/scorers/effort.ts';
+} from '../../edge/core/models/v1/combiner.ts';
+import { directionsFor, type Effort } from '../../edge/core/models/v1/reading-limits.ts';
+import { seededRandom } from '../../edge/core/random.ts';
 import { f1 } from '../../edge/evaluation/classification.ts';
 import type { Example } from '../data/example.ts';
 import { rounded } from '../evaluate/figures.ts';

@@ -1,9 +1,9 @@
 // Knowing as a task for the loop. Texts are cleaned, read and looked up by the code that serves them.
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
+import { knowledgeInputs } from '../../edge/core/models/knowing/first-stage.ts';
+import { jointSequence, SPECIAL_TOKENS } from '../../edge/core/models/knowing/pair-encoder.ts';
 import type { Random } from '../../edge/core/random.ts';
 import type { Sequence } from '../../edge/core/runtime/batches.ts';
-import { knowledgeInputs } from '../../edge/core/scorers/knowing.ts';
-import { jointSequence, SPECIAL_TOKENS } from '../../edge/core/scorers/pair-encoder.ts';
 import { acceptPair } from '../../edge/core/session.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import { readPair } from '../../edge/core/text/reading.ts';

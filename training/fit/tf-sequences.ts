@@ -1,5 +1,5 @@
 // Sequences for TensorFlow.js. Rows lie end to end, so that dense layers do no work on padding.
-import type { Speller } from '../../edge/core/chinese/words.ts';
+import type { Speller } from '../../edge/core/models/bimpm/words.ts';
 import type { Ops } from '../models/ops.ts';
 import type { Direction, Sequences, Texts } from '../models/sequences.ts';
 import { type Tensor, tf } from '../tf.ts';

@@ -1,6 +1,7 @@
 // Knowing's head, with the equation numbers of Wang et al., "Knowledge-Guided Paraphrase Identification" (2021).
+
+import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts';
 import type { Random } from '../../edge/core/random.ts';
-import type { EncoderKind } from '../../edge/core/scorers/pair-encoder.ts';
 import { alignedLayers, alignedPair, alignedParts } from './aligned.ts';
 import { firstToken, masked, type Ops, type States, type Weight, type Weights } from './ops.ts';
 import type { TransformerConfig } from './transformer.ts';

@@ -1,5 +1,5 @@
-import type { Effort } from '../../edge/core/scorers/effort.ts';
-import type { EncoderKind } from '../../edge/core/scorers/pair-encoder.ts';
+import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts';
+import type { Effort } from '../../edge/core/models/v1/reading-limits.ts';
 import type { SetName } from '../data/sets.ts';
 import type { Schedule } from '../fit/schedule.ts';
 import type { Mixing } from '../models/knowing.ts';

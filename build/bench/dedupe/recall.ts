@@ -1,8 +1,8 @@
 import { createEngine } from '../../../edge/core/engine.ts';
 import { dedupe, dedupeSessionOptions } from '../../../edge/core/tasks/dedupe.ts';
 import { duplicatePairs } from '../../../edge/core/tasks/duplicate-pairs.ts';
+import { DEDUPE_THRESHOLD } from '../../../edge/core/tasks/duplicate-search.ts';
 import { dot } from '../../../edge/core/tasks/neighbours.ts';
-import { DEDUPE_THRESHOLD } from '../../../edge/core/tasks/sieve.ts';
 import type { Session } from '../../../edge/core/types.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { rememberingVerifier } from '../../../training/evaluate/remember.ts';

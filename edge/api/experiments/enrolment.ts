@@ -1,5 +1,5 @@
 // Who joins an experiment is decided before the arm is, and never by it, so that the arms get the same kind of traffic.
-import { languageOf } from '../../core/routing.ts';
+import { languageOf } from '../../core/models/language.ts';
 import type { Pair } from '../../core/types.ts';
 import type { Deployment, Routing } from '../deployment.ts';
 import { type Call, originFor } from '../jobs/dispatch.ts';

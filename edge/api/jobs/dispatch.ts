@@ -1,4 +1,4 @@
-import { modelFor } from '../../core/routing.ts';
+import { modelFor } from '../../core/models/language.ts';
 import type { ModelInfo, Warning } from '../../core/types.ts';
 import { type Caller, spend } from '../access/callers.ts';
 import type { Deployment, LogEntry, Place, Settings } from '../deployment.ts';

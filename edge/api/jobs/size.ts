@@ -1,4 +1,4 @@
-import { DEFINITION_TOKENS, DEFINITIONS_A_PAIR } from '../../core/glossary/glossary.ts';
+import { DEFINITION_TOKENS, DEFINITIONS_A_PAIR } from '../../core/knowledge/glossary/glossary.ts';
 import type { Engine, ModelInfo } from '../../core/types.ts';
 import { LEAST_TOKEN_LIMIT } from '../limits.ts';
 import type { Job } from './job.ts';

@@ -1,6 +1,6 @@
 // Keeps one card for each model in step with the texts.
 import { computed, effect, signal, untracked } from '@preact/signals';
-import { languageOf } from '../../core/routing.ts';
+import { languageOf } from '../../core/models/language.ts';
 import { cleanText } from '../../core/text/clean.ts';
 import type { CheckOptions, ModelInfo, Pair, Verdict } from '../../core/types.ts';
 import { device } from './device.ts';

@@ -1,9 +1,9 @@
 import { type BimpmManifest, readModelJson, readModelManifest } from '../artifacts/model.ts';
 import { KnowingError } from '../errors.ts';
 import type { Host, Segmenter } from '../host.ts';
+import { type ChineseScorer, createScorer, loadBimpm } from '../models/bimpm/network.ts';
+import { type ChineseReader, createReader } from '../models/bimpm/reading.ts';
 import { createOnce } from '../once.ts';
-import { type ChineseScorer, createScorer, loadBimpm } from './bimpm.ts';
-import { type ChineseReader, createReader } from './reading.ts';
 
 export type ModelName = Pick<BimpmManifest, 'id' | 'version'>;
 

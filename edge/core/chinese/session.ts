@@ -1,8 +1,8 @@
 // The request path for Chinese: the same clean-up, glossary and `strict` as English, around another model.
-import type { Glossary } from '../glossary/glossary.ts';
+import type { Glossary } from '../knowledge/glossary/glossary.ts';
+import type { ChineseScorer } from '../models/bimpm/network.ts';
 import { type Accepted, acceptPairs, acceptTexts, inChunks, settle, termsFactor } from '../session.ts';
 import type { ModelInfo, Pair, Session, SessionOptions, Verdict } from '../types.ts';
-import type { ChineseScorer } from './bimpm.ts';
 
 export function createChineseSession(
   info: ModelInfo,

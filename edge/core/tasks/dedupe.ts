@@ -1,7 +1,7 @@
 import type { Session, SessionOptions, Warning } from '../types.ts';
 import { candidatesIn } from './candidates.ts';
+import { createSieve, type DedupeOptions, type Entry, type Sieve } from './duplicate-search.ts';
 import { dot, exactIndex } from './neighbours.ts';
-import { createSieve, type DedupeOptions, type Entry, type Sieve } from './sieve.ts';
 
 /** How many kept texts each search offers. */
 const CANDIDATES = 8;

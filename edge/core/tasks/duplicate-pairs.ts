@@ -1,7 +1,7 @@
 import type { Session, Warning } from '../types.ts';
 import { candidatesIn } from './candidates.ts';
+import { createSieve, type DedupeOptions, type Entry } from './duplicate-search.ts';
 import { exactIndex } from './neighbours.ts';
-import { createSieve, type DedupeOptions, type Entry } from './sieve.ts';
 
 /** Wider than the search for a group, which stops at its first success. */
 const CANDIDATES = 32;

@@ -1,7 +1,7 @@
 // Matching a text against a list that is already encoded: shortlist by vector, screen with the first stage, and verify
 // only the best.
 import { KnowingError } from '../errors.ts';
-import { gloss, glossLiterally } from '../glossary/glossary.ts';
+import { gloss, glossLiterally } from '../knowledge/glossary/glossary.ts';
 import { acceptText, cleanText } from '../text/clean.ts';
 import type { Evidence, Session, Warning } from '../types.ts';
 import { literalKey } from './literal-key.ts';

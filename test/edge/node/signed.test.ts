@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readVerifierManifest } from '../../../edge/core/artifacts/model.ts';
-import { loadVerifier } from '../../../edge/core/scorers/entailment.ts';
+import { loadVerifier } from '../../../edge/core/models/knowing/verifier.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { multipliesSignedExactly, withSignedKernels } from '../../../edge/node/signed.ts';
 

@@ -1,7 +1,7 @@
 // ONNX against TensorFlow.js, on batches whose texts and words have different lengths.
 import { expect, test } from 'vitest';
-import { textInputs, unpadded } from '../../../edge/core/chinese/padding.ts';
-import { createSpeller } from '../../../edge/core/chinese/words.ts';
+import { textInputs, unpadded } from '../../../edge/core/models/bimpm/padding.ts';
+import { createSpeller } from '../../../edge/core/models/bimpm/words.ts';
 import { seededRandom } from '../../../edge/core/random.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { bimpmGraphs } from '../../../training/export/bimpm-graphs.ts';

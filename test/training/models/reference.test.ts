@@ -1,7 +1,7 @@
 // Our transformers against the originals.
 import * as ort from 'onnxruntime-node';
 import { expect, test } from 'vitest';
-import { jointSequence } from '../../../edge/core/scorers/pair-encoder.ts';
+import { jointSequence } from '../../../edge/core/models/knowing/pair-encoder.ts';
 import { cleanText } from '../../../edge/core/text/clean.ts';
 import { createTokenizer, single } from '../../../edge/core/text/tokenizer.ts';
 import { openStockEncoder, STOCK_ENCODER } from '../../../training/evaluate/stock-encoder.ts';

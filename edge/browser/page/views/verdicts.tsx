@@ -1,6 +1,6 @@
 // One card for each model, side by side.
 import type { VNode } from 'preact';
-import { languageOf } from '../../../core/routing.ts';
+import { languageOf } from '../../../core/models/language.ts';
 import type { ModelInfo, Verdict, Warning } from '../../../core/types.ts';
 import { type Answer, asked, checkNow, isComplete, leftOut, outcomes, withheld } from '../checks.ts';
 import { device } from '../device.ts';

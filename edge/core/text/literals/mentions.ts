@@ -1,5 +1,5 @@
-import { inEnglishQuantities } from '../../chinese/quantities.ts';
 import { readDate, readTime, spellIsoDate } from './calendar.ts';
+import { inEnglishQuantities } from './chinese-quantities.ts';
 import type { Piece } from './code.ts';
 import { readIdentifier } from './identifiers.ts';
 import type { Literal, Match } from './literal.ts';

@@ -1,6 +1,11 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createGlossary, definitionsFor, gloss, glossLiterally } from '../../../../edge/core/glossary/glossary.ts';
+import {
+  createGlossary,
+  definitionsFor,
+  gloss,
+  glossLiterally,
+} from '../../../../edge/core/knowledge/glossary/glossary.ts';
 import { cleanText } from '../../../../edge/core/text/clean.ts';
 
 const glossary = createGlossary([

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createEngine } from '../../../../edge/core/engine.ts';
-import { loadVerifier } from '../../../../edge/core/scorers/entailment.ts';
+import { loadVerifier } from '../../../../edge/core/models/knowing/verifier.ts';
 import { formatCollection, readCollection } from '../../../../edge/core/tasks/bundle.ts';
 import { createCollection } from '../../../../edge/core/tasks/collection.ts';
 import { entryOf } from '../../../../edge/core/tasks/match.ts';

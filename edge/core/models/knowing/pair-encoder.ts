@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import type { Tensors } from '../host.ts';
-import type { Sequence, SequenceRunner } from '../runtime/batches.ts';
-import type { Reading } from '../text/reading.ts';
-import { joined, single, type Tokenizer } from '../text/tokenizer.ts';
+import type { Tensors } from '../../host.ts';
+import type { Sequence, SequenceRunner } from '../../runtime/batches.ts';
+import type { Reading } from '../../text/reading.ts';
+import { joined, single, type Tokenizer } from '../../text/tokenizer.ts';
 
 export type EncoderKind = 'aligned' | 'joint';
 

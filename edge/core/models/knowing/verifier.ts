@@ -1,10 +1,10 @@
-import { loadGraphs, modelFolder, readModelFile, readVerifierManifest } from '../artifacts/model.ts';
-import { KnowingError } from '../errors.ts';
-import type { Host, Tensors } from '../host.ts';
-import { sequenceRunner } from '../runtime/batches.ts';
-import { createTokenizer, joined } from '../text/tokenizer.ts';
-import { fitWindow } from '../text/window.ts';
-import { BOTH_WAYS, type Inference, type Verifier, type VerifierName } from './verifier.ts';
+import { loadGraphs, modelFolder, readModelFile, readVerifierManifest } from '../../artifacts/model.ts';
+import { KnowingError } from '../../errors.ts';
+import type { Host, Tensors } from '../../host.ts';
+import { sequenceRunner } from '../../runtime/batches.ts';
+import { createTokenizer, joined } from '../../text/tokenizer.ts';
+import { fitWindow } from '../../text/window.ts';
+import { BOTH_WAYS, type Inference, type Verifier, type VerifierName } from '../v1/both-ways.ts';
 
 /** Loads the entailment model, which reads two clean texts together. */
 export async function loadVerifier(host: Host, { id, version }: VerifierName): Promise<Verifier> {

@@ -1,8 +1,8 @@
 // A glossary works before the models do: each alias is rewritten to its term, so that they read one name for one thing.
-import { KnowingError } from '../errors.ts';
-import { MAX_CHARACTERS } from '../text/clean.ts';
-import { splitCode } from '../text/literals/code.ts';
-import type { GlossaryEntry } from '../types.ts';
+import { KnowingError } from '../../errors.ts';
+import { MAX_CHARACTERS } from '../../text/clean.ts';
+import { splitCode } from '../../text/literals/code.ts';
+import type { GlossaryEntry } from '../../types.ts';
 import { type Definition, indexDefinitions, type SearchDefinitions } from './definitions.ts';
 import { acceptEntries, type Term, type Terms } from './entries.ts';
 import { findNames, isCapitals, keyOf } from './names.ts';

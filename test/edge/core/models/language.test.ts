@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { languageOf, modelFor } from '../../../edge/core/routing.ts';
+import { languageOf, modelFor } from '../../../../edge/core/models/language.ts';
 
 test.each([
   ['zh', '如何重置密码', '密碼怎麼重置'],

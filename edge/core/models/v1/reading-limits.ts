@@ -1,7 +1,8 @@
 // How much of the verifier a near-match gets. It goes by the wording alone, so every host decides alike.
-import type { Wording } from '../text/wording.ts';
-import type { Pair } from '../types.ts';
-import { BOTH_WAYS, type Direction } from './verifier.ts';
+
+import type { Pair } from '../../types.ts';
+import { BOTH_WAYS, type Direction } from './both-ways.ts';
+import type { Wording } from './wording.ts';
 
 /** The most changed content words for which the verifier reads a pair both ways, and for which it reads it at all. */
 export interface Effort {

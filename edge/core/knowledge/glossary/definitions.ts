@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
-import { countTerms } from '../knowledge/analyser.ts';
-import { termWeight } from '../knowledge/bm25.ts';
-import { queryTerms } from '../knowledge/query.ts';
+import { countTerms } from '../analyser.ts';
+import { termWeight } from '../bm25.ts';
+import { queryTerms } from '../query.ts';
 import type { Term } from './entries.ts';
 
 /** Okapi BM25 as the packs have it: `d` is the floor that MiniSearch would add. */

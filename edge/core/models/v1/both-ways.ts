@@ -1,4 +1,4 @@
-import type { Pair } from '../types.ts';
+import type { Pair } from '../../types.ts';
 
 /** An entailment model's three logits for one premise and one hypothesis. */
 export type Inference = [contradiction: number, entailment: number, neutral: number];

@@ -1,9 +1,9 @@
 // Runs BiMPM. A model is one voter or several, which share a reader and an ELMo.
 import { LRUCache } from 'lru-cache';
-import { type BimpmManifest, loadGraphs, readModelJson } from '../artifacts/model.ts';
-import type { Graph, Host } from '../host.ts';
-import { sigmoid } from '../scorers/combiner.ts';
-import type { Pair, Warning } from '../types.ts';
+import { type BimpmManifest, loadGraphs, readModelJson } from '../../artifacts/model.ts';
+import type { Graph, Host } from '../../host.ts';
+import type { Pair, Warning } from '../../types.ts';
+import { sigmoid } from '../v1/combiner.ts';
 import { inBatches, padded, textInputs, unpadded, wordIds } from './padding.ts';
 import type { ChineseReader, ChineseReading } from './reading.ts';
 import { textVector } from './vector.ts';

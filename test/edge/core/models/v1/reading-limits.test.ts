@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { createLoader } from '../../../../edge/core/engine.ts';
-import { directionsFor } from '../../../../edge/core/scorers/effort.ts';
-import { createSession } from '../../../../edge/core/session.ts';
-import { compareWording } from '../../../../edge/core/text/wording.ts';
-import { nodeHost } from '../../../../edge/node/host.ts';
+import { createLoader } from '../../../../../edge/core/engine.ts';
+import { directionsFor } from '../../../../../edge/core/models/v1/reading-limits.ts';
+import { compareWording } from '../../../../../edge/core/models/v1/wording.ts';
+import { createSession } from '../../../../../edge/core/session.ts';
+import { nodeHost } from '../../../../../edge/node/host.ts';
 
 const EFFORT = { twice: 2, once: 6 };
 const NEAR = { text_a: 'Turn on the hall light.', text_b: 'Turn off the hall light.' };

@@ -1,10 +1,10 @@
 // How the wording of two English texts differs. These are inputs of the combiner, which learns what each is worth.
 // An entailment model was taught to overlook tense, mood and "and" against "or", and it stumbles on typos.
 import { stemmer } from 'stemmer';
+import { literalsDiffer } from '../../text/literals.ts';
+import { namesDiffer } from '../../text/names.ts';
+import { fitWindow } from '../../text/window.ts';
 import { CONTRASTS, EMPTY_WORD, NEGATING_PREFIX, NEGATOR, RECIPROCAL, RESTRICTION, wordsOf } from './grammar.ts';
-import { literalsDiffer } from './literals.ts';
-import { namesDiffer } from './names.ts';
-import { fitWindow } from './window.ts';
 
 /** Matching words is quadratic, so about as much is compared as the models read: words a pair, characters a text. */
 const MAX_WORDS = 200;

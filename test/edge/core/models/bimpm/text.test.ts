@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { cut } from 'jieba-wasm';
 import { expect, test } from 'vitest';
-import { numeralValue } from '../../../../edge/core/chinese/numerals.ts';
-import { WORD_LENGTH, wordsOf } from '../../../../edge/core/chinese/words.ts';
-import { cleanText } from '../../../../edge/core/text/clean.ts';
-import { literalsDiffer } from '../../../../edge/core/text/literals.ts';
-import { simplifiedForms } from '../../../../training/chinese/simplified.ts';
+import { WORD_LENGTH, wordsOf } from '../../../../../edge/core/models/bimpm/words.ts';
+import { cleanText } from '../../../../../edge/core/text/clean.ts';
+import { numeralValue } from '../../../../../edge/core/text/literals/chinese-numerals.ts';
+import { literalsDiffer } from '../../../../../edge/core/text/literals.ts';
+import { simplifiedForms } from '../../../../../training/chinese/simplified.ts';
 
 const simplified = simplifiedForms();
 const read = (text) => wordsOf(cleanText(text), cut, simplified);

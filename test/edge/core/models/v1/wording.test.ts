@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cleanText } from '../../../../edge/core/text/clean.ts';
-import { compareWording } from '../../../../edge/core/text/wording.ts';
+import { compareWording } from '../../../../../edge/core/models/v1/wording.ts';
+import { cleanText } from '../../../../../edge/core/text/clean.ts';
 
 const isWord = (word) => !['pasword', 'teh'].includes(word);
 const editsOf = (a, b) => compareWording(a, b, isWord).edits;

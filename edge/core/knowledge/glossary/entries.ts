@@ -1,6 +1,6 @@
-import { KnowingError } from '../errors.ts';
-import { cleanText } from '../text/clean.ts';
-import type { GlossaryEntry } from '../types.ts';
+import { KnowingError } from '../../errors.ts';
+import { cleanText } from '../../text/clean.ts';
+import type { GlossaryEntry } from '../../types.ts';
 import { addName, keyOf, type Names } from './names.ts';
 
 export const MAX_NAME_CHARACTERS = 100;

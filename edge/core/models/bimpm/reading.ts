@@ -1,6 +1,6 @@
-import type { Segmenter } from '../host.ts';
-import { fitWindow } from '../text/window.ts';
-import type { Pair, Warning } from '../types.ts';
+import type { Segmenter } from '../../host.ts';
+import { fitWindow } from '../../text/window.ts';
+import type { Pair, Warning } from '../../types.ts';
 import { createSpeller, type Speller, type Vocabulary, wordsOf } from './words.ts';
 
 /** A word in a third script. One letter alone, as in "α射线", is a symbol. */

@@ -1,5 +1,5 @@
 // From a clean text to words and their characters' ids. Training and serving both read Chinese through this file.
-import type { Segmenter } from '../host.ts';
+import type { Segmenter } from '../../host.ts';
 
 /** A longer run of letters or digits is read as several words, so that none of it goes unread. */
 export const WORD_LENGTH = 8;

@@ -1,6 +1,6 @@
 // Which model answers when the caller names none.
-import { cleanText } from './text/clean.ts';
-import type { ModelInfo } from './types.ts';
+import { cleanText } from '../text/clean.ts';
+import type { ModelInfo } from '../types.ts';
 
 const HAN = /\p{Script=Han}/gu;
 /** Japanese and Korean use Chinese characters too, among their own. */

@@ -1,5 +1,5 @@
 // What the searches for duplicates share: distinct texts with their vectors, and the two tests of a pair.
-import { type Glossary, glossLiterally } from '../glossary/glossary.ts';
+import { type Glossary, glossLiterally } from '../knowledge/glossary/glossary.ts';
 import { acceptText } from '../text/clean.ts';
 import { literalsDiffer } from '../text/literals.ts';
 import { namesDiffer } from '../text/names.ts';

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createEngine } from '../../../../edge/core/engine.ts';
-import { cleanText } from '../../../../edge/core/text/clean.ts';
-import { nodeHost } from '../../../../edge/node/host.ts';
-import AWKWARD from '../../../awkward-strings.json' with { type: 'json' };
+import { createEngine } from '../../../../../edge/core/engine.ts';
+import { cleanText } from '../../../../../edge/core/text/clean.ts';
+import { nodeHost } from '../../../../../edge/node/host.ts';
+import AWKWARD from '../../../../awkward-strings.json' with { type: 'json' };
 
 const session = await createEngine(await nodeHost({ threads: 1 })).session({ explain: true, verify: false });
 const unmatched = async (text_a, text_b) => (await session.checkMany([{ text_a, text_b }]))[0].evidence.unmatched;

@@ -1,5 +1,5 @@
 // Padded batches for BiMPM's graphs. They multiply in float and mask the padding, so neighbours do not change a score.
-import type { Tensor, Tensors } from '../host.ts';
+import type { Tensor, Tensors } from '../../host.ts';
 import type { Speller } from './words.ts';
 
 /** The most words in a run, with padding. More gains little, and WASM memory never shrinks. */

@@ -1,9 +1,9 @@
 // Evidence from the aligned encoder: the words for which it finds nothing similar in the other text.
-import type { Tensor, Tensors } from '../host.ts';
-import { dot } from '../tasks/neighbours.ts';
-import type { Reading } from '../text/reading.ts';
-import type { Tokenizer } from '../text/tokenizer.ts';
-import type { UnmatchedWords } from '../types.ts';
+import type { Tensor, Tensors } from '../../host.ts';
+import { dot } from '../../tasks/neighbours.ts';
+import type { Reading } from '../../text/reading.ts';
+import type { Tokenizer } from '../../text/tokenizer.ts';
+import type { UnmatchedWords } from '../../types.ts';
 
 /** A word is matched when its tokens' best cosines with the other text's tokens average this. */
 const MATCHED_FROM = 0.6;

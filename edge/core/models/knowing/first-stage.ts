@@ -1,15 +1,15 @@
-import { loadGraphs, type ModelManifest } from '../artifacts/model.ts';
-import { KnowingError } from '../errors.ts';
-import type { Definition } from '../glossary/definitions.ts';
-import type { Term } from '../glossary/entries.ts';
-import { DEFINITION_TOKENS, readableName } from '../glossary/glossary.ts';
-import type { Host, Tensors } from '../host.ts';
-import { openPack } from '../knowledge/pack.ts';
-import type { Outline, Retrieval } from '../knowledge/retriever.ts';
-import { sequenceRunner } from '../runtime/batches.ts';
-import type { Reading } from '../text/reading.ts';
-import type { Tokenizer } from '../text/tokenizer.ts';
-import type { Evidence, SessionOptions } from '../types.ts';
+import { loadGraphs, type ModelManifest } from '../../artifacts/model.ts';
+import { KnowingError } from '../../errors.ts';
+import type { Host, Tensors } from '../../host.ts';
+import type { Definition } from '../../knowledge/glossary/definitions.ts';
+import type { Term } from '../../knowledge/glossary/entries.ts';
+import { DEFINITION_TOKENS, readableName } from '../../knowledge/glossary/glossary.ts';
+import { openPack } from '../../knowledge/pack.ts';
+import type { Outline, Retrieval } from '../../knowledge/retriever.ts';
+import { sequenceRunner } from '../../runtime/batches.ts';
+import type { Reading } from '../../text/reading.ts';
+import type { Tokenizer } from '../../text/tokenizer.ts';
+import type { Evidence, SessionOptions } from '../../types.ts';
 import { createEncodings, PAIR_ENCODERS, type PairEncoder } from './pair-encoder.ts';
 import { unmatchedWords } from './unmatched.ts';
 

@@ -1,6 +1,7 @@
 // Rewrites the quantities of a Chinese text in the English that `strict` reads: 三天 and 3天 both become "3 day".
-import { lexicon } from '../text/literals/literal.ts';
-import { NUMERAL_CHARACTERS, numeralValue } from './numerals.ts';
+
+import { NUMERAL_CHARACTERS, numeralValue } from './chinese-numerals.ts';
+import { lexicon } from './literal.ts';
 
 const UNITS =
   lexicon(`¥: 元 块钱 塊錢 块 塊 圆 圓 人民币 人民幣; usd: 美元 美金; eur: 欧元 歐元; gbp: 英镑 英鎊; sec: 秒钟 秒鐘 秒;

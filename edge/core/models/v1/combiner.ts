@@ -1,9 +1,10 @@
 // From what the models say of a pair to its calibrated score.
-import type { Wording } from '../text/wording.ts';
-import type { VerifierEvidence } from '../types.ts';
-import type { Effort } from './effort.ts';
-import type { Prediction } from './knowing.ts';
-import type { Direction, Inference, Judgement } from './verifier.ts';
+
+import type { VerifierEvidence } from '../../types.ts';
+import type { Prediction } from '../knowing/first-stage.ts';
+import type { Direction, Inference, Judgement } from './both-ways.ts';
+import type { Effort } from './reading-limits.ts';
+import type { Wording } from './wording.ts';
 
 /** A weight for each signal, by name. */
 export interface Unit {
