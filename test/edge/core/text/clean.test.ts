@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { acceptText, cleanText, MAX_CHARACTERS } from '../../../../edge/core/text/clean.ts';
+import { expect, test, vi } from 'vitest';
+import { acceptText, cleanText, isTooLong, MAX_CHARACTERS, TextTooLong } from '../../../../edge/core/text/clean.ts';
 
 const seeded = { seed: 1, numRuns: 500 };
 const anyText = fc.string({ unit: 'binary' });
@@ -45,4 +45,27 @@ test.each([
 
 test('the limit counts characters, not UTF-16 units', () => {
   expect(acceptText('🍕'.repeat(MAX_CHARACTERS), 'text')).toHaveLength(2 * MAX_CHARACTERS);
+});
+
+test('the limit holds after NFKC as well as before it', () => {
+  const [within, beyond] = ['\ufdfa'.repeat(1777), '\ufdfa'.repeat(1778)];
+  expect([isTooLong(within), isTooLong(beyond)]).toEqual([false, true]);
+  expect(acceptText(within, 'text')).toHaveLength(18 * 1777);
+  expect(() => acceptText(beyond, 'text')).toThrow(TextTooLong);
+  expect(() => acceptText(beyond, 'text')).toThrow(/text has more than 32000 characters once/);
+});
+
+test('no long run of marks is ever normalised, whatever hides it', async () => {
+  const normalize = vi.spyOn(String.prototype, 'normalize');
+  const marks = fc.array(fc.constantFrom('\u0301', '\u0316', '\u0344', '\u0f73', '\uff9e', '\u200d', '\u034f'), {
+    minLength: 2,
+  });
+  const property = fc.property(marks, (unit) => {
+    normalize.mockClear();
+    const cleaned = cleanText(`a${unit.join('').repeat(2000)}`);
+    expect(normalize.mock.contexts.map((text) => text.length <= 31)).toEqual([true]);
+    expect(cleanText(cleaned)).toBe(cleaned);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
+  normalize.mockRestore();
 });
