@@ -2,7 +2,7 @@
 import type { ModelManifest } from '../edge/core/artifacts/model.ts';
 import type { Host } from '../edge/core/host.ts';
 import { type Calibration, combine } from '../edge/core/models/v1/combiner.ts';
-import type { Effort } from '../edge/core/models/v1/reading-limits.ts';
+import type { ReadingLimits } from '../edge/core/models/v1/reading-limits.ts';
 import { seededRandom, shuffled } from '../edge/core/random.ts';
 import type { Example } from './data/example.ts';
 import { agreement, figuresOf, rounded } from './evaluate/figures.ts';
@@ -24,7 +24,7 @@ export interface Finishing {
   /** A calibration to start from and stay near, when there are few pairs. */
   prior?: Calibration;
   /** Defaults to the prior's. */
-  effort?: Effort;
+  effort?: ReadingLimits;
   testOn: Example[];
   /** The artifacts folder to write into. It holds the pack and the verifier already, and `host` reads it. */
   out: string;

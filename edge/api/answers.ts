@@ -117,6 +117,8 @@ export const modelsAnswer = z.object({
       id: z.string(),
       version,
       language: z.string(),
+      languages: z.array(z.string()).describe('All that it reads, as ISO 639-1 codes.'),
+      commercial_use: z.boolean().describe('Whether its terms allow commercial use.'),
       threshold: probability,
       max_tokens: z.int().describe('How many tokens of a pair the model reads.'),
       token_cost: z.number().describe("The work of its first stage for a token, as a multiple of knowing-bert's."),

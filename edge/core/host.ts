@@ -43,8 +43,10 @@ export interface Host {
   open(files: GraphFiles): Promise<Graph>;
   /** @default 'int8' */
   precision?: Precision;
-  /** Loads Jieba, which takes 59 MiB. A host without it runs no Chinese model. */
+  /** Loads Jieba, which takes 59 MiB. A host without it runs no BiMPM model. */
   segmenter?: () => Promise<Segmenter>;
   /** Memory that may go to keeping more of a knowledge pack. An isolate has none. */
   spareBytes?: number;
+  /** Called between two steps of long work, so that the host can attend to others. */
+  yieldTurn?: () => Promise<void> | undefined;
 }

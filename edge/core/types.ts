@@ -1,21 +1,16 @@
+import type { GlossaryEntry } from './knowledge/glossary/entries.ts';
 import type { Glossary } from './knowledge/glossary/glossary.ts';
-import type { Entry } from './tasks/match.ts';
+import type { Memo, Work } from './work.ts';
+
+export type { GlossaryEntry };
 
 export interface Pair {
   text_a: string;
   text_b: string;
 }
 
-/** One thing, and the names that it goes by. */
-export interface GlossaryEntry {
-  term: string;
-  /** A list, or one string with `|` between them. */
-  aliases?: string | readonly string[] | null;
-  definition?: string | null;
-}
-
 export interface CheckOptions {
-  /** A model's id. By default the script of each pair decides: `bimpm-zh` for Chinese, and else `knowing-bert`. */
+  /** A model's id. By default each pair goes to the first model that has a language in its script. */
   model?: string;
   /** Fail rather than answer from any other version of the model. */
   version?: string;
@@ -106,7 +101,12 @@ export interface DataTerms {
 export interface ModelInfo {
   id: string;
   version: string;
+  /** The one that it was made for. */
   language: string;
+  /** All that it reads, as ISO 639-1 codes. */
+  languages: string[];
+  /** The same as `terms.commercial`. */
+  commercial_use: boolean;
   threshold: number;
   max_tokens: number;
   /** The work of one token, in tokens of the default model. */
@@ -128,7 +128,9 @@ export interface Session {
   readonly model: ModelInfo;
   /** The options' threshold, or else the model's own. */
   readonly threshold: number;
-  readonly glossary?: Glossary;
+  readonly glossary: Glossary;
+  /** For a task's own steps between the session's. */
+  readonly work: Work;
   /** Verdicts in the order of the pairs. Every text is validated before any inference. */
   checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
   /** The scores that the pairs get without the verifier, for choosing which to check. */
@@ -140,8 +142,21 @@ export interface Session {
 export interface SessionOptions extends CheckOptions {
   /** How many tokens' encodings (1.5 KB each) the session keeps for reuse. @default 4096 */
   keepTokens?: number;
-  /** Stops the work between two runs of a graph. */
+  /** Stops the work between two steps, each of which is one text, one pair or one run of a graph. */
   signal?: AbortSignal;
+  /** One request's `createMemo()`, so that its session does not clean and tokenize again what it has counted. */
+  memo?: Memo;
+}
+
+/** One text of a collection. */
+export interface Entry {
+  index: number;
+  text: string;
+  /** Its direction, in a byte a number, and the length of that. */
+  vector: Int8Array;
+  length: number;
+  /** Worked out when a match first needs it. */
+  specifics?: string;
 }
 
 /** A list that was encoded when the deployment was built. */
@@ -155,7 +170,7 @@ export interface Engine {
   /** Those that this host can run. Reads manifests only. */
   models(): Promise<ModelInfo[]>;
   /** How many tokens each text has, at most the model's `max_tokens`. Loads the tokenizer but no weights. */
-  countTokens(texts: readonly string[], options?: CheckOptions): Promise<number[]>;
+  countTokens(texts: readonly string[], options?: SessionOptions): Promise<number[]>;
   /** Loads what the options need, once; a load that failed is tried again by the next call. */
   session(options?: SessionOptions): Promise<Session>;
   /** The names of the collections that are bundled with the models. */

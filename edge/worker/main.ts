@@ -8,12 +8,12 @@ import { Problem, problemResponse } from '../api/problem.ts';
 import { expire } from '../api/records/expiry.ts';
 import { createEngine } from '../core/engine.ts';
 import type { Engine } from '../core/types.ts';
-import { type ChineseBinding, remoteChinese, withChineseCalls } from './chinese-link.ts';
 import { REQUEST_DEADLINE_MS, within } from './deadline.ts';
 import { keepInIsolate } from './host.ts';
+import { linkedModel, linkedVerifier, withLinks } from './link.ts';
+import type { ModelBinding } from './link-calls.ts';
 import { playground } from './playground.ts';
 import { readSettings } from './settings.ts';
-import { openRemoteVerifier, type VerifierService, withVerifierCalls } from './verifier-link.ts';
 
 /** An isolate has one thread: this is four requests of 2,000 verified tokens, or some hundreds of short pairs. */
 const COST_IN_FLIGHT = 40_000;
@@ -22,8 +22,8 @@ const BODY_BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
 const resident = keepInIsolate((host, hold) =>
   createEngine(host, {
-    openVerifier: (name) => hold(openRemoteVerifier(env.VERIFIER as VerifierService, name)),
-    chinese: remoteChinese(env.CHINESE as ChineseBinding | undefined),
+    openVerifier: (name) => hold(linkedVerifier(env.VERIFIER as ModelBinding, name)),
+    openLinked: env.CHINESE ? (name) => linkedModel(env.CHINESE as ModelBinding, name) : undefined,
   }),
 );
 
@@ -62,7 +62,7 @@ export default {
       address: request.headers.get('CF-Connecting-IP') ?? undefined,
       release: env.RELEASE as string | undefined,
     };
-    const response = withVerifierCalls(() => withChineseCalls(async () => app.fetch(request, deployment)));
+    const response = withLinks(async () => app.fetch(request, deployment));
     // When the client leaves, the request must still finish what others wait for and give back its leases.
     waitUntil(response);
     return within(REQUEST_DEADLINE_MS, response, tooSlow);

@@ -1,12 +1,11 @@
 // What a model's accuracy on PARADE test owes to its pack: to the ranking, and to the outlines that it was trained with.
 import { join } from 'node:path';
 import { readCatalogue } from '../../edge/core/artifacts/model.ts';
-import { createLoader } from '../../edge/core/engine.ts';
 import type { Host, ReadFile } from '../../edge/core/host.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
+import { acceptPair } from '../../edge/core/prepare.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
-import { acceptPair } from '../../edge/core/session.ts';
 import { type Metric, pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { accuracy, type Scored } from '../../edge/evaluation/classification.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
@@ -19,7 +18,7 @@ import { enlargedPack, namedArticles, plainPack, takeApart } from '../knowledge/
 import { reranked } from '../knowledge/trial-rankings.ts';
 import { isHead } from '../models/ops.ts';
 import { agreement, markdownTable, withInterval } from './figures.ts';
-import { type Observed, observeExamples, servedScores } from './observe.ts';
+import { loadStages, type Observed, observeExamples, servedScores } from './observe.ts';
 
 export interface Setting {
   host: Host;
@@ -92,7 +91,7 @@ export async function swapTable({ host, runs, threads }: Setting): Promise<strin
   const readDoubled = folderReader(doubled);
   const swapped: ReadFile = (path, range) => (path.startsWith(`${folder}/`) ? readDoubled : host.read)(path, range);
   const observeWith = async (title: string, read: ReadFile): Promise<Observed[]> =>
-    observeExamples(title, await createLoader({ ...host, read }).stagesFor({ verify: false }), test);
+    observeExamples(title, await loadStages({ ...host, read }, { verify: false }), test);
   const [before, after] = [await observeWith('Own pack', host.read), await observeWith('Doubled pack', swapped)];
   const { length } = original.articles;
   const systems: [string, Scored[]][] = [

@@ -1,9 +1,14 @@
 // Exported files are evaluated by the code that serves them.
-import { createLoader } from '../../edge/core/engine.ts';
+import { readCatalogue, readKnowingManifest } from '../../edge/core/artifacts/model.ts';
+import { createModelContext, type EngineOptions } from '../../edge/core/engine.ts';
 import type { Host } from '../../edge/core/host.ts';
+import { openKnowing } from '../../edge/core/models/knowing/model.ts';
+import { predict, read, type Stages } from '../../edge/core/models/knowing/stages.ts';
 import { type Calibration, combine } from '../../edge/core/models/v1/combiner.ts';
-import { acceptPair, type Observation, observe, read, type Stages } from '../../edge/core/session.ts';
+import { type Observation, observe } from '../../edge/core/models/v1/decide.ts';
+import { acceptPair } from '../../edge/core/prepare.ts';
 import type { CheckOptions } from '../../edge/core/types.ts';
+import { createWork } from '../../edge/core/work.ts';
 import type { Scored } from '../../edge/evaluation/classification.ts';
 import type { Example } from '../data/example.ts';
 import { mapWithProgress } from '../progress.ts';
@@ -13,16 +18,31 @@ export interface Observed extends Observation {
   example: Example;
 }
 
-/** `runs` is where the models' answers are kept. */
-export async function openStages(host: Host, runs: string, options: CheckOptions = {}): Promise<Stages> {
-  const loader = createLoader(host, { openVerifier: (name) => rememberingVerifier(host, name, runs) });
-  return rememberingFirstStage(await loader.stagesFor(options), host, runs);
+export async function loadStages(
+  host: Host,
+  { model, verify = true }: CheckOptions,
+  options?: EngineOptions,
+): Promise<Stages<Calibration>> {
+  const manifest = await readKnowingManifest(host.read, model ?? (await readCatalogue(host.read)).models[0]);
+  const { stages } = openKnowing(manifest, createModelContext(host, options));
+  return stages({ verify, explain: false, keepTokens: 4096 }, createWork(host));
 }
 
-export function observeExamples(title: string, stages: Stages, examples: readonly Example[]): Promise<Observed[]> {
+/** `runs` is where the models' answers are kept. */
+export async function openStages(host: Host, runs: string, options: CheckOptions = {}): Promise<Stages<Calibration>> {
+  const stages = await loadStages(host, options, { openVerifier: (name) => rememberingVerifier(host, name, runs) });
+  return rememberingFirstStage(stages, host, runs);
+}
+
+export function observeExamples(
+  title: string,
+  stages: Stages<Calibration>,
+  examples: readonly Example[],
+): Promise<Observed[]> {
   return mapWithProgress(title, examples, async (some) => {
     const readings = some.map((example) => read(stages, acceptPair(example)));
-    return (await observe(stages, readings)).map((observation, index) => ({ ...observation, example: some[index] }));
+    const observations = await observe(stages, await predict(stages, readings));
+    return observations.map((observation, index) => ({ ...observation, example: some[index] }));
   });
 }
 

@@ -1,8 +1,8 @@
 // Knowing beside what people use instead: embedding cosine, and an entailment model alone.
 import * as ort from 'onnxruntime-node';
 import type { Host } from '../../edge/core/host.ts';
-import type { Verifier } from '../../edge/core/models/v1/both-ways.ts';
-import { verifierEvidence } from '../../edge/core/models/v1/combiner.ts';
+import type { Verifier } from '../../edge/core/models/knowing/verifier.ts';
+import { readBothWays, verifierEvidence } from '../../edge/core/models/v1/both-ways.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
 import { pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { calibrationError } from '../../edge/evaluation/calibration.ts';
@@ -37,7 +37,10 @@ export async function peerTables(host: Host, model: string | undefined, test: Mi
   async function scoreAll(name: string, examples: Example[]): Promise<Scores> {
     const observed = await observeExamples(`Knowing on ${name}`, stages, examples);
     const peers = await mapWithProgress(`Peers on ${name}`, observed, async (some) => {
-      const judgements = await (stages.verifier as Verifier).judge(some.map(({ reading }) => reading));
+      const judgements = await readBothWays(
+        stages.verifier as Verifier,
+        some.map(({ reading }) => reading),
+      );
       const scores = [];
       for (const [index, { reading }] of some.entries()) {
         const { a_implies_b, b_implies_a } = verifierEvidence(judgements[index]);
@@ -62,7 +65,7 @@ export async function peerTables(host: Host, model: string | undefined, test: Mi
   // The peers get the threshold that suits them best on validation pairs like the suite's.
   const validation = await scoreAll('written', [...(await loadMix({ written: 800 }, 'validation')).values()].flat());
   const thresholdOf = (system: keyof Scores): number =>
-    system.startsWith('Knowing') ? stages.info.threshold : balancedThreshold(validation[system]);
+    system.startsWith('Knowing') ? stages.manifest.threshold : balancedThreshold(validation[system]);
 
   const across = (figure: (system: keyof Scores) => number): string[] =>
     SYSTEMS.map((system) => figure(system).toFixed(3));

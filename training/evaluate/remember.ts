@@ -4,12 +4,11 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
-import { readKnowingManifest } from '../../edge/core/artifacts/model.ts';
+import type { ModelName } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
 import type { Question } from '../../edge/core/models/knowing/first-stage.ts';
-import { loadVerifier } from '../../edge/core/models/knowing/verifier.ts';
-import type { Verifier, VerifierName } from '../../edge/core/models/v1/both-ways.ts';
-import type { Stages } from '../../edge/core/session.ts';
+import type { Stages } from '../../edge/core/models/knowing/stages.ts';
+import { loadVerifier, type Verifier } from '../../edge/core/models/knowing/verifier.ts';
 import type { Pair } from '../../edge/core/types.ts';
 
 type Answering<Asked, Answer> = (pairs: readonly Asked[]) => Promise<Answer[]>;
@@ -35,16 +34,18 @@ async function remembering<Asked extends Pair, Answer extends object>(
   };
 }
 
-export async function rememberingVerifier(host: Host, name: VerifierName, runs: string): Promise<Verifier> {
+export async function rememberingVerifier(host: Host, name: ModelName, runs: string): Promise<Verifier> {
   const verifier = await loadVerifier(host, name);
-  // A judgement is kept whole, so that it serves whichever direction is asked for later.
-  const bothWays: Verifier['judge'] = (pairs) => verifier.judge(pairs.map((pair) => ({ ...pair, only: undefined })));
-  return { judge: await remembering(join(runs, `judgements-${name.version}.jsonl`), bothWays) };
+  return { judge: await remembering(join(runs, `logits-${name.version}.jsonl`), verifier.judge) };
 }
 
 /** Keeps the first stage's scores too, for as long as its weights and its pack are the same. Outlines are left out. */
-export async function rememberingFirstStage(stages: Stages, { read }: Host, runs: string): Promise<Stages> {
-  const { files, knowledge } = await readKnowingManifest(read, stages.info.id);
+export async function rememberingFirstStage<Calibration>(
+  stages: Stages<Calibration>,
+  { read }: Host,
+  runs: string,
+): Promise<Stages<Calibration>> {
+  const { files, knowledge } = stages.manifest;
   const { 'calibration.json': _, ...deciding } = files;
   const pack = await sha256(await read(`knowledge/${knowledge.pack}/manifest.json`));
   const version = await sha256(Buffer.from(JSON.stringify([deciding, pack])));

@@ -18,7 +18,7 @@ export async function versusTable(host: Host, models: [string, string], test: Mi
     const stages = await openStages(host, runs, { model });
     const observed = bySet(await observeExamples(model, stages, [...sets.values()].flat()));
     sides.push({
-      threshold: stages.info.threshold,
+      threshold: stages.manifest.threshold,
       scores: (names, verify) =>
         servedScores(
           names.flatMap((name) => observed.get(name) ?? []),

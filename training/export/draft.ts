@@ -2,6 +2,7 @@
 import {
   CATALOGUE_FORMAT,
   type ModelManifest,
+  type ModelName,
   modelFolder,
   readKnowingManifest,
   readModelFile,
@@ -9,7 +10,6 @@ import {
   type ServedManifest,
 } from '../../edge/core/artifacts/model.ts';
 import type { ReadFile } from '../../edge/core/host.ts';
-import type { VerifierName } from '../../edge/core/models/v1/both-ways.ts';
 import type { Calibration } from '../../edge/core/models/v1/combiner.ts';
 import { createTokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
 import type { KnowingConfig } from '../models/knowing.ts';
@@ -39,7 +39,7 @@ export interface Identity {
   id: string;
   backbone: string;
   pack: string;
-  verifier: VerifierName;
+  verifier: ModelName;
   terms: ModelManifest['terms'];
 }
 

@@ -2,7 +2,7 @@
 import { modelFolder, type VerifierManifest } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
 import { loadVerifier } from '../../edge/core/models/knowing/verifier.ts';
-import { acceptPair } from '../../edge/core/session.ts';
+import { acceptPair } from '../../edge/core/prepare.ts';
 import { createTokenizer, joined } from '../../edge/core/text/tokenizer.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';
 import type { Pair } from '../../edge/core/types.ts';
@@ -78,7 +78,7 @@ export async function exportVerifier(host: Host, out: string, sample: readonly P
   const exported = await mapWithProgress('Checking the verifier', pairs, verifier.judge);
   const classOf = (logits: number[]): number => logits.indexOf(Math.max(...logits));
   const same = agreement(
-    exported.map(({ forward }) => classOf(forward)),
+    exported.map(({ logits }) => classOf(logits)),
     originalLogits(original, pairs).map(classOf),
   );
   manifest.metrics.int8 = { pairs: pairs.length, agreement: rounded(same) };

@@ -1,8 +1,8 @@
 // BiMPM as a task for the loop. Texts are cleaned and cut into words by the code that serves them.
 import { cut } from 'jieba-wasm';
 import { type Simplified, type Speller, wordsOf } from '../../edge/core/models/bimpm/words.ts';
-import { sigmoid } from '../../edge/core/models/v1/combiner.ts';
-import { acceptPair } from '../../edge/core/session.ts';
+import { sigmoid } from '../../edge/core/models/probability.ts';
+import { acceptPair } from '../../edge/core/prepare.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';
 import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';

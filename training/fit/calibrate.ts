@@ -1,14 +1,14 @@
 // Fits the combiner, the unverified calibration and the threshold on validation pairs.
 
+import { logit } from '../../edge/core/models/probability.ts';
 import {
   type Calibration,
-  logit,
   reachOf,
   signalsOf,
   type Unit,
   type Verification,
 } from '../../edge/core/models/v1/combiner.ts';
-import { directionsFor, type Effort } from '../../edge/core/models/v1/reading-limits.ts';
+import { directionsFor, type ReadingLimits } from '../../edge/core/models/v1/reading-limits.ts';
 import { seededRandom } from '../../edge/core/random.ts';
 import { f1 } from '../../edge/evaluation/classification.ts';
 import type { Example } from '../data/example.ts';
@@ -154,7 +154,7 @@ function untrainedCombiner(names: string[]): Calibration {
   return { ...UNCALIBRATED, hidden };
 }
 
-function withEffort(one: Observed, effort?: Effort): Observed {
+function withEffort(one: Observed, effort?: ReadingLimits): Observed {
   const verification = one.verification as Verification;
   const directions = directionsFor(one.reading, verification.wording, effort);
   return { ...one, verification: { ...verification, directions } };

@@ -2,9 +2,9 @@
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
 import { knowledgeInputs } from '../../edge/core/models/knowing/first-stage.ts';
 import { jointSequence, SPECIAL_TOKENS } from '../../edge/core/models/knowing/pair-encoder.ts';
+import { acceptPair } from '../../edge/core/prepare.ts';
 import type { Random } from '../../edge/core/random.ts';
 import type { Sequence } from '../../edge/core/runtime/batches.ts';
-import { acceptPair } from '../../edge/core/session.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import { readPair } from '../../edge/core/text/reading.ts';
 import { single, type Tokenizer } from '../../edge/core/text/tokenizer.ts';

@@ -1,6 +1,6 @@
 // Other ways to choose a pack's outlines, for measuring. None is served.
 import type { Outline, Retriever } from '../../edge/core/knowledge/retriever.ts';
-import { dot } from '../../edge/core/tasks/neighbours.ts';
+import { dot } from '../../edge/core/vectors.ts';
 import type { Encoder } from './encoder.ts';
 
 /**

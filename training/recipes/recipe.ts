@@ -1,5 +1,5 @@
 import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts';
-import type { Effort } from '../../edge/core/models/v1/reading-limits.ts';
+import type { ReadingLimits } from '../../edge/core/models/v1/reading-limits.ts';
 import type { SetName } from '../data/sets.ts';
 import type { Schedule } from '../fit/schedule.ts';
 import type { Mixing } from '../models/knowing.ts';
@@ -54,7 +54,7 @@ export interface Recipe {
   /** Validation pairs, on which the combiner and the threshold are fitted. */
   calibrate: Mix;
   /** Without one, the verifier reads every near-match both ways. */
-  effort?: Effort;
+  effort?: ReadingLimits;
   /** Test pairs, which give the card's figures. */
   test: Mix;
   schedule: Schedule;

@@ -3,14 +3,16 @@
 //   manifest.json                  the catalogue: which models may be asked for
 //   models/<id>/manifest.json      a model or a verifier, with the hash of every file beside it
 //   knowledge/<pack>/manifest.json see ../knowledge
+
 import { z } from 'zod';
 import { KnowingError } from '../errors.ts';
 import type { Graph, Host, ReadFile } from '../host.ts';
 import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';
+import type { ModelInfo } from '../types.ts';
 import { fileListSchema, readListed, readManifest } from './files.ts';
 
 export const CATALOGUE_FORMAT = 1;
-/** In 2, calibration.json may limit the verifier's effort. */
+/** In 2, calibration.json may limit how often the verifier reads a pair. */
 export const MODEL_FORMAT = 2;
 
 const name = z.string().regex(/^\w[\w.-]*$/);
@@ -27,7 +29,7 @@ const catalogueSchema = z.object({
 const graphSchema = z.object({ int8: name, float: name, weights: z.array(name), signed: z.boolean().optional() });
 
 const commonSchema = z.object({
-  format: z.int(),
+  format: z.int().min(1),
   id: name,
   version: z.string(),
   max_tokens: z.int(),
@@ -44,6 +46,8 @@ const commonSchema = z.object({
 
 const servedSchema = commonSchema.extend({
   language: z.string(),
+  /** All that it reads, as ISO 639-1 codes. Without this, `language` alone. */
+  languages: z.array(z.string()).min(1).optional(),
   threshold: z.number(),
   token_cost: z.number().positive().default(1),
 });
@@ -70,6 +74,28 @@ export type BimpmManifest = z.infer<typeof bimpmSchema>;
 export type ServedManifest = ModelManifest | BimpmManifest;
 export type VerifierManifest = z.infer<typeof verifierSchema>;
 type Manifest = z.infer<typeof commonSchema>;
+
+/** A folder below `models/`, and the version that is expected there. */
+export type ModelName = Pick<Manifest, 'id' | 'version'>;
+
+export function infoOf(manifest: ServedManifest): ModelInfo {
+  const { id, version, language, languages = [language], threshold, max_tokens, token_cost, encoder } = manifest;
+  const { metrics, terms } = manifest;
+  const commercial_use = terms.commercial;
+  return {
+    id,
+    version,
+    language,
+    languages,
+    commercial_use,
+    threshold,
+    max_tokens,
+    token_cost,
+    encoder,
+    metrics,
+    terms,
+  };
+}
 
 export const modelFolder = (id: string): string => `models/${id}`;
 
@@ -101,8 +127,18 @@ export async function loadTokenizer(read: ReadFile, manifest: Manifest): Promise
   return createTokenizer(await readModelJson(read, manifest, 'tokenizer.json'));
 }
 
-/** Loads the graphs in turn. A load that fails is tried again, so it leaves none of them behind. */
-export async function loadGraphs(host: Host, manifest: Manifest, names: string[]): Promise<Graph[]> {
+const latestLoads = new WeakMap<Host, Promise<unknown>>();
+
+/** Two models that loaded at once would each hold their files twice, which an isolate has no room for. */
+export function loadGraphs(host: Host, manifest: Manifest, names: string[]): Promise<Graph[]> {
+  const load = (): Promise<Graph[]> => loadInTurn(host, manifest, names);
+  const loading = (latestLoads.get(host) ?? Promise.resolve()).then(load, load);
+  latestLoads.set(host, loading);
+  return loading;
+}
+
+/** A load that fails is tried again, so it leaves no graph behind. */
+async function loadInTurn(host: Host, manifest: Manifest, names: string[]): Promise<Graph[]> {
   const graphs: Graph[] = [];
   try {
     for (const name of names) graphs.push(await loadGraph(host, manifest, name));

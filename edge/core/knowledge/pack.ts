@@ -47,8 +47,8 @@ export async function openPack(read: ReadFile, folder: string, spareBytes = 0): 
   return {
     manifest,
     dimensions: manifest.dimensions,
-    async retrieve(texts, count) {
-      const terms = await lookUp(queryTerms(texts), postings, manifest);
+    async retrieve(texts, count, memo) {
+      const terms = await lookUp(queryTerms(texts, memo), postings, manifest);
       const hits = rank(await withTails(terms, tails), count);
       const records = await readOutlines(hits.map((hit) => hit.outline));
       return {

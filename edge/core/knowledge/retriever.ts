@@ -1,3 +1,5 @@
+import type { Memo } from '../work.ts';
+
 export interface Outline {
   title: string;
   url?: string;
@@ -20,5 +22,5 @@ export interface Retriever {
   /** The length of every outline's vector. */
   readonly dimensions: number;
   /** The best outlines for all the texts together. Their order does not matter. */
-  retrieve(texts: readonly string[], count: number): Promise<Retrieval>;
+  retrieve(texts: readonly string[], count: number, memo?: Memo): Promise<Retrieval>;
 }

@@ -1,4 +1,5 @@
 import type { Graph, Precision, Tensor, Tensors } from '../host.ts';
+import type { Work } from '../work.ts';
 
 /** Tokens a run. On a CPU more gains little, and WASM memory never shrinks. */
 const TOKENS_A_RUN: Record<Precision, number> = { int8: 256, float: 8192 };
@@ -7,17 +8,17 @@ const TOKENS_A_RUN: Record<Precision, number> = { int8: 256, float: 8192 };
 export type Sequence = Record<string, readonly number[]> & { ids: readonly number[] };
 
 /** Runs a graph on token sequences, and gives each its own outputs with a batch dimension of one. */
-export type SequenceRunner = (sequences: readonly Sequence[], signal?: AbortSignal) => Promise<Tensors[]>;
+export type SequenceRunner = (sequences: readonly Sequence[], work?: Work) => Promise<Tensors[]>;
 
 /**
  * Only sequences of one length share a run. Padding would reorder float sums, and int8 rounding magnifies the
  * smallest such change, so a score would depend on its neighbours.
  */
 export function sequenceRunner(graph: Pick<Graph, 'run'>, precision: Precision = 'int8'): SequenceRunner {
-  return async (sequences, signal) => {
+  return async (sequences, work) => {
     const results = new Array<Tensors>(sequences.length);
     for (const batch of equalLengthBatches(sequences, TOKENS_A_RUN[precision])) {
-      signal?.throwIfAborted();
+      await work?.pause();
       const outputs = Object.entries(await graph.run(stack(batch.map((index) => sequences[index]))));
       batch.forEach((index, row) => {
         results[index] = Object.fromEntries(outputs.map(([name, tensor]) => [name, rowOf(tensor, row)]));

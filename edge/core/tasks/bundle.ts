@@ -7,8 +7,8 @@ import { z } from 'zod';
 import { damaged, readManifest } from '../artifacts/files.ts';
 import { KnowingError } from '../errors.ts';
 import type { ReadFile } from '../host.ts';
-import type { GlossaryEntry, StoredCollection } from '../types.ts';
-import { type Entry, entryOf } from './match.ts';
+import type { Entry, GlossaryEntry, StoredCollection } from '../types.ts';
+import { entryOf } from './match.ts';
 
 export const GLOSSARY_FORMAT = 1;
 export const COLLECTION_FORMAT = 1;

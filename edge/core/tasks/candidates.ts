@@ -1,5 +1,6 @@
+import { dot } from '../vectors.ts';
 import { literalKey } from './literal-key.ts';
-import { dot, type Neighbour, type VectorIndex } from './neighbours.ts';
+import type { Neighbour, VectorIndex } from './neighbours.ts';
 
 /** The cosine below which no text is worth the model's time. */
 const MIN_COSINE = 0.5;

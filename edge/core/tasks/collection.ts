@@ -1,7 +1,7 @@
 import { KnowingError } from '../errors.ts';
 import { acceptText } from '../text/clean.ts';
-import type { Session, SessionOptions } from '../types.ts';
-import { type Entry, encodeEntries, type Matches, type MatchOptions, match } from './match.ts';
+import type { Entry, Session, SessionOptions } from '../types.ts';
+import { encodeEntries, type Matches, type MatchOptions, match } from './match.ts';
 
 /** What may change from one match to the next. The model and the glossary are the collection's. */
 export interface MatchCallOptions

@@ -1,14 +1,15 @@
 import type { Session, SessionOptions, Warning } from '../types.ts';
+import { dot } from '../vectors.ts';
 import { candidatesIn } from './candidates.ts';
-import { createSieve, type DedupeOptions, type Entry, type Sieve } from './duplicate-search.ts';
-import { dot, exactIndex } from './neighbours.ts';
+import { type DedupeOptions, type DistinctText, type DuplicateSearch, startSearch } from './duplicate-search.ts';
+import { exactIndex } from './neighbours.ts';
 
 /** How many kept texts each search offers. */
 const CANDIDATES = 8;
 /** After this many checks a text tries no further group, so that it costs about as much in a big file as in a small. */
-const PATIENCE = 4;
+const MAX_CHECKS = 4;
 /** How many of a group's duplicates must agree with a newcomer. The bound keeps a huge group from costing its square. */
-const WITNESSES = 16;
+const MAX_CONSULTED = 16;
 
 export interface DuplicateGroup {
   /** The index of the group's first text. */
@@ -22,7 +23,7 @@ export interface Duplicates {
   warnings: Warning[];
 }
 
-interface Member extends Entry {
+interface Member extends DistinctText {
   /** Against the first member of its cluster. */
   score: number;
 }
@@ -43,31 +44,31 @@ function groupOf(cluster: Member[]): DuplicateGroup {
 }
 
 /** The members that must accept a newcomer. The least like it come first, so that a refusal takes one check. */
-function juryOf([first, ...others]: Member[], { vector }: Entry): Member[] {
+function membersToConsult([first, ...others]: Member[], { vector }: DistinctText): Member[] {
   const farthestFirst = (members: Member[]): Member[] =>
     members
       .map((member) => ({ member, cosine: dot(member.vector, vector) }))
       .sort((a, b) => a.cosine - b.cosine)
       .map(({ member }) => member);
-  return farthestFirst([first, ...farthestFirst(others).slice(0, WITNESSES)]);
+  return farthestFirst([first, ...farthestFirst(others).slice(0, MAX_CONSULTED)]);
 }
 
 /** Puts a newcomer in the first of these clusters that accepts it, and says whether one did. */
-async function join(sieve: Sieve, clusters: Member[][], newcomer: Entry): Promise<boolean> {
+async function join(search: DuplicateSearch, clusters: Member[][], newcomer: DistinctText): Promise<boolean> {
   let checks = 0;
   for (const cluster of clusters) {
-    if (checks >= PATIENCE) break;
-    const jury = juryOf(cluster, newcomer);
-    if (jury.some((member) => sieve.differ(member, newcomer))) continue;
+    if (checks >= MAX_CHECKS) break;
+    const consulted = membersToConsult(cluster, newcomer);
+    if (consulted.some((member) => search.differ(member, newcomer))) continue;
     const scores: number[] = [];
-    for (const member of jury) {
+    for (const member of consulted) {
       checks++;
-      const score = await sieve.confirm(member, newcomer);
+      const score = await search.confirm(member, newcomer);
       if (score === undefined) break;
       scores.push(score);
     }
-    if (scores.length < jury.length) continue;
-    cluster.push({ ...newcomer, score: scores[jury.indexOf(cluster[0])] });
+    if (scores.length < consulted.length) continue;
+    cluster.push({ ...newcomer, score: scores[consulted.indexOf(cluster[0])] });
     return true;
   }
   return false;
@@ -82,14 +83,14 @@ export async function dedupe(
   texts: readonly string[],
   options: DedupeOptions = {},
 ): Promise<Duplicates> {
-  const sieve = createSieve(session, texts, options);
+  const search = startSearch(session, texts, options);
   const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
   const clusters: Member[][] = [];
-  for await (const entry of sieve.entries()) {
+  for await (const entry of search.entries()) {
     const near = candidates.find(entry).map((id) => clusters[id]);
-    if (await join(sieve, near, entry)) continue;
+    if (await join(search, near, entry)) continue;
     candidates.add(clusters.length, entry);
     clusters.push([{ ...entry, score: 1 }]);
   }
-  return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: sieve.warnings() };
+  return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: search.warnings() };
 }

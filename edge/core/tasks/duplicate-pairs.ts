@@ -1,6 +1,6 @@
 import type { Session, Warning } from '../types.ts';
 import { candidatesIn } from './candidates.ts';
-import { createSieve, type DedupeOptions, type Entry } from './duplicate-search.ts';
+import { type DedupeOptions, type DistinctText, startSearch } from './duplicate-search.ts';
 import { exactIndex } from './neighbours.ts';
 
 /** Wider than the search for a group, which stops at its first success. */
@@ -28,19 +28,19 @@ export async function duplicatePairs(
   texts: readonly string[],
   options: DedupeOptions = {},
 ): Promise<DuplicatePairs> {
-  const sieve = createSieve(session, texts, options);
+  const search = startSearch(session, texts, options);
   const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
-  const earlier: Entry[] = [];
+  const earlier: DistinctText[] = [];
   const pairs: DuplicatePair[] = [];
-  for await (const entry of sieve.entries()) {
+  for await (const entry of search.entries()) {
     const [index, ...copies] = entry.indices;
     for (const copy of copies) pairs.push({ first: index, second: copy, score: 1 });
     for (const other of candidates.find(entry).map((id) => earlier[id])) {
-      const score = sieve.differ(other, entry) ? undefined : await sieve.confirm(other, entry);
+      const score = search.differ(other, entry) ? undefined : await search.confirm(other, entry);
       if (score !== undefined) pairs.push({ first: other.indices[0], second: index, score });
     }
     candidates.add(earlier.length, entry);
     earlier.push(entry);
   }
-  return { pairs: pairs.sort((a, b) => a.first - b.first || a.second - b.second), warnings: sieve.warnings() };
+  return { pairs: pairs.sort((a, b) => a.first - b.first || a.second - b.second), warnings: search.warnings() };
 }

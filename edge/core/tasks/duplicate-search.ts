@@ -25,24 +25,28 @@ export interface DedupeOptions {
 }
 
 /** One distinct text, with the index of each of its copies. */
-export interface Entry extends Encoded {
+export interface DistinctText extends Encoded {
   /** As the caller wrote it, for the session. `text` has one name for each of the glossary's terms, for the rules. */
   raw: string;
   indices: number[];
 }
 
-export interface Sieve {
+export interface DuplicateSearch {
   /** The distinct texts in order, encoded as they are asked for. */
-  entries(): AsyncGenerator<Entry>;
+  entries(): AsyncGenerator<DistinctText>;
   /** Whether a name or a literal tells two texts apart, which costs no inference. */
-  differ(a: Entry, b: Entry): boolean;
+  differ(a: DistinctText, b: DistinctText): boolean;
   /** The model's score, if it reaches the threshold. */
-  confirm(a: Entry, b: Entry): Promise<number | undefined>;
+  confirm(a: DistinctText, b: DistinctText): Promise<number | undefined>;
   warnings(): Warning[];
 }
 
-function distinctTexts(texts: readonly string[], strict: boolean, glossary: Glossary = []): Omit<Entry, 'vector'>[] {
-  const distinct = new Map<string, Omit<Entry, 'vector'>>();
+function distinctTexts(
+  texts: readonly string[],
+  strict: boolean,
+  glossary: Glossary = [],
+): Omit<DistinctText, 'vector'>[] {
+  const distinct = new Map<string, Omit<DistinctText, 'vector'>>();
   for (const [index, text] of texts.entries()) {
     const cleaned = acceptText(text, `texts[${index}]`);
     // Clean-up hides differences that strict must see, such as the indentation of code.
@@ -54,7 +58,7 @@ function distinctTexts(texts: readonly string[], strict: boolean, glossary: Glos
   return [...distinct.values()];
 }
 
-export function createSieve(session: Session, texts: readonly string[], options: DedupeOptions): Sieve {
+export function startSearch(session: Session, texts: readonly string[], options: DedupeOptions): DuplicateSearch {
   const { strict = true, threshold = Math.max(session.model.threshold, DEDUPE_THRESHOLD), onProgress } = options;
   const distinct = distinctTexts(texts, strict, session.glossary);
   const rules = strict ? [namesDiffer, slotTest(distinct.map(({ text }) => text)), literalsDiffer] : [];

@@ -3,7 +3,7 @@
 import { KnowingError } from '../errors.ts';
 import { gloss, glossLiterally } from '../knowledge/glossary/glossary.ts';
 import { acceptText, cleanText } from '../text/clean.ts';
-import type { Evidence, Session, Warning } from '../types.ts';
+import type { Entry, Evidence, Session, Warning } from '../types.ts';
 import { literalKey } from './literal-key.ts';
 
 /** How many matches are returned, and so verified, unless the caller says. */
@@ -15,17 +15,6 @@ const MIN_COSINE = 0.3;
 /** Entries this near may be rows of the text's own template. */
 const TEMPLATE_COSINE = 0.6;
 const EMBED_BATCH = 64;
-
-/** One text of a collection. */
-export interface Entry {
-  index: number;
-  text: string;
-  /** Its direction, in a byte a number, and the length of that. */
-  vector: Int8Array;
-  length: number;
-  /** Worked out when a match first needs it. */
-  specifics?: string;
-}
 
 export interface Match {
   /** The entry's place in the collection. */

@@ -1,3 +1,5 @@
+import { dot } from '../vectors.ts';
+
 export interface Neighbour {
   id: number;
   cosine: number;
@@ -8,12 +10,6 @@ export interface VectorIndex {
   add(id: number, vector: Float32Array): void;
   /** Up to `count` of the nearest, nearest first. */
   nearest(vector: Float32Array, count: number): Neighbour[];
-}
-
-export function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
 }
 
 /** Compares a query with every vector: right for a few thousand of them. */

@@ -1,4 +1,5 @@
 import MiniSearch from 'minisearch';
+import type { Memo } from '../../work.ts';
 import { countTerms } from '../analyser.ts';
 import { termWeight } from '../bm25.ts';
 import { queryTerms } from '../query.ts';
@@ -15,7 +16,7 @@ export interface Definition {
 }
 
 /** Every definition that shares a word with the texts, in no order. */
-export type SearchDefinitions = (texts: readonly string[]) => Definition[];
+export type SearchDefinitions = (texts: readonly string[], memo: Memo) => Definition[];
 
 /** Indexes the terms that have a definition, each with its names. */
 export function indexDefinitions(terms: Iterable<Term>): SearchDefinitions {
@@ -27,11 +28,11 @@ export function indexDefinitions(terms: Iterable<Term>): SearchDefinitions {
   });
   index.addAll(defined.map((one, id) => ({ id, text: [one.term, ...one.aliases, one.definition].join(' ') })));
 
-  return (texts) => {
+  return (texts, memo) => {
     const scores = new Map<number, number>();
     let bestPossible = 0;
     // One stem a search, because MiniSearch would multiply a score by the number of stems that matched.
-    for (const { term: stem, repeats } of queryTerms(texts)) {
+    for (const { term: stem, repeats } of queryTerms(texts, memo)) {
       const hits = index.search(stem);
       bestPossible += termWeight(repeats, Math.max(1, hits.length), defined.length);
       for (const { id, score } of hits) scores.set(id, (scores.get(id) ?? 0) + repeats * score);

@@ -1,9 +1,16 @@
 import { KnowingError } from '../../errors.ts';
 import { cleanText } from '../../text/clean.ts';
-import type { GlossaryEntry } from '../../types.ts';
 import { addName, keyOf, type Names } from './names.ts';
 
 export const MAX_NAME_CHARACTERS = 100;
+
+/** One thing, and the names that it goes by. */
+export interface GlossaryEntry {
+  term: string;
+  /** A list, or one string with `|` between them. */
+  aliases?: string | readonly string[] | null;
+  definition?: string | null;
+}
 
 /** A valid entry, with clean texts. */
 export interface Term {

@@ -2,9 +2,9 @@
 import { KnowingError } from '../../errors.ts';
 import { MAX_CHARACTERS } from '../../text/clean.ts';
 import { splitCode } from '../../text/literals/code.ts';
-import type { GlossaryEntry } from '../../types.ts';
+import { type Memo, NO_MEMO } from '../../work.ts';
 import { type Definition, indexDefinitions, type SearchDefinitions } from './definitions.ts';
-import { acceptEntries, type Term, type Terms } from './entries.ts';
+import { acceptEntries, type GlossaryEntry, type Term, type Terms } from './entries.ts';
 import { findNames, isCapitals, keyOf } from './names.ts';
 
 /** How many of a pair's outlines may be definitions, and how much of each is encoded. */
@@ -30,9 +30,9 @@ export function createGlossary(entries: readonly GlossaryEntry[]): Glossary {
   const terms = acceptEntries(entries);
   if (terms.byKey.size === 0) return [];
   let search: SearchDefinitions | undefined;
-  const searchOnceIndexed: SearchDefinitions = (texts) => {
+  const searchOnceIndexed: SearchDefinitions = (texts, memo) => {
     search ??= indexDefinitions(terms.byKey.values());
-    return search(texts);
+    return search(texts, memo);
   };
   return [{ ...terms, search: searchOnceIndexed }];
 }
@@ -86,14 +86,14 @@ export function termsDiffer(a: Glossed, b: Glossed): boolean {
 }
 
 /** The definitions to retrieve for a pair, those of its own terms first. A pair that uses no term gets none. */
-export function definitionsFor(glossary: Glossary, a: Glossed, b: Glossed): Definition[] {
+export function definitionsFor(glossary: Glossary, a: Glossed, b: Glossed, memo: Memo = NO_MEMO): Definition[] {
   if (a.uses.size + b.uses.size === 0) return [];
   const used = ({ term }: Definition): number => {
     const entry = winning(glossary, term);
     return Number(a.uses.has(entry) || b.uses.has(entry));
   };
   return glossary
-    .flatMap(({ search }) => search([a.text, b.text]))
+    .flatMap(({ search }) => search([a.text, b.text], memo))
     .map((definition) => ({ definition, used: used(definition) }))
     .sort((x, y) => y.used - x.used || y.definition.relevance - x.definition.relevance)
     .slice(0, DEFINITIONS_A_PAIR)

@@ -2,29 +2,16 @@
 import { LRUCache } from 'lru-cache';
 import { type BimpmManifest, loadGraphs, readModelJson } from '../../artifacts/model.ts';
 import type { Graph, Host } from '../../host.ts';
-import type { Pair, Warning } from '../../types.ts';
-import { sigmoid } from '../v1/combiner.ts';
+import { mapWithPauses, type Work } from '../../work.ts';
+import type { Scorer } from '../family.ts';
+import { sigmoid } from '../probability.ts';
 import { inBatches, padded, textInputs, unpadded, wordIds } from './padding.ts';
-import type { ChineseReader, ChineseReading } from './reading.ts';
+import type { WordReader, WordReading } from './reading.ts';
 import { textVector } from './vector.ts';
 
 /** A model's calibration.json: the line that calibrates each voter's logit. */
 export interface BimpmCalibration {
   voters: { slope: number; bias: number }[];
-}
-
-/** What the model says of a pair. Plain data, so that it can cross a service binding. */
-export interface Scoring {
-  score: number;
-  tokens: number;
-  warnings: Warning[];
-  hidesDifference: boolean;
-}
-
-/** Takes clean texts, and remembers how it encoded recent ones. */
-export interface ChineseScorer {
-  score(pairs: readonly Pair[]): Promise<Scoring[]>;
-  embed(texts: readonly string[]): Promise<Float32Array[]>;
 }
 
 export interface Bimpm {
@@ -58,7 +45,7 @@ export async function loadBimpm(host: Host, manifest: BimpmManifest): Promise<Bi
   return { elmo: graphOf('elmo'), voters, calibration, maxTokens: manifest.max_tokens };
 }
 
-async function encodeBatch({ elmo, voters }: Bimpm, reader: ChineseReader, texts: string[][]): Promise<Encoded[]> {
+async function encodeBatch({ elmo, voters }: Bimpm, reader: WordReader, texts: string[][]): Promise<Encoded[]> {
   const inputs = textInputs(texts, reader);
   const layers = await elmo?.run(inputs);
   const states: Float32Array[][] = [];
@@ -66,7 +53,7 @@ async function encodeBatch({ elmo, voters }: Bimpm, reader: ChineseReader, texts
   return texts.map((words, row) => ({ words, states: states.map((own) => own[row]) }));
 }
 
-async function matchBatch(model: Bimpm, reader: ChineseReader, pairs: Encoded[][]): Promise<number[]> {
+async function matchBatch(model: Bimpm, reader: WordReader, pairs: Encoded[][]): Promise<number[]> {
   const texts = [...pairs.map(([a]) => a), ...pairs.map(([, b]) => b)];
   const words = wordIds(
     texts.map((text) => text.words),
@@ -81,7 +68,7 @@ async function matchBatch(model: Bimpm, reader: ChineseReader, pairs: Encoded[][
   return pairs.map((_, row) => votedScore(model.calibration, logitsOf(row)));
 }
 
-export function createScorer(model: Bimpm, reader: ChineseReader, keepTokens = 4096): ChineseScorer {
+export function createScorer(model: Bimpm, reader: WordReader, keepTokens: number, work: Work): Scorer<WordReading> {
   const kept = new LRUCache<string, Encoded>({
     maxSize: Math.max(1, Math.ceil(keepTokens)),
     sizeCalculation: ({ words }) => words.length,
@@ -92,7 +79,7 @@ export function createScorer(model: Bimpm, reader: ChineseReader, keepTokens = 4
     const found = new Map(texts.map(keyOf).map((key) => [key, kept.get(key)]));
     const missing = [...found].filter(([, encoded]) => !encoded).map(([key]) => key.split(' '));
     const lengthOf = ({ length }: string[]): number => length;
-    for (const encoded of await inBatches(missing, lengthOf, (batch) => encodeBatch(model, reader, batch))) {
+    for (const encoded of await inBatches(work, missing, lengthOf, (batch) => encodeBatch(model, reader, batch))) {
       found.set(keyOf(encoded.words), encoded);
       kept.set(keyOf(encoded.words), encoded);
     }
@@ -100,27 +87,24 @@ export function createScorer(model: Bimpm, reader: ChineseReader, keepTokens = 4
   }
 
   /** Texts that read the same, as one in traditional and one in simplified characters may, need no model. */
-  const readsTheSame = ({ a, b, hidesDifference }: ChineseReading): boolean =>
-    !hidesDifference && keyOf(a) === keyOf(b);
+  const readsTheSame = ({ a, b, hidesDifference }: WordReading): boolean => !hidesDifference && keyOf(a) === keyOf(b);
 
-  async function scoreBatch(readings: ChineseReading[]): Promise<number[]> {
+  async function scoreBatch(readings: WordReading[]): Promise<number[]> {
     const encoded = await encode(readings.flatMap(({ a, b }) => [a, b]));
     const pairs = readings.map((_, index) => encoded.slice(2 * index, 2 * index + 2));
     return matchBatch(model, reader, pairs);
   }
 
   return {
-    async score(pairs) {
-      const readings = pairs.map((pair) => reader.readPair(pair, model.maxTokens));
+    read: (pairs) => mapWithPauses(work, pairs, (pair) => reader.readPair(pair, model.maxTokens)),
+    async score(readings) {
       const open = readings.filter((reading) => !readsTheSame(reading));
-      const scores = await inBatches(open, ({ a, b }) => 2 * Math.max(a.length, b.length), scoreBatch);
-      return readings.map((reading) => {
-        const { a, b, ...declared } = reading;
-        return { score: scores[open.indexOf(reading)] ?? 1, tokens: a.length + b.length, ...declared };
-      });
+      const scores = await inBatches(work, open, ({ a, b }) => 2 * Math.max(a.length, b.length), scoreBatch);
+      return readings.map((reading) => ({ score: scores[open.indexOf(reading)] ?? 1 }));
     },
     async embed(texts) {
-      const encoded = await encode(texts.map((text) => reader.wordsOf(text).slice(0, model.maxTokens)));
+      const wordsOf = (text: string): string[] => reader.wordsOf(text).slice(0, model.maxTokens);
+      const encoded = await encode(await mapWithPauses(work, texts, wordsOf));
       return encoded.map(({ words, states }) => textVector(words, states[0]));
     },
   };

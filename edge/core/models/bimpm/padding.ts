@@ -1,5 +1,7 @@
 // Padded batches for BiMPM's graphs. They multiply in float and mask the padding, so neighbours do not change a score.
+
 import type { Tensor, Tensors } from '../../host.ts';
+import type { Work } from '../../work.ts';
 import type { Speller } from './words.ts';
 
 /** The most words in a run, with padding. More gains little, and WASM memory never shrinks. */
@@ -7,6 +9,7 @@ const WORDS_A_RUN = 128;
 
 /** Works through items in batches of similar length, and gives the results in the items' order. */
 export async function inBatches<Item, Result>(
+  work: Work,
   items: readonly Item[],
   lengthOf: (item: Item) => number,
   run: (batch: Item[]) => Promise<Result[]>,
@@ -14,6 +17,7 @@ export async function inBatches<Item, Result>(
   const order = [...items.keys()].sort((a, b) => lengthOf(items[b]) - lengthOf(items[a]));
   const results = new Array<Result>(items.length);
   while (order.length > 0) {
+    await work.pause();
     const batch = order.splice(0, Math.max(1, Math.floor(WORDS_A_RUN / lengthOf(items[order[0]]))));
     for (const [at, result] of (await run(batch.map((index) => items[index]))).entries()) results[batch[at]] = result;
   }

@@ -1,6 +1,7 @@
 import type { Segmenter } from '../../host.ts';
 import { fitWindow } from '../../text/window.ts';
 import type { Pair, Warning } from '../../types.ts';
+import type { PairReading } from '../family.ts';
 import { createSpeller, type Speller, type Vocabulary, wordsOf } from './words.ts';
 
 /** A word in a third script. One letter alone, as in "α射线", is a symbol. */
@@ -8,39 +9,55 @@ const FOREIGN_WORD = /(?:(?![\p{Script=Latin}\p{Script=Han}\p{Script=Common}])\p
 /** A phrase with no Chinese in it. One word, as in "OK", is at home among Chinese. */
 const isForeignPhrase = (text: string): boolean => /\p{L} \p{L}/u.test(text) && !/\p{Script=Han}/u.test(text);
 
-/** Two clean texts as a Chinese model reads them. */
-export interface ChineseReading {
+/** Two clean texts as BiMPM reads them. */
+export interface WordReading extends PairReading {
   a: string[];
   b: string[];
-  warnings: Warning[];
-  /** Whether the texts differ in something that the model cannot see. */
-  hidesDifference: boolean;
 }
 
-export interface ChineseReader extends Speller {
+export interface WordReader extends Speller {
   wordsOf(text: string): string[];
   /** Fits a pair into `budget` words, and declares what is lost. */
-  readPair(pair: Pair, budget: number): ChineseReading;
+  readPair(pair: Pair, budget: number): WordReading;
 }
 
-export function createReader(vocabulary: Vocabulary, cut: Segmenter): ChineseReader {
+interface ReadText {
+  words: string[];
+  /** Its characters that the vocabulary lacks. */
+  unread: string;
+  isForeign: boolean;
+}
+
+/** Gives a maker of readers: one for each request, which cuts a text only if `remember` does not know it. */
+export function createReader(
+  vocabulary: Vocabulary,
+  cut: Segmenter,
+): (remember: (text: string, read: () => ReadText) => ReadText) => WordReader {
   const speller = createSpeller(vocabulary);
   const { simplified } = vocabulary;
   const known = new Set(vocabulary.characters);
-  const unreadIn = (words: string[]): string => words.join('').replace(/./gsu, (one) => (known.has(one) ? '' : one));
-  return {
-    ...speller,
-    wordsOf: (text) => wordsOf(text, cut, simplified),
-    readPair({ text_a, text_b }, budget) {
-      const [a, b] = [wordsOf(text_a, cut, simplified), wordsOf(text_b, cut, simplified)];
-      const window = fitWindow(a, b, budget);
-      const [unreadA, unreadB] = [unreadIn(a), unreadIn(b)];
-      const warnings: Warning[] = [];
-      if (window.truncated) warnings.push('truncated');
-      if (unreadA || unreadB) warnings.push('unknown_characters');
-      if ([text_a, text_b].some((text) => FOREIGN_WORD.test(text) || isForeignPhrase(text)))
-        warnings.push('unsupported_script');
-      return { a: window.a, b: window.b, warnings, hidesDifference: window.hidesDifference || unreadA !== unreadB };
-    },
+
+  function readText(text: string): ReadText {
+    const words = wordsOf(text, cut, simplified);
+    const unread = words.join('').replace(/./gsu, (one) => (known.has(one) ? '' : one));
+    return { words, unread, isForeign: FOREIGN_WORD.test(text) || isForeignPhrase(text) };
+  }
+
+  return (remember) => {
+    const read = (text: string): ReadText => remember(text, () => readText(text));
+    return {
+      ...speller,
+      wordsOf: (text) => read(text).words,
+      readPair({ text_a, text_b }, budget) {
+        const [first, second] = [read(text_a), read(text_b)];
+        const { a, b, truncated, hidesDifference } = fitWindow(first.words, second.words, budget);
+        const warnings: Warning[] = [];
+        if (truncated) warnings.push('truncated');
+        if (first.unread || second.unread) warnings.push('unknown_characters');
+        if (first.isForeign || second.isForeign) warnings.push('unsupported_script');
+        const tokens = a.length + b.length;
+        return { a, b, tokens, warnings, hidesDifference: hidesDifference || first.unread !== second.unread };
+      },
+    };
   };
 }

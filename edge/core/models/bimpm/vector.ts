@@ -1,10 +1,7 @@
+import { unitVector } from '../../vectors.ts';
+
 /** How many numbers stand for a text's characters. With the model's 200 they make as many as an English vector has. */
 const BUCKETS = 184;
-
-export function unitVector(values: Float32Array): Float32Array {
-  const length = Math.hypot(...values) || 1;
-  return values.map((value) => value / length);
-}
 
 /**
  * A unit vector for finding candidates. Half is the mean of the context states, which know the subjects that the model

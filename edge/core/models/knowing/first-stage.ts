@@ -9,8 +9,11 @@ import type { Outline, Retrieval } from '../../knowledge/retriever.ts';
 import { sequenceRunner } from '../../runtime/batches.ts';
 import type { Reading } from '../../text/reading.ts';
 import type { Tokenizer } from '../../text/tokenizer.ts';
-import type { Evidence, SessionOptions } from '../../types.ts';
-import { createEncodings, PAIR_ENCODERS, type PairEncoder } from './pair-encoder.ts';
+import type { Evidence } from '../../types.ts';
+import { unitVector } from '../../vectors.ts';
+import { type Memo, mapWithPauses, type Work } from '../../work.ts';
+import type { ScorerOptions } from '../family.ts';
+import { createEncodings, PAIR_ENCODERS } from './pair-encoder.ts';
 import { unmatchedWords } from './unmatched.ts';
 
 /** What the Knowing model says of one pair. */
@@ -56,21 +59,18 @@ function withDefinitions({ outlines, bestPossible }: Retrieval, defined: Ranked[
 
 /** A pack's vectors are the first numbers of a sentence encoder's, from which the model's own encoder started. */
 function inPackSpace(vector: Float32Array, dimensions: number): Float32Array {
-  const first = new Float32Array(dimensions).map((_, at) => vector[at] ?? 0);
-  const length = Math.hypot(...first) || 1;
-  return first.map((value) => value / length);
+  return unitVector(new Float32Array(dimensions).map((_, at) => vector[at] ?? 0));
 }
 
 /**
  * Loads a Knowing model's graphs and its pack, and returns a maker of first stages: one for each session.
  * With `sharedTokens`, sessions that keep no more than that share their encodings.
  */
-export async function loadKnowing(
+export async function loadFirstStage(
   host: Host,
   manifest: ModelManifest,
-  tokenizer: Tokenizer,
   sharedTokens = 0,
-): Promise<(options: SessionOptions) => FirstStage> {
+): Promise<(tokenizer: Tokenizer, options: ScorerOptions, work: Work) => FirstStage> {
   const { pack, outlines: count, dimensions } = manifest.knowledge;
   const retriever = await openPack(host.read, `knowledge/${pack}`, host.spareBytes);
   if (retriever.dimensions !== dimensions) {
@@ -83,68 +83,65 @@ export async function loadKnowing(
   const run = sequenceRunner(encoder, host.precision);
 
   const definitionVectors = new WeakMap<Term, Float32Array>();
-
-  async function outlineOf({ term, ...scores }: Definition, embed: PairEncoder['embed']): Promise<Ranked> {
-    let vector = definitionVectors.get(term);
-    if (!vector) {
-      const ids = tokenizer.encode(`${readableName(term)}: ${term.definition}`).slice(0, DEFINITION_TOKENS - 2);
-      vector = inPackSpace((await embed([ids]))[0], dimensions);
-      definitionVectors.set(term, vector);
-    }
-    return { title: term.term, ...scores, vector, source: 'glossary' };
-  }
-
-  /** It runs beside other work, so a failure waits until the result is asked for. */
-  function startRetrieval({ text_a, text_b }: Question): Promise<Retrieval> {
-    const retrieval = retriever.retrieve([text_a, text_b], count);
-    retrieval.catch(() => undefined);
-    return retrieval;
-  }
-
-  async function predict(
-    reading: Question,
-    encoded: Tensors,
-    retrieval: Retrieval,
-    embed: PairEncoder['embed'],
-  ): Promise<Prediction> {
-    const defined = [];
-    for (const definition of reading.definitions ?? []) defined.push(await outlineOf(definition, embed));
-    const outlines = withDefinitions(retrieval, defined, count);
-    const shares = { outlines: outlines.map((outline) => ({ ...outline, bm25: outline.relevance })), bestPossible: 1 };
-    const outputs = await head.run({ ...encoded, ...knowledgeInputs(shares, count, dimensions) });
-    return {
-      text_score: outputs.text_score.data[0],
-      knowledge_score: outputs.knowledge_score.data[0],
-      gate: outputs.gate.data[0],
-      raw_score: outputs.raw_score.data[0],
-      cosine: outputs.cosine?.data[0],
-      outlines: outlines.map(({ vector: _, relevance: __, ...outline }, rank) => ({
-        ...outline,
-        attention: outputs.attention.data[rank],
-      })),
-    };
-  }
-
   const shared = createEncodings(sharedTokens);
-  return ({ keepTokens = 4096, signal, explain }) => {
+
+  return (tokenizer, { keepTokens, explain }, work) => {
     const kept = sharedTokens > 0 && keepTokens <= sharedTokens ? shared : createEncodings(keepTokens);
-    const { encodePairs, embed } = PAIR_ENCODERS[manifest.encoder]({ tokenizer, run, kept, signal });
+    const { encodePairs, embed } = PAIR_ENCODERS[manifest.encoder]({ tokenizer, run, kept, work });
+
+    const ownMemo: Memo = (kind, text, compute) => work.memo(`${kind} of ${manifest.id}`, text, compute);
+
+    async function outlineOf({ term, ...scores }: Definition): Promise<Ranked> {
+      let vector = definitionVectors.get(term);
+      if (!vector) {
+        const ids = tokenizer.encode(`${readableName(term)}: ${term.definition}`).slice(0, DEFINITION_TOKENS - 2);
+        vector = inPackSpace((await embed([ids]))[0], dimensions);
+        definitionVectors.set(term, vector);
+      }
+      return { title: term.term, ...scores, vector, source: 'glossary' };
+    }
+
+    /** It runs beside other work, so a failure waits until the result is asked for. */
+    function startRetrieval({ text_a, text_b }: Question): Promise<Retrieval> {
+      const retrieval = retriever.retrieve([text_a, text_b], count, work.memo);
+      retrieval.catch(() => undefined);
+      return retrieval;
+    }
+
+    async function predictOne(reading: Question, encoded: Tensors, retrieval: Retrieval): Promise<Prediction> {
+      const defined = [];
+      for (const definition of reading.definitions ?? []) defined.push(await outlineOf(definition));
+      const outlines = withDefinitions(retrieval, defined, count);
+      const shares = {
+        outlines: outlines.map((outline) => ({ ...outline, bm25: outline.relevance })),
+        bestPossible: 1,
+      };
+      const outputs = await head.run({ ...encoded, ...knowledgeInputs(shares, count, dimensions) });
+      const isAligned = manifest.encoder === 'aligned';
+      return {
+        text_score: outputs.text_score.data[0],
+        knowledge_score: outputs.knowledge_score.data[0],
+        gate: outputs.gate.data[0],
+        raw_score: outputs.raw_score.data[0],
+        cosine: outputs.cosine?.data[0],
+        outlines: outlines.map(({ vector: _, relevance: __, ...outline }, rank) => ({
+          ...outline,
+          attention: outputs.attention.data[rank],
+        })),
+        ...(explain && isAligned && { unmatched: unmatchedWords(tokenizer, reading, encoded, ownMemo) }),
+      };
+    }
+
     return {
       async predict(readings) {
         // One pair's outlines are read while a graph runs. More at once would not fit in an isolate.
         let coming = readings[0] && startRetrieval(readings[0]);
         const encoded = await encodePairs(readings);
-        const predictions = [];
-        for (const [index, reading] of readings.entries()) {
+        return mapWithPauses(work, readings, async (reading, index) => {
           const retrieval = await coming;
           coming = readings[index + 1] && startRetrieval(readings[index + 1]);
-          const prediction = await predict(reading, encoded[index], retrieval, embed);
-          if (explain && manifest.encoder === 'aligned') {
-            prediction.unmatched = unmatchedWords(tokenizer, reading, encoded[index]);
-          }
-          predictions.push(prediction);
-        }
-        return predictions;
+          return predictOne(reading, encoded[index], retrieval);
+        });
       },
       embed,
     };

@@ -3,6 +3,7 @@ import type { Tensors } from '../../host.ts';
 import type { Sequence, SequenceRunner } from '../../runtime/batches.ts';
 import type { Reading } from '../../text/reading.ts';
 import { joined, single, type Tokenizer } from '../../text/tokenizer.ts';
+import type { Work } from '../../work.ts';
 
 export type EncoderKind = 'aligned' | 'joint';
 
@@ -27,17 +28,17 @@ export interface EncoderParts {
   tokenizer: Tokenizer;
   run: SequenceRunner;
   kept: Encodings;
-  signal?: AbortSignal;
+  work: Work;
 }
 
 /** The aligned encoder reads each text alone, so a text that comes again is not encoded again. */
-function alignedEncoder({ tokenizer, run, kept, signal }: EncoderParts): PairEncoder {
+function alignedEncoder({ tokenizer, run, kept, work }: EncoderParts): PairEncoder {
   async function encode(texts: readonly number[][]): Promise<Tensors[]> {
     const found = new Map(texts.map((ids) => [ids.join(), { ids, outputs: kept.get(ids.join()) }]));
     const missing = [...found.values()].filter(({ outputs }) => !outputs);
     const outputs = await run(
       missing.map(({ ids }) => ({ ids: single(tokenizer, ids) })),
-      signal,
+      work,
     );
     missing.forEach((entry, index) => {
       entry.outputs = outputs[index];
@@ -65,15 +66,15 @@ export function jointSequence(tokenizer: Tokenizer, a: readonly number[], b: rea
 }
 
 /** The paper's encoder reads the two texts as one sequence. */
-function jointEncoder({ tokenizer, run, signal }: EncoderParts): PairEncoder {
+function jointEncoder({ tokenizer, run, work }: EncoderParts): PairEncoder {
   return {
     async encodePairs(readings) {
       const sequences = readings.map(({ ids_a, ids_b }) => jointSequence(tokenizer, ids_a, ids_b));
-      return (await run(sequences, signal)).map(({ states }) => ({ states }));
+      return (await run(sequences, work)).map(({ states }) => ({ states }));
     },
     async embed(texts) {
       const sequences = texts.map((ids) => ({ ids: single(tokenizer, ids), type_ids: Array(ids.length + 2).fill(0) }));
-      return (await run(sequences, signal)).map(({ vector }) => vector.data as Float32Array);
+      return (await run(sequences, work)).map(({ vector }) => vector.data as Float32Array);
     },
   };
 }

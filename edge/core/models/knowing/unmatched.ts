@@ -1,9 +1,10 @@
 // Evidence from the aligned encoder: the words for which it finds nothing similar in the other text.
 import type { Tensor, Tensors } from '../../host.ts';
-import { dot } from '../../tasks/neighbours.ts';
 import type { Reading } from '../../text/reading.ts';
 import type { Tokenizer } from '../../text/tokenizer.ts';
 import type { UnmatchedWords } from '../../types.ts';
+import { dot } from '../../vectors.ts';
+import type { Memo } from '../../work.ts';
 
 /** A word is matched when its tokens' best cosines with the other text's tokens average this. */
 const MATCHED_FROM = 0.6;
@@ -18,8 +19,8 @@ interface Word {
   to: number;
 }
 
-/** The words that lie wholly in `window`, which is a run of the text's ids. */
-function wordsRead(tokenizer: Tokenizer, text: string, window: readonly number[]): Word[] {
+/** A text's words, and its ids as they come when each word is tokenized alone. */
+function tokenizeWords(tokenizer: Tokenizer, text: string): { words: Word[]; ids: string } {
   const words: Word[] = [];
   const ids: number[] = [];
   const endOf = (start: string): number => ids.length + tokenizer.encode(start).length;
@@ -28,10 +29,19 @@ function wordsRead(tokenizer: Tokenizer, text: string, window: readonly number[]
     words.push({ text: word, from: endOf(lead), to: endOf(lead + word) });
     ids.push(...tokenizer.encode(chunk));
   }
-  const skipped = ids.findIndex((_, start) => window.every((id, at) => ids[start + at] === id));
+  return { words, ids: searchable(ids) };
+}
+
+/** Two characters an id, from ranges that do not overlap, so that a run of ids is found by searching a string. */
+const searchable = (ids: readonly number[]): string =>
+  ids.map((id) => String.fromCharCode(0x100 + (id >> 8), id & 0xff)).join('');
+
+/** The words that lie wholly in `window`, which is a run of the text's ids. */
+function wordsRead({ words, ids }: ReturnType<typeof tokenizeWords>, window: readonly number[]): Word[] {
+  const skipped = ids.indexOf(searchable(window)) / 2;
   return words
-    .map(({ text, from, to }) => ({ text, from: from - skipped, to: to - skipped }))
-    .filter(({ from, to }) => skipped >= 0 && from >= 0 && from < to && to <= window.length);
+    .filter(({ from, to }) => skipped >= 0 && from >= skipped && from < to && to <= skipped + window.length)
+    .map(({ text, from, to }) => ({ text, from: from - skipped, to: to - skipped }));
 }
 
 /** The unit vector of each token between `[CLS]` and `[SEP]`. */
@@ -43,9 +53,14 @@ function tokenVectors({ data, dims: [, length, width] }: Tensor): Float32Array[]
   });
 }
 
-export function unmatchedWords(tokenizer: Tokenizer, reading: Reading, encoded: Tensors): UnmatchedWords {
-  const a = { words: wordsRead(tokenizer, reading.text_a, reading.ids_a), vectors: tokenVectors(encoded.states_a) };
-  const b = { words: wordsRead(tokenizer, reading.text_b, reading.ids_b), vectors: tokenVectors(encoded.states_b) };
+export function unmatchedWords(tokenizer: Tokenizer, reading: Reading, encoded: Tensors, memo: Memo): UnmatchedWords {
+  const wordsIn = (text: string, window: number[]): Word[] =>
+    wordsRead(
+      memo('words and ids', text, () => tokenizeWords(tokenizer, text)),
+      window,
+    );
+  const a = { words: wordsIn(reading.text_a, reading.ids_a), vectors: tokenVectors(encoded.states_a) };
+  const b = { words: wordsIn(reading.text_b, reading.ids_b), vectors: tokenVectors(encoded.states_b) };
 
   function unmatched(own: typeof a, other: typeof a): string[] {
     const shared = new Set(other.words.map(({ text }) => text.toLowerCase()));

@@ -1,20 +1,33 @@
-import { loadGraphs, modelFolder, readModelFile, readVerifierManifest } from '../../artifacts/model.ts';
+// The verifier reads two texts as one sequence. What its logits mean is the business of the model's format.
+
+import { loadGraphs, type ModelName, modelFolder, readModelFile, readVerifierManifest } from '../../artifacts/model.ts';
 import { KnowingError } from '../../errors.ts';
 import type { Host, Tensors } from '../../host.ts';
 import { sequenceRunner } from '../../runtime/batches.ts';
 import { createTokenizer, joined } from '../../text/tokenizer.ts';
 import { fitWindow } from '../../text/window.ts';
-import { BOTH_WAYS, type Inference, type Verifier, type VerifierName } from '../v1/both-ways.ts';
+import type { Pair } from '../../types.ts';
+import { createWork, mapWithPauses, type Work } from '../../work.ts';
 
-/** Loads the entailment model, which reads two clean texts together. */
-export async function loadVerifier(host: Host, { id, version }: VerifierName): Promise<Verifier> {
-  const manifest = await readVerifierManifest(host.read, id);
-  if (manifest.version !== version) {
-    throw new KnowingError(
-      'artifact_unavailable',
-      `${modelFolder(id)} is version ${manifest.version}, but the model was calibrated with ${version}. ` +
-        'Serve the verifier that was built with the model.',
-    );
+/** One pass over `[CLS] text_a [SEP] text_b [SEP]`. */
+export interface Judgement {
+  logits: number[];
+  truncated: boolean;
+}
+
+export interface Verifier {
+  /** Reads each pair of clean texts once, in the order and the letter case in which they are given. */
+  judge(pairs: readonly Pair[], work?: Work): Promise<Judgement[]>;
+}
+
+/** `name` has the version that the asking model was calibrated with. */
+export type OpenVerifier = (name: ModelName) => Promise<Verifier>;
+
+export async function loadVerifier(host: Host, name: ModelName): Promise<Verifier> {
+  const manifest = await readVerifierManifest(host.read, name.id);
+  if (manifest.version !== name.version) {
+    const cause = `${modelFolder(name.id)} is version ${manifest.version}, but the model was calibrated with ${name.version}`;
+    throw new KnowingError('artifact_unavailable', `${cause}. Serve the verifier that was built with the model.`);
   }
   const tokenizerFile = await readModelFile(host.read, manifest, 'tokenizer.json');
   const [words, classifier] = await loadGraphs(host, manifest, ['words', 'classifier']);
@@ -24,20 +37,14 @@ export async function loadVerifier(host: Host, { id, version }: VerifierName): P
     classifier.run({ ...inputs, ...(await words.run(inputs)) });
   const run = sequenceRunner({ run: classify }, host.precision);
   return {
-    async judge(pairs) {
-      const windows = pairs.map(({ text_a, text_b }) =>
-        fitWindow(tokenizer.encode(text_a), tokenizer.encode(text_b), manifest.max_tokens - 3),
+    async judge(pairs, work = createWork(host)) {
+      const idsOf = (text: string): number[] => work.memo(`ids of ${name.id}`, text, () => tokenizer.encode(text));
+      const windows = await mapWithPauses(work, pairs, ({ text_a, text_b }) =>
+        fitWindow(idsOf(text_a), idsOf(text_b), manifest.max_tokens - 3),
       );
-      const sequences = windows.map(({ a, b }, index) => {
-        const ids = { forward: joined(tokenizer, a, b), backward: joined(tokenizer, b, a) };
-        const { only } = pairs[index];
-        return (only ? [only] : BOTH_WAYS).map((direction) => ({ ids: ids[direction] }));
-      });
-      const inferences = (await run(sequences.flat())).map(({ logits }) => [...logits.data] as Inference);
-      return windows.map(({ truncated }, index) => {
-        const [forward, backward = forward] = inferences.splice(0, sequences[index].length);
-        return { forward, backward, truncated };
-      });
+      const sequences = windows.map(({ a, b }) => ({ ids: joined(tokenizer, a, b) }));
+      const outputs = await run(sequences, work);
+      return windows.map(({ truncated }, index) => ({ logits: [...outputs[index].logits.data], truncated }));
     },
   };
 }

@@ -1,9 +1,9 @@
-// From what the models say of a pair to its calibrated score.
+// From what the models say of a pair to its calibrated score, by a network of 12 hidden units.
 
-import type { VerifierEvidence } from '../../types.ts';
 import type { Prediction } from '../knowing/first-stage.ts';
-import type { Direction, Inference, Judgement } from './both-ways.ts';
-import type { Effort } from './reading-limits.ts';
+import { logit, sigmoid, softmax } from '../probability.ts';
+import type { Direction, Entailment } from './both-ways.ts';
+import type { ReadingLimits } from './reading-limits.ts';
 import type { Wording } from './wording.ts';
 
 /** A weight for each signal, by name. */
@@ -18,8 +18,8 @@ export interface Calibration {
   unverified: { slope: number; bias: number };
   /** The first stage plainly rejects a pair whose logit is under this. */
   verifyFrom: number;
-  /** From format 2 of a model. */
-  effort?: Effort;
+  /** From format 2, which stores them under this name. */
+  effort?: ReadingLimits;
   /** The verified logit is `base + reach · (direct + Σ gain · tanh(hidden))`. */
   base: Unit;
   direct: Unit;
@@ -29,9 +29,9 @@ export interface Calibration {
 /** What is known of a near-match beyond the first stage's prediction. */
 export interface Verification {
   wording: Wording;
-  /** The readings that count. With none, there need be no judgement. */
+  /** The readings that count. With none, there need be no entailment. */
   directions: readonly Direction[];
-  judgement?: Judgement;
+  entailment?: Entailment;
 }
 
 /** 1 when no content word is changed, and a half when `half` are. */
@@ -43,29 +43,12 @@ const nearness = ({ changed }: Wording, half: number): number => 1 / (1 + (chang
  */
 export const reachOf = (wording: Wording): number => nearness(wording, 8);
 
-export const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
-
-export function logit(probability: number): number {
-  const bounded = Math.min(Math.max(probability, 1e-6), 1 - 1e-6);
-  return Math.log(bounded / (1 - bounded));
-}
-
-function softmax(logits: Inference): Inference {
-  const powers = logits.map((value) => Math.exp(value - Math.max(...logits)));
-  return powers.map((power) => power / (powers[0] + powers[1] + powers[2])) as Inference;
-}
-
-export function verifierEvidence(judgement: Judgement): VerifierEvidence {
-  const [forward, backward] = [softmax(judgement.forward), softmax(judgement.backward)];
-  return { a_implies_b: forward[1], b_implies_a: backward[1], contradiction: Math.max(forward[0], backward[0]) };
-}
-
 /** The combiner's inputs, each of about unit size. Stored calibrations depend on these names and meanings. */
 export function signalsOf(
   { raw_score, cosine }: Prediction,
-  { wording, directions, judgement }: Verification,
+  { wording, directions, entailment: logits }: Verification,
 ): Record<string, number> {
-  const read = directions.map((direction) => softmax((judgement as Judgement)[direction]));
+  const read = directions.map((direction) => softmax((logits as Entailment)[direction]));
   const [contradiction, entailment] = [0, 1].map((label) =>
     read.length > 0 ? read.map((one) => logit(one[label]) / 4) : [0],
   );

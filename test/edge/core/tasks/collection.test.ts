@@ -8,13 +8,13 @@ import { entryOf } from '../../../../edge/core/tasks/match.ts';
 import { nodeHost } from '../../../../edge/node/host.ts';
 
 const host = await nodeHost({ threads: 1 });
-let verified = 0;
+const verified = new Set();
 const engine = createEngine(host, {
   async openVerifier(name) {
     const verifier = await loadVerifier(host, name);
     return {
       judge(pairs) {
-        verified += pairs.length;
+        for (const { text_a, text_b } of pairs) verified.add([text_a, text_b].sort().join());
         return verifier.judge(pairs);
       },
     };
@@ -49,9 +49,9 @@ test('among rows of one template it finds the right number, and verifies three a
   const invoices = Array.from({ length: 60 }, (_, index) => `Invoice ${1000 + index} is overdue`);
   const collection = createCollection(engine.session, invoices);
   expect(await indices(collection, 'The invoice 1037 is overdue.', { strict: true })).toEqual([37]);
-  verified = 0;
+  verified.clear();
   await collection.match('An invoice is overdue');
-  expect(verified).toBe(3);
+  expect(verified.size).toBe(3);
   expect(await indices(collection, 'An invoice is overdue', { topN: 12, threshold: 0, verify: false })).toHaveLength(
     12,
   );

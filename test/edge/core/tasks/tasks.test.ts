@@ -6,6 +6,7 @@ import { dedupe, dedupeSessionOptions } from '../../../../edge/core/tasks/dedupe
 import { duplicatePairs } from '../../../../edge/core/tasks/duplicate-pairs.ts';
 import { RANK_KEEP_TOKENS, rank } from '../../../../edge/core/tasks/rank.ts';
 import type { Pair, Session } from '../../../../edge/core/types.ts';
+import { createWork } from '../../../../edge/core/work.ts';
 import { nodeHost } from '../../../../edge/node/host.ts';
 
 describe('with the committed model', async () => {
@@ -57,6 +58,8 @@ describe('whatever the scores are', () => {
         asked.push(...pairs);
         return pairs.map(({ text_a, text_b }) => ({ score: scoreOf(text_a, text_b), warnings: [] }));
       },
+      glossary: [],
+      work: createWork({}),
     } as unknown as Session;
   }
   const word = (length: number) => 'o'.repeat(length);

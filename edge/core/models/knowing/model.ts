@@ -1,0 +1,68 @@
+// The Knowing family: a first stage predicts, a verifier reads the near-matches, and a calibration joins the two.
+import { loadTokenizer, type ModelManifest, readModelJson } from '../../artifacts/model.ts';
+import { createOnce } from '../../once.ts';
+import type { Tokenizer } from '../../text/tokenizer.ts';
+import { mapWithPauses, type Work } from '../../work.ts';
+import type { Model, ModelContext, PairReading, Scorer, ScorerOptions } from '../family.ts';
+import { decideV1 } from '../v1/decide.ts';
+import { loadFirstStage, type Question } from './first-stage.ts';
+import { type Decide, predict, read, type Stages } from './stages.ts';
+
+/** By a manifest's format. Each row's calibration.json has its own shape. */
+const DECIDERS: Record<number, Decide<never>> = { 1: decideV1, 2: decideV1 };
+
+export interface KnowingModel extends Model {
+  /** For training, which calibrates on what each stage says. */
+  stages<Calibration>(options: ScorerOptions, work: Work): Promise<Stages<Calibration>>;
+}
+
+export function openKnowing(manifest: ModelManifest, { host, openVerifier, sharedTokens }: ModelContext): KnowingModel {
+  const once = createOnce();
+  const loadedTokenizer = (): Promise<Tokenizer> => once('tokenizer', () => loadTokenizer(host.read, manifest));
+
+  async function tokenizerFor({ memo }: Work): Promise<Tokenizer> {
+    const tokenizer = await loadedTokenizer();
+    return { ...tokenizer, encode: (text) => memo(`ids of ${manifest.id}`, text, () => tokenizer.encode(text)) };
+  }
+
+  async function stages<Calibration>(options: ScorerOptions, work: Work): Promise<Stages<Calibration>> {
+    const tokenizer = await tokenizerFor(work);
+    const calibration = await once('calibration', () =>
+      readModelJson<Calibration>(host.read, manifest, 'calibration.json'),
+    );
+    const startFirstStage = await once('first stage', () => loadFirstStage(host, manifest, sharedTokens));
+    const firstStage = startFirstStage(tokenizer, options, work);
+    const verifier = options.verify ? await openVerifier(manifest.verifier) : undefined;
+    return { manifest, tokenizer, firstStage, verifier, calibration, explain: options.explain, work };
+  }
+
+  return {
+    stages,
+    start: async (options, work) => scorerOf(await stages<never>(options, work)),
+    async count(texts, work) {
+      const { encode } = await tokenizerFor(work);
+      return mapWithPauses(work, texts, (text) => encode(text).length + 2);
+    },
+  };
+}
+
+function scorerOf(stages: Stages<never>): Scorer<Question & PairReading> {
+  const { manifest, tokenizer, firstStage, work } = stages;
+  const decide = DECIDERS[manifest.format];
+  return {
+    read: (pairs) => mapWithPauses(work, pairs, (pair) => read(stages, pair)),
+    async score(readings, verify) {
+      const predicted = await predict(stages, readings);
+      const decisions = await decide(verify ? stages : { ...stages, verifier: undefined }, predicted);
+      return decisions.map(({ score, verifier, truncated }, index) => {
+        const { cosine: _, outlines, unmatched, ...scores } = predicted[index].prediction;
+        const evidence = { ...scores, ...(verifier && { verifier }), outlines, ...(unmatched && { unmatched }) };
+        return { score, truncated, evidence };
+      });
+    },
+    async embed(texts) {
+      const idsOf = (text: string): number[] => tokenizer.encode(text).slice(0, manifest.max_tokens - 2);
+      return firstStage.embed(await mapWithPauses(work, texts, idsOf));
+    },
+  };
+}
