@@ -16,7 +16,7 @@ import { measureOriginThroughput } from './bench/origin.ts';
 import { measurePeers, type PeerOptions } from './bench/peers.ts';
 import { measureProducts } from './bench/products.ts';
 import { measureTraining } from './bench/training.ts';
-import { runScript } from './serving/script.ts';
+import { runScript } from './process/script.ts';
 
 const WARM_UP = 30;
 const MIX: Mix = process.env.KNOWING_DATA ? { parade: 90, qqp: 90, mrpc: 80 } : { written: 260 };

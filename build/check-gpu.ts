@@ -5,10 +5,10 @@ import { Command, Option } from 'commander';
 import type { Verdict } from '../edge/core/types.ts';
 import { createClient } from '../edge/library/client.ts';
 import { nativeEnvironment } from '../training/native.ts';
-import { spawnOrigin } from './serving/origin-process.ts';
-import { samplePairs } from './serving/sample-pairs.ts';
-import { runScript } from './serving/script.ts';
-import { ROOT } from './serving/wrangler.ts';
+import { samplePairs } from './bench/sample-pairs.ts';
+import { spawnOrigin } from './local/origin.ts';
+import { ROOT } from './process/root.ts';
+import { runScript } from './process/script.ts';
 
 const PAIRS = samplePairs(2000);
 const MIN_AGREEMENT = 0.98;

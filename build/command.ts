@@ -3,7 +3,7 @@
 import { copyFile, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
-import { ROOT } from './serving/wrangler.ts';
+import { ROOT } from './process/root.ts';
 
 /** Code finds the package's root from its own place, so every part lies in this folder. */
 const OUT = 'dist/cli';

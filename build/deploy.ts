@@ -13,18 +13,18 @@ import { createEngine } from '../edge/core/engine.ts';
 import { nodeHost } from '../edge/node/host.ts';
 import { warmUp } from '../edge/origin/engine.ts';
 import { readPointer } from '../edge/origin/releases.ts';
+import { requireFewEntries } from './cloudflare/collections.ts';
+import { migrationCommands } from './cloudflare/database.ts';
+import { modelWorkerConfigs } from './cloudflare/model-workers.ts';
+import { r2Option, uploadCommands, withPacks } from './cloudflare/r2.ts';
+import { MAIN_CONFIG, wrangler } from './cloudflare/wrangler.ts';
 import { assetsWithPlayground } from './playground/assets.ts';
+import { runScript } from './process/script.ts';
 import { CONFIG_FILE, readConfig } from './release/config.ts';
 import { endRollout } from './release/edge.ts';
 import { withLock } from './release/lock.ts';
 import { openRelease } from './release/store.ts';
 import { withUploads } from './release/uploads.ts';
-import { requireFewEntries } from './serving/collections.ts';
-import { companionConfigs } from './serving/companions.ts';
-import { migrationCommands } from './serving/database.ts';
-import { r2Option, uploadCommands, withPacks } from './serving/r2.ts';
-import { runScript } from './serving/script.ts';
-import { MAIN_CONFIG, wrangler } from './serving/wrangler.ts';
 
 interface DeployOptions extends BundleFlags {
   artifacts?: string;
@@ -54,7 +54,7 @@ async function deployArtifacts({ dryRun, r2, ...options }: DeployOptions): Promi
   const packs = r2 === undefined ? [] : await uploadCommands(r2, MAIN_CONFIG);
   await loadEverything(artifacts, r2);
   const assets = artifacts ? ['--assets', resolve(artifacts)] : [];
-  const companions = companionConfigs().map((config) => ['deploy', '--config', config, ...assets]);
+  const companions = modelWorkerConfigs().map((config) => ['deploy', '--config', config, ...assets]);
   const main = ['deploy', '--config', MAIN_CONFIG, '--assets', await assetsWithPlayground(artifacts)];
   send(packs, [...companions, main], dryRun);
 }

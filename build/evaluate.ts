@@ -5,8 +5,8 @@ import { openPack } from '../edge/core/knowledge/pack.ts';
 import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/node/host.ts';
 import { paradeTable } from '../training/evaluate/parade.ts';
 import { ABLATION, DEFAULT_PACK, RECIPES } from '../training/recipes/recipes.ts';
-import { enterNativeProcess } from './native-process.ts';
-import { runScript } from './serving/script.ts';
+import { enterNativeProcess } from './process/native.ts';
+import { runScript } from './process/script.ts';
 
 await enterNativeProcess();
 const program = new Command('npm run evaluate --')

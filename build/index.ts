@@ -9,7 +9,7 @@ import { LAYOUTS, type LayoutName } from '../training/knowledge/layout.ts';
 import { assertReplaceable, mergeParts } from '../training/knowledge/merge.ts';
 import { listFiles } from '../training/knowledge/sources/sources.ts';
 import { startProgress } from '../training/progress.ts';
-import { runScript } from './serving/script.ts';
+import { runScript } from './process/script.ts';
 
 interface Options {
   out: string;

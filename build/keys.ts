@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { formatKeys, keyNameSchema } from '../edge/api/access/keys.ts';
-import { KEY_FILE, makeKey, readKeyFile, writeKeyFile } from './serving/key-file.ts';
-import { runScript } from './serving/script.ts';
-import { MAIN_CONFIG, wrangler } from './serving/wrangler.ts';
+import { MAIN_CONFIG, wrangler } from './cloudflare/wrangler.ts';
+import { KEY_FILE, makeKey, readKeyFile, writeKeyFile } from './keys/key-file.ts';
+import { runScript } from './process/script.ts';
 
 /** Cloudflare's limit on one secret. */
 const SECRET_BYTES = 5000;

@@ -1,11 +1,11 @@
 // npm run screenshot: remakes the README's picture of the playground.
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { startWorkers } from './local/workerd.ts';
 import { buildPlayground } from './playground/bundle.ts';
 import { launchChromium } from './playground/chromium.ts';
-import { runScript } from './serving/script.ts';
-import { startWorkers } from './serving/workerd.ts';
-import { ROOT } from './serving/wrangler.ts';
+import { ROOT } from './process/root.ts';
+import { runScript } from './process/script.ts';
 
 const WIDTH = 1100;
 const MARGIN = 14;

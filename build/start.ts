@@ -10,13 +10,13 @@ import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/
 import { portOption } from '../edge/cli/serve.ts';
 import { startOrigin } from '../edge/origin/server.ts';
 import { stopRequested } from '../edge/origin/stop.ts';
+import { r2Option } from './cloudflare/r2.ts';
+import { KEY_FILE, readKeyFile } from './keys/key-file.ts';
+import { LOCAL_STATE } from './local/state.ts';
+import { startWorkers } from './local/workerd.ts';
 import { buildPlayground } from './playground/bundle.ts';
-import { KEY_FILE, readKeyFile } from './serving/key-file.ts';
-import { LOCAL_STATE } from './serving/local-state.ts';
-import { r2Option } from './serving/r2.ts';
-import { runScript } from './serving/script.ts';
-import { startWorkers } from './serving/workerd.ts';
-import { ROOT } from './serving/wrangler.ts';
+import { ROOT } from './process/root.ts';
+import { runScript } from './process/script.ts';
 
 type Vars = Record<string, string>;
 

@@ -10,8 +10,8 @@ import { loadMix } from '../training/recipes/mix.ts';
 import type { Profile, Recipe } from '../training/recipes/recipe.ts';
 import { fineTuningOf, inProfile, RECIPES, VERIFIER_SAMPLE } from '../training/recipes/recipes.ts';
 import type { Folders } from '../training/run-recipe.ts';
-import { enterNativeProcess } from './native-process.ts';
-import { runScript } from './serving/script.ts';
+import { enterNativeProcess } from './process/native.ts';
+import { runScript } from './process/script.ts';
 import {
   CHINESE_RECIPES,
   type ChineseFlags,

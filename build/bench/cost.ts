@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { formatKeys } from '../../edge/api/access/keys.ts';
 import type { Pair, Verdict } from '../../edge/core/types.ts';
 import { createClient } from '../../edge/library/client.ts';
-import { makeKey } from '../serving/key-file.ts';
-import { samplePairs } from '../serving/sample-pairs.ts';
-import { startWorkers } from '../serving/workerd.ts';
+import { makeKey } from '../keys/key-file.ts';
+import { startWorkers } from '../local/workerd.ts';
+import { samplePairs } from './sample-pairs.ts';
 
 export interface CheckCost {
   /** workerd's CPU time for one warm check, over both Workers. */

@@ -1,6 +1,6 @@
 // npm run bench:dedupe: how de-duplication scales, what it finds, what it holds, and how often a merge is right.
 import { Argument, Command, Option } from 'commander';
-import { runScript } from '../serving/script.ts';
+import { runScript } from '../process/script.ts';
 import { measureMemory, measureScaling } from './dedupe/cost.ts';
 import { measureRecall } from './dedupe/recall.ts';
 import type { Setup } from './dedupe/setup.ts';

@@ -1,6 +1,6 @@
 // npm run bench:experiments: how often the report names a winner in seeded simulation, and how soon.
 import { Command, InvalidArgumentError } from 'commander';
-import { runScript } from '../serving/script.ts';
+import { runScript } from '../process/script.ts';
 import { EQUAL, type Scenario, simulate, UNEQUAL } from './experiments/simulation.ts';
 
 interface Options {

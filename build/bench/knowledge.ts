@@ -7,7 +7,7 @@ import { openPack } from '../../edge/core/knowledge/pack.ts';
 import { folderReader, PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
 import type { Example } from '../../training/data/example.ts';
 import { loadSet } from '../../training/data/sets.ts';
-import { runScript } from '../serving/script.ts';
+import { runScript } from '../process/script.ts';
 import { benchLexical } from './knowledge/lexical.ts';
 import { coldCosts } from './knowledge/measure.ts';
 import { benchRanking } from './knowledge/ranking.ts';

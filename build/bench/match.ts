@@ -1,6 +1,6 @@
 // npm run bench:match: how well a collection finds an intent, and what a match costs in workerd.
 import { Argument, Command, InvalidArgumentError } from 'commander';
-import { runScript } from '../serving/script.ts';
+import { runScript } from '../process/script.ts';
 import { measureQuality } from './match/quality.ts';
 import { bankingTask, helpDeskTask } from './match/task.ts';
 

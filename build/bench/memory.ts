@@ -2,10 +2,10 @@ import { setTimeout } from 'node:timers/promises';
 import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { createClient } from '../../edge/library/client.ts';
-import { type MemoryProbe, type MemorySample, probeMemory } from '../serving/memory-probe.ts';
-import { samplePairs } from '../serving/sample-pairs.ts';
-import { startWorkers, type WorkersOptions } from '../serving/workerd.ts';
+import { type MemoryProbe, type MemorySample, probeMemory } from '../local/memory-probe.ts';
+import { startWorkers, type WorkersOptions } from '../local/workerd.ts';
 import { exerciseChinese } from './chinese.ts';
+import { samplePairs } from './sample-pairs.ts';
 
 export interface WorkerMemory {
   /** The Worker's name. The public one comes first. */

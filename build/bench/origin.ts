@@ -1,7 +1,7 @@
 import type { Pair } from '../../edge/core/types.ts';
 import { createClient } from '../../edge/library/client.ts';
-import { spawnOrigin } from '../serving/origin-process.ts';
-import { samplePairs } from '../serving/sample-pairs.ts';
+import { spawnOrigin } from '../local/origin.ts';
+import { samplePairs } from './sample-pairs.ts';
 
 export interface OriginThroughput {
   /** Pairs a second when they come in batch requests, one after another. */

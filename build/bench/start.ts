@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { STOCK_ENCODER } from '../../training/evaluate/stock-encoder.ts';
-import { runScript } from '../serving/script.ts';
-import { ROOT } from '../serving/wrangler.ts';
+import { ROOT } from '../process/root.ts';
+import { runScript } from '../process/script.ts';
 import { hubFolder, prepareJavaScript } from './peers/entries.ts';
 
 const ROUNDS = 15;

@@ -8,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type OutputFile } from 'esbuild';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
 import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
-import { ROOT } from '../serving/wrangler.ts';
+import { ROOT } from '../process/root.ts';
 
 /** The asyncify build runs wherever WebGPU does. The smaller JSPI one would not. */
 const BINARIES = { webgpu: 'ort-wasm-simd-threaded.asyncify.wasm', wasm: 'ort-wasm-simd-threaded.wasm' };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { ServedManifest } from '../../edge/core/artifacts/model.ts';
 import { markdownTable } from '../../training/evaluate/figures.ts';
 import type { Profile } from '../../training/recipes/recipe.ts';
-import { ROOT } from '../serving/wrangler.ts';
+import { ROOT } from '../process/root.ts';
 import { hashOf } from './files.ts';
 import type { DataRecord } from './intake.ts';
 

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
 import { DEFAULT_PACK } from '../../training/recipes/recipes.ts';
-import { ROOT } from '../serving/wrangler.ts';
+import { ROOT } from '../process/root.ts';
 
 export const CONFIG_FORMAT = 1;
 export const CONFIG_FILE = join(ROOT, 'release.config.json');

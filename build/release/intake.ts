@@ -7,8 +7,8 @@ import type { Pair } from '../../edge/core/types.ts';
 import { describeFile } from '../../edge/origin/releases.ts';
 import { readLabelledPairs } from '../../edge/tables/labelled-pairs.ts';
 import { pairKey } from '../../training/data/keys.ts';
-import { approvedPairs } from '../serving/feedback.ts';
-import { KEY_FILE, readKeyFile } from '../serving/key-file.ts';
+import { approvedPairs } from '../cloudflare/feedback.ts';
+import { KEY_FILE, readKeyFile } from '../keys/key-file.ts';
 import type { Config, ModelConfig } from './config.ts';
 import { filesIn, hashOf } from './files.ts';
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { ROOT } from '../serving/wrangler.ts';
+import { ROOT } from '../process/root.ts';
 
 const LEASH = new URL('leash.ts', import.meta.url).href;
 const TAIL_CHARACTERS = 4000;

@@ -6,10 +6,11 @@ import { join, resolve } from 'node:path';
 import { experimental_readRawConfig as readRawConfig } from 'wrangler';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
 import { BUCKET_BINDING, BUCKET_PREFIX } from '../../edge/worker/bucket.ts';
+import { modelWorkerConfigs } from '../cloudflare/model-workers.ts';
+import { uploadCommands } from '../cloudflare/r2.ts';
+import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
 import { addPlayground } from '../playground/assets.ts';
-import { companionConfigs } from '../serving/companions.ts';
-import { uploadCommands } from '../serving/r2.ts';
-import { MAIN_CONFIG, ROOT } from '../serving/wrangler.ts';
+import { ROOT } from '../process/root.ts';
 import { copyFolder } from './files.ts';
 import { workFolder } from './stages.ts';
 import type { Release } from './store.ts';
@@ -27,7 +28,7 @@ const rawConfig = (config: string): ReturnType<typeof readRawConfig>['rawConfig'
   readRawConfig({ config }).rawConfig;
 
 /** The settings of every Worker. */
-export const workerSettings = (): object[] => [MAIN_CONFIG, ...companionConfigs()].map(rawConfig);
+export const workerSettings = (): object[] => [MAIN_CONFIG, ...modelWorkerConfigs()].map(rawConfig);
 
 export const publicName = (): string => rawConfig(MAIN_CONFIG).name as string;
 
@@ -36,7 +37,7 @@ const hasBucket = (): boolean =>
 
 /** A release's own copy of each Worker that holds a model. A service binding's calls cannot ask for a version. */
 export function companionsOf(release: string): { config: string; service: string; name: string }[] {
-  return companionConfigs().map((config) => {
+  return modelWorkerConfigs().map((config) => {
     const service = rawConfig(config).name as string;
     return { config, service, name: `${service}-${release}` };
   });

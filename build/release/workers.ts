@@ -4,10 +4,10 @@ import type { Engine, ModelInfo } from '../../edge/core/types.ts';
 import { type Client, createClient } from '../../edge/library/client.ts';
 import { nodeHost } from '../../edge/node/host.ts';
 import { closableEngine, probePair, warmUp } from '../../edge/origin/engine.ts';
-import { requireFewEntries } from '../serving/collections.ts';
-import { probeMemory } from '../serving/memory-probe.ts';
-import { startWorkers, type Workers } from '../serving/workerd.ts';
-import { MAIN_CONFIG } from '../serving/wrangler.ts';
+import { requireFewEntries } from '../cloudflare/collections.ts';
+import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
+import { probeMemory } from '../local/memory-probe.ts';
+import { startWorkers, type Workers } from '../local/workerd.ts';
 
 /** Well above what rounding makes two runtimes differ by, and well below what a broken graph does. */
 const SCORE_GAP = 0.1;

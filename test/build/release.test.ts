@@ -5,8 +5,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { startWorkers } from '../../build/local/workerd.ts';
 import { companionsOf } from '../../build/release/uploads.ts';
-import { startWorkers } from '../../build/serving/workerd.ts';
 import { startOrigin } from '../../edge/origin/server.ts';
 import { call } from '../edge/api/http.ts';
 import { scratchFolder } from '../scratch.ts';

@@ -6,8 +6,8 @@ import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createTestHarness, unstable_readConfig as readConfig } from 'wrangler';
 import { measureWorkerMemory } from '../../build/bench/memory.ts';
-import { companionConfigs } from '../../build/serving/companions.ts';
-import { MAIN_CONFIG, VERIFIER_CONFIG } from '../../build/serving/wrangler.ts';
+import { modelWorkerConfigs } from '../../build/cloudflare/model-workers.ts';
+import { MAIN_CONFIG, VERIFIER_CONFIG } from '../../build/cloudflare/wrangler.ts';
 import { bearer, call, expectProblem, freePairs, SAME } from '../edge/api/http.ts';
 import { scratchFolder } from '../scratch.ts';
 
@@ -73,12 +73,12 @@ describe('a deployment', () => {
   test('npm run deploy -- --dry-run builds every Worker', () => {
     const { status, stdout, stderr } = run('deploy', ['--dry-run']);
     expect(status, stderr).toBe(0);
-    expect(stdout.match(/Total Upload/g)).toHaveLength(1 + companionConfigs().length);
+    expect(stdout.match(/Total Upload/g)).toHaveLength(1 + modelWorkerConfigs().length);
   });
 
   test("wrangler's own build answers from its assets, and gives none of them away", async () => {
     const harness = createTestHarness({
-      workers: [MAIN_CONFIG, ...companionConfigs()].map((configPath) => ({ configPath })),
+      workers: [MAIN_CONFIG, ...modelWorkerConfigs()].map((configPath) => ({ configPath })),
     });
     onTestFinished(harness.close);
     const { origin } = (await harness.listen()).url;

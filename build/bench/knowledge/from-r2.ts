@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { BUCKET_PREFIX } from '../../../edge/worker/bucket.ts';
-import { describeWorkers, modulesOf, runWorkers } from '../../serving/workerd.ts';
+import { describeWorkers, modulesOf, runWorkers } from '../../local/workerd.ts';
 import { measureWorkerMemory } from '../memory.ts';
 import type { Cost } from './cold-cost.ts';
 import { type Query, summarise } from './measure.ts';

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { writeBundle } from '../../../edge/cli/bundle.ts';
 import { createClient } from '../../../edge/library/client.ts';
-import { makeKey } from '../../serving/key-file.ts';
-import { startWorkers, type Workers } from '../../serving/workerd.ts';
+import { makeKey } from '../../keys/key-file.ts';
+import { startWorkers, type Workers } from '../../local/workerd.ts';
 import { cpuMsOf, newestWorkerd } from '../cost.ts';
 import type { Task } from './task.ts';
 

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { STOCK_ENCODER } from '../../../training/evaluate/stock-encoder.ts';
 import { cacheFolder, pretrainedFile } from '../../../training/hub.ts';
-import { ROOT } from '../../serving/wrangler.ts';
+import { ROOT } from '../../process/root.ts';
 import type { Entry } from './contender.ts';
 
 export const FLOAT_ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';

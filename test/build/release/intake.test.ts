@@ -2,13 +2,13 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
+import { approvedPairs } from '../../../build/cloudflare/feedback.ts';
+import { makeKey, writeKeyFile } from '../../../build/keys/key-file.ts';
 import { CONFIG_FILE, readConfig } from '../../../build/release/config.ts';
 import { mergePairs, takeIn } from '../../../build/release/intake.ts';
-import { approvedPairs } from '../../../build/serving/feedback.ts';
-import { makeKey, writeKeyFile } from '../../../build/serving/key-file.ts';
 import { scratchFolder } from '../../scratch.ts';
 
-vi.mock('../../../build/serving/feedback.ts', () => ({ approvedPairs: vi.fn() }));
+vi.mock('../../../build/cloudflare/feedback.ts', () => ({ approvedPairs: vi.fn() }));
 
 const scratch = scratchFolder();
 const HEADER = 'text_a,text_b,label\n';

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { MAIN_CONFIG } from '../../../build/cloudflare/wrangler.ts';
 import { exportRelease } from '../../../build/release/export.ts';
 import { planRelease } from '../../../build/release/plan.ts';
 import { publish, rollBack } from '../../../build/release/publish.ts';
@@ -12,7 +13,6 @@ import { openStages } from '../../../build/release/stages.ts';
 import { describeReleases } from '../../../build/release/status.ts';
 import { advanced, firstPointer, rolledBack, storeRelease, writePointer } from '../../../build/release/store.ts';
 import { companionsOf } from '../../../build/release/uploads.ts';
-import { MAIN_CONFIG } from '../../../build/serving/wrangler.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { createServing } from '../../../edge/origin/follow.ts';
@@ -23,7 +23,7 @@ import { scratchFolder } from '../../scratch.ts';
 import { fakeAccount, settingsOf, writeOwner } from './world.ts';
 
 // A copy of wrangler.toml, so that a test can bind a bucket. The page has tests of its own.
-vi.mock('../../../build/serving/wrangler.ts', async (original) => {
+vi.mock('../../../build/cloudflare/wrangler.ts', async (original) => {
   const [real, fs, os] = [await original(), await import('node:fs'), await import('node:os')];
   const MAIN_CONFIG = `${fs.mkdtempSync(`${os.tmpdir()}/knowing-test-`)}/wrangler.toml`;
   const text = fs.readFileSync(real.MAIN_CONFIG, 'utf8');

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { makeKey } from '../../../build/serving/key-file.ts';
+import { makeKey } from '../../../build/keys/key-file.ts';
 import { networkOf } from '../../../edge/api/access/callers.ts';
 import { createCapacity } from '../../../edge/api/access/capacity.ts';
 import { MAX_BODY_BYTES } from '../../../edge/api/limits.ts';

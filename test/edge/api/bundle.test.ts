@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { spawnOrigin } from '../../../build/serving/origin-process.ts';
-import { startWorkers } from '../../../build/serving/workerd.ts';
+import { spawnOrigin } from '../../../build/local/origin.ts';
+import { startWorkers } from '../../../build/local/workerd.ts';
 import { matchAnswer, paraphraseAnswer } from '../../../edge/api/answers.ts';
 import { writeBundle } from '../../../edge/cli/bundle.ts';
 import { createEngine } from '../../../edge/core/engine.ts';

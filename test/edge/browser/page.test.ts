@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { makeKey } from '../../../build/serving/key-file.ts';
-import { startWorkers } from '../../../build/serving/workerd.ts';
+import { makeKey } from '../../../build/keys/key-file.ts';
+import { startWorkers } from '../../../build/local/workerd.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';
 import { call, REVERSED, SAME } from '../api/http.ts';
 import { browserWith, check, download, drop, hasChromium, inChromium, PATIENCE_MS, verdictOn } from './visit.ts';

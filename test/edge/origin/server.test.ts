@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { makeKey, writeKeyFile } from '../../../build/serving/key-file.ts';
-import { spawnOrigin } from '../../../build/serving/origin-process.ts';
-import { samplePairs } from '../../../build/serving/sample-pairs.ts';
+import { samplePairs } from '../../../build/bench/sample-pairs.ts';
+import { makeKey, writeKeyFile } from '../../../build/keys/key-file.ts';
+import { spawnOrigin } from '../../../build/local/origin.ts';
 import { originAccess } from '../../../edge/origin/access.ts';
 import { chooseDevice } from '../../../edge/origin/device.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';

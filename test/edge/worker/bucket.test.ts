@@ -1,9 +1,9 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { packObjects, uploadCommands } from '../../../build/serving/r2.ts';
-import { describeWorkers, runWorkers, startWorkers } from '../../../build/serving/workerd.ts';
-import { MAIN_CONFIG } from '../../../build/serving/wrangler.ts';
+import { packObjects, uploadCommands } from '../../../build/cloudflare/r2.ts';
+import { MAIN_CONFIG } from '../../../build/cloudflare/wrangler.ts';
+import { describeWorkers, runWorkers, startWorkers } from '../../../build/local/workerd.ts';
 import { openPack } from '../../../edge/core/knowledge/pack.ts';
 import { folderReader } from '../../../edge/node/host.ts';
 import { buildPack } from '../../../training/knowledge/build-pack.ts';

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'no
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { describeWorkers, runWorkers, startWorkers } from '../../../build/serving/workerd.ts';
+import { describeWorkers, runWorkers, startWorkers } from '../../../build/local/workerd.ts';
 import { PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
 import { scratchFolder } from '../../scratch.ts';
 import { call, expectProblem, REVERSED, SAME } from '../api/http.ts';

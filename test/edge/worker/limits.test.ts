@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { makeKey } from '../../../build/serving/key-file.ts';
-import { startWorkers } from '../../../build/serving/workerd.ts';
+import { makeKey } from '../../../build/keys/key-file.ts';
+import { startWorkers } from '../../../build/local/workerd.ts';
 import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { bearer, call, expectProblem, freePairs } from '../api/http.ts';
 

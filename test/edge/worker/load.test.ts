@@ -1,10 +1,10 @@
 // A bounded load on loopback: a Worker in workerd in front of a real origin, which is killed midway and then returns.
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { makeKey } from '../../../build/serving/key-file.ts';
-import { probeMemory } from '../../../build/serving/memory-probe.ts';
-import { spawnOrigin } from '../../../build/serving/origin-process.ts';
-import { startWorkers } from '../../../build/serving/workerd.ts';
+import { makeKey } from '../../../build/keys/key-file.ts';
+import { probeMemory } from '../../../build/local/memory-probe.ts';
+import { spawnOrigin } from '../../../build/local/origin.ts';
+import { startWorkers } from '../../../build/local/workerd.ts';
 import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { load } from '../../../edge/library/library.ts';
 import { bearer, call, freePairs } from '../api/http.ts';

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { describeWorkers, runWorkers } from '../../../build/local/workerd.ts';
 import { assetsWithPlayground } from '../../../build/playground/assets.ts';
-import { describeWorkers, runWorkers } from '../../../build/serving/workerd.ts';
 import { call, expectProblem } from '../api/http.ts';
 
 const MAX_ASSET_BYTES = 25 * 2 ** 20;

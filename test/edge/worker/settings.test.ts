@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { unstable_readConfig as readConfig } from 'wrangler';
-import { MAIN_CONFIG } from '../../../build/serving/wrangler.ts';
+import { MAIN_CONFIG } from '../../../build/cloudflare/wrangler.ts';
 import { createBreaker } from '../../../edge/api/origin/breaker.ts';
 import { readSettings } from '../../../edge/worker/settings.ts';
 

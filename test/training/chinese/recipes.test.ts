@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { startWorkers, type Workers } from '../../../build/serving/workerd.ts';
+import { startWorkers, type Workers } from '../../../build/local/workerd.ts';
 import type { BimpmManifest } from '../../../edge/core/artifacts/model.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import type { Host } from '../../../edge/core/host.ts';

@@ -1,6 +1,6 @@
 import { DatabaseSync } from 'node:sqlite';
-import { declaredDatabase, migrate } from '../../../../build/serving/database.ts';
-import { makeKey } from '../../../../build/serving/key-file.ts';
+import { declaredDatabase, migrate } from '../../../../build/cloudflare/database.ts';
+import { makeKey } from '../../../../build/keys/key-file.ts';
 import { experimentsSchema } from '../../../../edge/api/experiments/declaration.ts';
 import { bearer } from '../http.ts';
 import { inProcess } from '../in-process.ts';

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import CATALOGUE from '../../../../artifacts/manifest.json' with { type: 'json' };
-import { makeKey } from '../../../../build/serving/key-file.ts';
+import { makeKey } from '../../../../build/keys/key-file.ts';
 import { BREAKER_PAUSE_MS, createBreaker } from '../../../../edge/api/origin/breaker.ts';
 import { linkOrigin } from '../../../../edge/api/origin/link.ts';
 import { bearer, expectProblem, freePairs } from '../http.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { makeKey } from '../../../../build/serving/key-file.ts';
+import { makeKey } from '../../../../build/keys/key-file.ts';
 import { PACKAGE_ARTIFACTS } from '../../../../edge/node/host.ts';
 import { diskPlayground } from '../../../../edge/origin/playground.ts';
 import { OWN_DATA } from '../../../../training/recipes/recipe.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatKeys, hashKey, KEY_PREFIX, parseKeys, type StoredKey } from '../../edge/api/access/keys.ts';
-import { ROOT } from './wrangler.ts';
+import { ROOT } from '../process/root.ts';
 
 export const KEY_FILE = join(ROOT, 'keys.json');
 

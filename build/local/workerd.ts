@@ -11,11 +11,12 @@ import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
 import { requireFolder } from '../../edge/origin/server.ts';
 import { BUCKET_BINDING } from '../../edge/worker/bucket.ts';
 import { DATABASE_BINDING } from '../../edge/worker/settings.ts';
-import { companionConfigs } from './companions.ts';
-import { declaredDatabase, migrate } from './database.ts';
-import { persistDatabase } from './local-state.ts';
-import { packObjects } from './r2.ts';
-import { MAIN_CONFIG, ROOT } from './wrangler.ts';
+import { declaredDatabase, migrate } from '../cloudflare/database.ts';
+import { modelWorkerConfigs } from '../cloudflare/model-workers.ts';
+import { packObjects } from '../cloudflare/r2.ts';
+import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
+import { ROOT } from '../process/root.ts';
+import { persistDatabase } from './state.ts';
 
 export interface WorkersOptions {
   /** @default 0, a free port */
@@ -106,7 +107,7 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
 export async function describeWorkers({ artifacts, vars, r2 }: WorkersOptions = {}): Promise<V4WorkerOptions[]> {
   const [main, ...companions] = await Promise.all([
     workerOf(MAIN_CONFIG, artifacts, vars),
-    ...companionConfigs().map((config) => workerOf(config, artifacts)),
+    ...modelWorkerConfigs().map((config) => workerOf(config, artifacts)),
   ]);
   return [r2 === undefined ? main : { ...main, r2Buckets: [BUCKET_BINDING] }, ...companions];
 }

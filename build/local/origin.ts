@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { ROOT } from './wrangler.ts';
+import { ROOT } from '../process/root.ts';
 
 export interface OriginProcess {
   url: string;

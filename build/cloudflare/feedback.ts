@@ -8,9 +8,9 @@ import { oldestKept } from '../../edge/api/records/expiry.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { DATABASE_BINDING, retentionDaysSchema } from '../../edge/worker/settings.ts';
+import { KEY_FILE, readKeyFile } from '../keys/key-file.ts';
+import { databaseFolder, LOCAL_STATE } from '../local/state.ts';
 import { declaredDatabase } from './database.ts';
-import { KEY_FILE, readKeyFile } from './key-file.ts';
-import { databaseFolder, LOCAL_STATE } from './local-state.ts';
 import { MAIN_CONFIG, wranglerCommand } from './wrangler.ts';
 
 export interface FeedbackSource {

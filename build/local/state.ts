@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { ROOT } from './wrangler.ts';
+import { ROOT } from '../process/root.ts';
 
 /** Where wrangler keeps local state too, so that `wrangler d1 execute DB --local` reads what `npm start` wrote. */
 export const LOCAL_STATE = join(ROOT, '.wrangler/state');

@@ -1,8 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+import { ROOT } from '../process/root.ts';
 
 export const MAIN_CONFIG = join(ROOT, 'wrangler.toml');
 export const VERIFIER_CONFIG = join(ROOT, 'wrangler.verifier.toml');

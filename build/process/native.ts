@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { nativeEnvironment } from '../training/native.ts';
+import { nativeEnvironment } from '../../training/native.ts';
 
 /**
  * TensorFlow's library must be preloaded, so a script that trains starts itself again with the variables for that, and
