@@ -2,6 +2,8 @@
 import { rm } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { draftFolderOf } from '../edge/node/outputs.ts';
+import { protectInputs } from '../edge/node/overwrites.ts';
 import { DEFAULT_ENCODER, openEncoder } from '../training/knowledge/encoder.ts';
 import { assertComplete, describeParts, gatherParts } from '../training/knowledge/gather.ts';
 import { type Job, readJob, runJob } from '../training/knowledge/job.ts';
@@ -30,7 +32,9 @@ function parseShare(value: string): Job['share'] {
 }
 
 async function indexInto(folder: string, sources: string[], options: Options): Promise<Job> {
-  const files = await listFiles(sources, [options.out, folder, `${resolve(options.out)}.partial`]);
+  const written = [options.out, folder, draftFolderOf(options.out)];
+  const files = await listFiles(sources, written);
+  await protectInputs({ 'a source': files.map(({ path }) => path) }, { '--out': written });
   const encoder = options.vectors ? await openEncoder(options.encoder) : undefined;
   const progress = startProgress('Indexing, thousandths of the input', 1000);
   const job = await runJob(files, folder, {

@@ -1,6 +1,7 @@
 // npm run screenshot: remakes the README's picture of the playground.
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { replaceFile } from '../edge/node/outputs.ts';
 import { startWorkers } from './local/workerd.ts';
 import { buildPlayground } from './playground/bundle.ts';
 import { launchChromium } from './playground/chromium.ts';
@@ -26,7 +27,7 @@ async function screenshot({ artifacts, out }: { artifacts?: string; out: string 
     await page.reload();
     await settled();
     const { y, height } = (await page.locator('.cards').boundingBox()) as { y: number; height: number };
-    await page.screenshot({ path: out, clip: { x: 0, y: 0, width: WIDTH, height: y + height + MARGIN } });
+    await replaceFile(out, await page.screenshot({ clip: { x: 0, y: 0, width: WIDTH, height: y + height + MARGIN } }));
     console.log(`Wrote ${out}.`);
   } finally {
     await Promise.all([browser.close(), stop()]);

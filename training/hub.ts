@@ -1,8 +1,8 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { replaceFile } from '../edge/node/outputs.ts';
 
 /** Where downloads and toolchains are kept between runs and across checkouts. */
 export const cacheFolder = (): string => process.env.KNOWING_CACHE ?? join(homedir(), '.cache', 'knowing');
@@ -30,7 +30,7 @@ export async function findPretrainedFile(source: string, ...files: string[]): Pr
   for (const file of files) if (await download(source, file, join(folder, file))) return join(folder, file);
 }
 
-/** False when the hub has no such file. */
+/** False when the hub has no such file. @huggingface/hub does not fit: it refuses a mirror that sends no ETag. */
 async function download(source: string, file: string, path: string): Promise<boolean> {
   const url = `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${source}/resolve/main/${file}`;
   const token = process.env.HF_TOKEN;
@@ -43,8 +43,6 @@ async function download(source: string, file: string, path: string): Promise<boo
     throw new Error(`${url} answered ${response.status}. Check the model's name.`);
   }
   await mkdir(dirname(path), { recursive: true });
-  const partial = `${path}.${process.pid}.partial`;
-  await pipeline(response.body, createWriteStream(partial));
-  await rename(partial, path);
+  await replaceFile(path, response.body);
   return true;
 }

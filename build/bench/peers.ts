@@ -1,6 +1,5 @@
-// Knowing beside what a user would run instead: every contender on the same pairs, on one thread.
-import { writeFile } from 'node:fs/promises';
 import { auc } from '../../edge/evaluation/thresholds.ts';
+import { replaceFile } from '../../edge/node/outputs.ts';
 import type { Example } from '../../training/data/example.ts';
 import { stockTokenizer } from '../../training/evaluate/stock-encoder.ts';
 import { type Contender, inTurns, percentile, type Reply, type Request, start, totalMs } from './peers/contender.ts';
@@ -117,7 +116,7 @@ export async function measurePeers({ count, artifacts, beside, only = '', plot }
         };
         return accuracy === undefined || name.endsWith('unsorted') ? [] : [{ ...point, accuracy }];
       });
-      await writeFile(plot, plotOf(points));
+      await replaceFile(plot, plotOf(points));
     }
     return [
       table((index) => ({

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatKeys, hashKey, KEY_PREFIX, parseKeys, type StoredKey } from '../../edge/api/access/keys.ts';
+import { replaceFile } from '../../edge/node/outputs.ts';
 import { ROOT } from '../process/root.ts';
 
 export const KEY_FILE = join(ROOT, 'keys.json');
@@ -20,7 +21,5 @@ export async function readKeyFile(path: string): Promise<StoredKey[]> {
 
 /** Replaces the file in one step, so that a crash cannot lose the keys. */
 export async function writeKeyFile(path: string, keys: readonly StoredKey[]): Promise<void> {
-  const draft = `${path}.${process.pid}`;
-  await writeFile(draft, `${formatKeys(keys, 2)}\n`, { mode: 0o600 });
-  await rename(draft, path);
+  await replaceFile(path, `${formatKeys(keys, 2)}\n`, { mode: 0o600 });
 }

@@ -1,12 +1,11 @@
-// Builds dist/playground: the page, `knowing/browser` as knowing.js, and ONNX Runtime's WebAssembly.
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type OutputFile } from 'esbuild';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
+import { replaceFile } from '../../edge/node/outputs.ts';
 import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
 import { ROOT } from '../process/root.ts';
 
@@ -16,11 +15,7 @@ const BINARIES = { webgpu: 'ort-wasm-simd-threaded.asyncify.wasm', wasm: 'ort-wa
 const SOURCE = join(ROOT, 'edge/browser');
 
 /** In one step, since a server may be reading the folder and another build writing it. */
-async function put(name: string, contents: Uint8Array): Promise<void> {
-  const draft = join(PLAYGROUND_FOLDER, `.${randomUUID()}`);
-  await writeFile(draft, contents);
-  await rename(draft, join(PLAYGROUND_FOLDER, name));
-}
+const put = (name: string, contents: Uint8Array): Promise<void> => replaceFile(join(PLAYGROUND_FOLDER, name), contents);
 
 /** Gzipped, because the WebGPU build is over the size of a Worker's asset. The name changes with the content. */
 async function packRuntime(runtime: keyof typeof BINARIES): Promise<(typeof RUNTIME_FILES)['wasm']> {
@@ -77,8 +72,10 @@ export async function buildPlayground(): Promise<void> {
   const files = new Map([...library, ...(await bundlePage())].map(({ path, contents }) => [basename(path), contents]));
   for (const [name, contents] of files) await put(name, contents);
 
+  // Another build may be writing a file, under its name with a number added.
+  const isDraft = (name: string): boolean => /\.\d+$/.test(name);
   const isCurrent = (name: string): boolean =>
-    name.startsWith('.') || files.has(name) || name === runtimes.webgpu.name || name === runtimes.wasm.name;
+    isDraft(name) || files.has(name) || name === runtimes.webgpu.name || name === runtimes.wasm.name;
   for (const name of await readdir(PLAYGROUND_FOLDER)) {
     if (!isCurrent(name)) await rm(join(PLAYGROUND_FOLDER, name), { force: true });
   }

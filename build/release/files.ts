@@ -1,9 +1,10 @@
 // Hashing, copying and writing, in the ways that a kill or a power cut cannot spoil.
 import { createHash } from 'node:crypto';
 import { constants } from 'node:fs';
-import { chmod, copyFile, mkdir, open, rename } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
+import { replaceFile } from '../../edge/node/outputs.ts';
 import { describeFile } from '../../edge/origin/releases.ts';
 import { listFiles } from '../../training/knowledge/sources/sources.ts';
 
@@ -38,12 +39,5 @@ export async function flush(path: string): Promise<void> {
 
 /** A reader finds the old file or the new one, and never a part. */
 export async function replaceJson(path: string, value: unknown): Promise<void> {
-  const file = await open(`${path}.partial`, 'w');
-  try {
-    await file.writeFile(`${JSON.stringify(value, null, 2)}\n`);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-  await rename(`${path}.partial`, path);
+  await replaceFile(path, `${JSON.stringify(value, null, 2)}\n`);
 }

@@ -1,6 +1,6 @@
 // Builds a glossary and collections into a copy of an artifacts folder, which every host then serves as it is.
 import { constants, rmSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readdir, readFile, realpath, writeFile } from 'node:fs/promises';
+import { chmod, cp, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { readCatalogue } from '../core/artifacts/model.ts';
@@ -19,11 +19,16 @@ import {
 import { encodeEntries } from '../core/tasks/match.ts';
 import type { Session } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from '../node/host.ts';
+import { unwritable } from '../node/outputs.ts';
+import { protectInputs } from '../node/overwrites.ts';
 import { readGlossary } from '../tables/glossary.ts';
 import { fileError } from '../tables/source.ts';
 import { openTexts, type TextFileOptions } from '../tables/texts.ts';
 import type { BundleFlags } from './bundle-flags.ts';
+import { artifactsIn, inputsOf } from './paths.ts';
 import { withProgress } from './terminal/progress.ts';
+
+const DRAFT = '.partial';
 
 export interface BundleOptions extends BundleFlags, TextFileOptions, Pick<NodeHostOptions, 'artifacts' | 'runtime'> {
   /** The model that encodes the collections, and so the one that matches against them. By default, their language's. */
@@ -87,8 +92,33 @@ async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<str
 async function requireOurs(out: string): Promise<void> {
   const names = await readdir(out).catch((error) => (error.code === 'ENOENT' ? [] : undefined));
   const manifest = await readFile(join(out, 'manifest.json'), 'utf8').catch(() => '');
-  if (names?.length === 0 || (manifest.includes('"models"') && manifest.includes('"collections"'))) return;
+  if (names?.every((name) => name === DRAFT) || (manifest.includes('"models"') && manifest.includes('"collections"')))
+    return;
   throw new KnowingError('invalid_field', `${out} is neither empty nor an earlier bundle. Name a new folder.`);
+}
+
+/** Every file is written aside before any is moved in, so that a full disk leaves an earlier bundle as it was. */
+async function install(out: string, files: Map<string, string>, artifacts: string, copied: string[]): Promise<void> {
+  const draft = join(out, DRAFT);
+  const clear = (): Promise<void> => rm(draft, { recursive: true, force: true });
+  try {
+    await clear();
+    const how = { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE };
+    for (const folder of copied) await cp(join(artifacts, folder), join(draft, folder), how);
+    const copies = copied.length > 0 ? await readdir(draft, { recursive: true }) : [];
+    for (const [path, content] of files) {
+      await mkdir(dirname(join(draft, path)), { recursive: true });
+      await writeFile(join(draft, path), content, { flush: true });
+    }
+    for (const path of [...copies, ...files.keys()]) {
+      const [from, to] = [join(draft, path), join(out, path)];
+      await mkdir(dirname(to), { recursive: true });
+      // The copy of a read-only folder would not let its files go.
+      await ((await stat(from)).isDirectory() ? chmod(from, 0o755) : rename(from, to));
+    }
+  } finally {
+    await clear();
+  }
 }
 
 /** Writes a bundle to `out`, which is new, empty or an earlier bundle. Nothing is written until all is encoded. */
@@ -96,20 +126,11 @@ export async function writeBundle(out: string, options: BundleOptions): Promise<
   const { artifacts = PACKAGE_ARTIFACTS, runtime } = options;
   await requireOurs(out);
   const files = await bundledFiles(await nodeHost({ artifacts, runtime }), options);
-  try {
-    await mkdir(out, { recursive: true });
-    const inPlace = (await realpath(out)) === (await realpath(artifacts));
-    for (const folder of inPlace ? [] : ['models', 'knowledge']) {
-      const how = { recursive: true, dereference: true, mode: constants.COPYFILE_FICLONE };
-      await cp(join(artifacts, folder), join(out, folder), how);
-    }
-    for (const [path, content] of files) {
-      await mkdir(dirname(join(out, path)), { recursive: true });
-      await writeFile(join(out, path), content);
-    }
-  } catch (cause) {
-    throw new KnowingError('invalid_field', `${out} cannot be written: ${(cause as Error).message}.`, { cause });
-  }
+  const inPlace = (await realpath(out).catch(() => out)) === (await realpath(artifacts));
+  const copied = inPlace ? [] : ['models', 'knowledge'];
+  const written = [...copied, ...files.keys(), DRAFT].map((path) => join(out, path));
+  await protectInputs({ ...inputsOf(options), ...(!inPlace && artifactsIn([artifacts])) }, { '--out': written });
+  await install(out, files, artifacts, copied).catch((cause) => Promise.reject(unwritable(out, cause)));
 }
 
 /** The folder that a host should serve: its own, or a bundle of it that lasts as long as this process. */

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { INPUT_FORMATS } from '../tables/rows.ts';
 import { collectionOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
+import { refuseOverwrites } from './paths.ts';
 import { registerServe } from './serve.ts';
 
 const FILE = 'CSV, TSV or JSON Lines; - for standard input';
@@ -27,6 +28,11 @@ function delimiter(value: string): string {
   if (Object.hasOwn(DELIMITER_NAMES, value)) return DELIMITER_NAMES[value];
   if (/^[^"\r\n]$/u.test(value)) return value;
   throw new InvalidArgumentError('Give one character, or "tab".');
+}
+
+function oneColumn(value: string, earlier = value): string {
+  if (value === earlier) return value;
+  throw new InvalidArgumentError(`--text was already given as '${earlier}'. It takes one column.`);
 }
 
 function twoNames(value: string): string[] {
@@ -135,7 +141,7 @@ function registerDedupe(program: Command): void {
     )
     .option('--checkpoint <file>', 'record the work here, and go on from it after a stop')
     .action(async (file) => (await import('./commands/dedupe.ts')).dedupeFile(file, command.optsWithGlobals()));
-  readsFile(command).option('--text <column>', 'the column of the text');
+  readsFile(command).option('--text <column>', 'the column of the text', oneColumn);
 }
 
 function registerMatch(program: Command): void {
@@ -152,7 +158,7 @@ function registerMatch(program: Command): void {
       const [text] = textsOf(command, 1, 'one text');
       await (await import('./commands/match.ts')).matchFile(text, command.optsWithGlobals());
     });
-  readsFile(command).option('--text <column>', "the column of the list's texts");
+  readsFile(command).option('--text <column>', "the column of the list's texts", oneColumn);
 }
 
 function registerBundle(program: Command): void {
@@ -165,7 +171,7 @@ function registerBundle(program: Command): void {
       await (await import('./bundle.ts')).writeBundle(out, command.optsWithGlobals());
       console.error(`The bundle is in ${out}. Serve it with --artifacts.`);
     });
-  readsFile(command).option('--text <column>', "the column of the collections' texts");
+  readsFile(command).option('--text <column>', "the column of the collections' texts", oneColumn);
 }
 
 /** Of the flags that every command has, the only ones that mean something to these. */
@@ -201,6 +207,7 @@ export function createProgram(): Command {
     .addOption(new Option('--key <key>', "the server's API key").env('KNOWING_API_KEY'))
     .configureHelp({ showGlobalOptions: true })
     .hook('preAction', refuseCallersFlags)
+    .hook('preAction', (_, command) => refuseOverwrites(command))
     .exitOverride();
   const scoring = [registerCheck, registerScore, registerEval, registerCompare, registerDedupe, registerMatch];
   for (const register of [...scoring, registerBundle, registerServe]) register(program);

@@ -10,6 +10,7 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { KnowingError } from '../core/errors.ts';
 import type { CheckOptions, Session } from '../core/types.ts';
+import { reasonOf } from '../node/inputs.ts';
 
 const FORMAT = 1;
 const MARK = '{"checkpoint":"knowing"';
@@ -21,13 +22,29 @@ const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stri
 const refusal = (path: string, reason: string, cause?: unknown): KnowingError =>
   new KnowingError('invalid_field', `The checkpoint ${path} ${reason}.`, { cause });
 
-async function beginOrCheck(path: string, file: FileHandle, header: string): Promise<void> {
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(header.length), 0, header.length, 0);
-  const start = buffer.toString('utf8', 0, bytesRead);
-  if (start === '') return file.appendFile(header);
-  if (!start.startsWith(MARK)) throw refusal(path, 'is some other file. Name a new one');
-  if (start !== header)
-    throw refusal(path, 'was made with another release, model, glossary or options. Delete it to start again');
+function failed(path: string, cause: unknown): never {
+  throw cause instanceof KnowingError
+    ? cause
+    : refusal(path, `cannot be written: ${reasonOf(cause, 'writing')}`, cause);
+}
+
+/** Opens a checkpoint with this header, or starts one. A header that a full disk cut short is finished. */
+async function begin(path: string, header: string): Promise<FileHandle> {
+  const file = await open(path, 'a+');
+  try {
+    if (!(await file.stat()).isFile()) throw refusal(path, 'is not a plain file. Name a new one');
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(header.length), 0, header.length, 0);
+    const start = buffer.toString('utf8', 0, bytesRead);
+    if (start !== '' && !start.startsWith(MARK)) throw refusal(path, 'is some other file. Name a new one');
+    if (!header.startsWith(start)) {
+      throw refusal(path, 'was made with another release, model, glossary or options. Delete it to start again');
+    }
+    await file.appendFile(header.slice(start.length));
+    return file;
+  } catch (error) {
+    await file.close();
+    throw error;
+  }
 }
 
 function recordedResults<T>(line: string | undefined, call: string): T[] | undefined {
@@ -40,7 +57,7 @@ function recordedResults<T>(line: string | undefined, call: string): T[] | undef
 }
 
 /** Each entry starts with its line end, so one that a kill cut short is simply not JSON. */
-function recaller(file: FileHandle, recorded: AsyncIterator<string>, start: number): Recall {
+function recaller(path: string, file: FileHandle, recorded: AsyncIterator<string>, start: number): Recall {
   let replayedTo: number | undefined = start;
   return async <T>(args: unknown, compute: () => Promise<T[]>): Promise<T[]> => {
     const call = hashOf(args);
@@ -51,11 +68,11 @@ function recaller(file: FileHandle, recorded: AsyncIterator<string>, start: numb
         replayedTo += 1 + Buffer.byteLength(line);
         return results;
       }
-      await file.truncate(replayedTo);
+      await file.truncate(replayedTo).catch((cause) => failed(path, cause));
       replayedTo = undefined;
     }
     const results = await compute();
-    await file.appendFile(`\n${JSON.stringify({ call, results })}`);
+    await file.appendFile(`\n${JSON.stringify({ call, results })}`).catch((cause) => failed(path, cause));
     return results;
   };
 }
@@ -75,14 +92,11 @@ export async function withCheckpoint<T>(
   const terms = (session.glossary ?? []).flatMap(({ byKey }) => [...byKey.values()]);
   const glossary = terms.length > 0 ? hashOf(terms) : undefined;
   const header = JSON.stringify({ checkpoint: 'knowing', format: FORMAT, model, version, verify, strict, glossary });
-  const file = await open(path, 'a+').catch((cause) => {
-    throw refusal(path, `cannot be written (${cause.code})`, cause);
-  });
+  const file = await begin(path, header).catch((cause) => failed(path, cause));
   const input = createReadStream(path, { start: header.length + 1 });
   try {
     const recorded = createInterface({ input })[Symbol.asyncIterator]();
-    await beginOrCheck(path, file, header);
-    const recall = recaller(file, recorded, header.length);
+    const recall = recaller(path, file, recorded, header.length);
     return await job({
       ...session,
       checkMany: (pairs) => recall(pairs, () => session.checkMany(pairs)),

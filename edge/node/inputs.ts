@@ -10,14 +10,23 @@ const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'permission is denied',
+  ENOTDIR: 'a part of its path is not a folder',
+  ELOOP: 'its links lead in a circle',
+  ENOSPC: 'the disk is full',
+  EFBIG: 'it would pass the limit on the size of a file',
+  EROFS: 'its disk is read-only',
 };
 
 export const displayName = (path: string): string => (path === '-' ? 'standard input' : path);
 
-function unreadable(name: string, cause: unknown): KnowingError {
-  const { code = '', message } = cause as NodeJS.ErrnoException;
-  return cause instanceof KnowingError ? cause : fileError(name, `cannot be read: ${REASONS[code] ?? message}.`, cause);
+/** A failure of the file system in plain words. */
+export function reasonOf(error: unknown, doing: 'reading' | 'writing'): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return code === 'ENOENT' && doing === 'writing' ? 'its folder does not exist' : (REASONS[code] ?? message);
 }
+
+const unreadable = (name: string, cause: unknown): KnowingError =>
+  cause instanceof KnowingError ? cause : fileError(name, `cannot be read: ${reasonOf(cause, 'reading')}.`, cause);
 
 async function* explained(name: string, chunks: Source['chunks']): AsyncGenerator<Uint8Array> {
   try {

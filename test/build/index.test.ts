@@ -61,6 +61,15 @@ test('a build that failed resumes with the parts whose input is unchanged', asyn
   expect(filesOf(join(folder, 'pack'))).toEqual(filesOf(join(folder, 'whole')));
 });
 
+test('a pack is not built over one of its own sources', () => {
+  const folder = scratch({ 'a.md': 'Words.', 'next.partial/b.md': 'More words.' });
+  expect(index(folder, 'a.md --no-vectors --out pack').status).toBe(0);
+  for (const command of ['pack/README.md --out pack', 'next.partial --out next']) {
+    expect(index(folder, `${command} --no-vectors`).stderr).toMatch(/^error: --out would overwrite a source/);
+  }
+  expect(existsSync(join(folder, 'next.partial', 'b.md'))).toBe(true);
+});
+
 test.each([
   ['a.md --no-vectors --out mine', /mine holds files that are not/],
   ['a.md --no-vectors --out mine --job 1/1', /mine holds files that are not/],

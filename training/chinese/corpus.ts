@@ -4,7 +4,7 @@
 //   <folder>/<number>.txt    a sentence a line, with spaces between its words
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { appendFile, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
@@ -12,6 +12,7 @@ import { crc32 } from 'node:zlib';
 import { cut } from 'jieba-wasm';
 import { type Simplified, wordsOf } from '../../edge/core/models/bimpm/words.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
+import { replaceFile } from '../../edge/node/outputs.ts';
 import { slices } from '../fit/schedule.ts';
 import { startProgress } from '../progress.ts';
 import { corpusFiles, readParagraphs } from './paragraphs.ts';
@@ -146,8 +147,7 @@ export async function prepareCorpus(plan: CorpusPlan, simplified: Simplified, fo
   await deal(whole, folder, shards);
   await rm(whole);
   const corpus: Corpus = { identity, shards, shardSentences: Math.floor(survey.sentences / shards), ...survey };
-  await writeFile(`${record}.partial`, JSON.stringify({ format: CORPUS_FORMAT, ...corpus }));
-  await rename(`${record}.partial`, record);
+  await replaceFile(record, JSON.stringify({ format: CORPUS_FORMAT, ...corpus }));
   return corpus;
 }
 

@@ -1,10 +1,11 @@
 // Writes models into an artifacts folder.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { cp, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
 import { CATALOGUE_FORMAT, MODEL_FORMAT, modelFolder, readCatalogue } from '../../edge/core/artifacts/model.ts';
+import { replaceFile, replaceFolder } from '../../edge/node/outputs.ts';
 
 export type Files = Map<string, Uint8Array>;
 
@@ -24,20 +25,6 @@ export function describeFiles(files: Files): { format: number; version: string; 
   return { format: MODEL_FORMAT, version: sha256(jsonFile(list)).slice(0, 8), files: list };
 }
 
-/** Fills a folder beside `target` and then swaps it in, so that a kill never leaves half of one. */
-async function replaceFolder(target: string, fill: (folder: string) => Promise<void>): Promise<void> {
-  const [fresh, old] = [`${target}.partial`, `${target}.old`];
-  await rm(fresh, { recursive: true, force: true });
-  await mkdir(dirname(target), { recursive: true });
-  await fill(fresh);
-  if (existsSync(target)) {
-    await rm(old, { recursive: true, force: true });
-    await rename(target, old);
-  }
-  await rename(fresh, target);
-  await rm(old, { recursive: true, force: true });
-}
-
 export async function writeModel(
   artifacts: string,
   manifest: { id: string },
@@ -45,7 +32,6 @@ export async function writeModel(
   card: string,
 ): Promise<void> {
   await replaceFolder(join(artifacts, modelFolder(manifest.id)), async (folder) => {
-    await mkdir(folder);
     for (const [name, bytes] of files) await writeFile(join(folder, name), bytes);
     await writeFile(join(folder, 'manifest.json'), jsonFile(manifest, 2));
     await writeFile(join(folder, 'README.md'), card);
@@ -71,6 +57,5 @@ export async function listModel(artifacts: string, id: string): Promise<void> {
   const path = join(artifacts, 'manifest.json');
   const before = existsSync(path) ? await readCatalogue(() => readFile(path)) : undefined;
   const models = [...new Set([...(before?.models ?? []), id])];
-  await writeFile(`${path}.partial`, jsonFile({ ...before, format: CATALOGUE_FORMAT, models }, 2));
-  await rename(`${path}.partial`, path);
+  await replaceFile(path, jsonFile({ ...before, format: CATALOGUE_FORMAT, models }, 2));
 }

@@ -141,6 +141,5 @@ async function writePart(
     else part.add(await indexArticle(article, options));
     if (i % 100 === 0) onProgress(i / entries.length);
   }
-  await rm(folder, { recursive: true, force: true });
   await part.write(folder);
 }

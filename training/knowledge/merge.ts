@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { readdir, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
 import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
 import { DIRECTORY_FILE } from '../../edge/core/knowledge/directory.ts';
 import { PACK_FORMAT, type PackManifest } from '../../edge/core/knowledge/manifest.ts';
+import { replaceFolder } from '../../edge/node/outputs.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { packCard } from './card.ts';
 import { readFrames } from './frames.ts';
@@ -40,11 +41,17 @@ export async function mergeParts(parts: readonly Part[], out: string, about: Pac
   const numbering = numberOutlines(parts);
   const total = countOutlines(numbering.lengths);
   if (total === 0) throw new Error('The sources hold no articles to index.');
-  const partial = `${resolve(out)}.partial`;
-  await rm(partial, { recursive: true, force: true });
-  await mkdir(partial, { recursive: true });
+  return replaceFolder(out, (draft) => writePack(parts, numbering, draft, chooseLayout(total, about.layout), about));
+}
 
-  const { postings, tails, outlines } = await writeTables(parts, numbering, partial, chooseLayout(total, about.layout));
+async function writePack(
+  parts: readonly Part[],
+  numbering: Numbering,
+  folder: string,
+  layout: Layout,
+  about: PackDescription,
+): Promise<PackManifest> {
+  const { postings, tails, outlines } = await writeTables(parts, numbering, folder, layout);
   const directory = new ByteWriter().raw(postings.entries).raw(tails.entries).raw(outlines.entries);
   for (const { length, count } of numbering.lengths) directory.uint32(length).uint32(count);
   const manifest: PackManifest = {
@@ -63,11 +70,9 @@ export async function mergeParts(parts: readonly Part[], out: string, about: Pac
       ...outlines.files,
     },
   };
-  await writeFile(join(partial, DIRECTORY_FILE), directory.bytes);
-  await writeFile(join(partial, 'manifest.json'), `${JSON.stringify(manifest, null, 1)}\n`);
-  await writeFile(join(partial, 'README.md'), packCard(manifest, about.withText ?? false));
-  await rm(out, { recursive: true, force: true });
-  await rename(partial, out);
+  await writeFile(join(folder, DIRECTORY_FILE), directory.bytes);
+  await writeFile(join(folder, 'manifest.json'), `${JSON.stringify(manifest, null, 1)}\n`);
+  await writeFile(join(folder, 'README.md'), packCard(manifest, about.withText ?? false));
   return manifest;
 }
 

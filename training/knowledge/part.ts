@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type FileList, fileListSchema, readManifest, sha256 } from '../../edge/core/artifacts/files.ts';
 import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
 import { hashTerm } from '../../edge/core/knowledge/postings.ts';
+import { replaceFolder } from '../../edge/node/outputs.ts';
 import type { IndexedArticle } from './article.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { type Runs, writeRuns } from './runs.ts';
@@ -109,17 +110,15 @@ async function savePart(
   contents: Record<string, Uint8Array>,
   counts: Pick<Part, 'lengths' | 'skipped'>,
 ): Promise<Part> {
-  const partial = `${folder}.partial`;
-  await rm(partial, { recursive: true, force: true });
-  await mkdir(partial, { recursive: true });
   const files: FileList = {};
-  for (const [name, bytes] of Object.entries(contents)) {
-    await writeFile(join(partial, name), bytes);
-    files[name] = { bytes: bytes.length, sha256: await sha256(bytes) };
-  }
   const summary = { format: PART_FORMAT, analyser: ANALYSER_VERSION, ...counts, files } as const;
-  await writeFile(join(partial, 'part.json'), JSON.stringify(summary));
-  await rename(partial, folder);
+  await replaceFolder(folder, async (draft) => {
+    for (const [name, bytes] of Object.entries(contents)) {
+      await writeFile(join(draft, name), bytes);
+      files[name] = { bytes: bytes.length, sha256: await sha256(bytes) };
+    }
+    await writeFile(join(draft, 'part.json'), JSON.stringify(summary));
+  });
   return { ...summary, folder };
 }
 

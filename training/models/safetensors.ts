@@ -1,5 +1,6 @@
 // The safetensors format: | header length, u64 LE | JSON header: name → dtype, shape, data_offsets | data |
-import { open, readFile, rename } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
+import { replaceFile } from '../../edge/node/outputs.ts';
 import type { Weights } from './ops.ts';
 
 interface Entry {
@@ -50,14 +51,7 @@ export async function writeSafetensors(path: string, { weights, metadata }: Safe
   const length = Buffer.alloc(8);
   length.writeBigUInt64LE(BigInt(header.length));
 
-  const file = await open(`${path}.partial`, 'w');
-  try {
-    await file.writeFile([length, header, ...[...weights.values()].map(({ data }) => bytesOf(data))]);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-  await rename(`${path}.partial`, path);
+  await replaceFile(path, [length, header, ...[...weights.values()].map(({ data }) => bytesOf(data))]);
 }
 
 export const bytesOf = (view: ArrayBufferView): Uint8Array =>

@@ -1,5 +1,6 @@
 import { KnowingError } from '../../core/errors.ts';
 import type { LabelledPair, PairFileOptions } from '../../tables/labelled-pairs.ts';
+import { isFolderName } from '../paths.ts';
 import { type Comparison, compareRuns, type Run } from '../report/comparison.ts';
 import { FIGURE_NAMES, FIGURES } from '../report/evaluation.ts';
 import { printJson, printLines } from '../terminal/streams.ts';
@@ -16,9 +17,9 @@ interface CompareFlags extends GlobalFlags, PairFileOptions {
   disagreements: number;
 }
 
-/** No model's id holds a slash, so a name with one is a folder, which stands for its own default model. */
+/** A folder stands for its own default model. */
 async function openContender(name: string, flags: GlobalFlags, pairs: LabelledPair[]): Promise<Scorer> {
-  const isFolder = /[/\\]/.test(name);
+  const isFolder = isFolderName(name);
   if (isFolder && flags.url !== undefined) {
     throw new KnowingError('invalid_field', `A server cannot use the folder ${name}. Name its models, or drop --url.`);
   }

@@ -3,7 +3,7 @@ import { KnowingError } from '../../core/errors.ts';
 import type { DuplicateGroup, Duplicates } from '../../core/tasks/dedupe.ts';
 import type { DuplicatePairs } from '../../core/tasks/duplicate-pairs.ts';
 import type { DedupeCallOptions } from '../../library/library.ts';
-import { checkTargets, writeTarget } from '../../node/outputs.ts';
+import { replaceFile } from '../../node/outputs.ts';
 import { type OutputFormat, rowFormatter } from '../../tables/output.ts';
 import type { Parsed } from '../../tables/parsed.ts';
 import { openTexts, type TextFileOptions } from '../../tables/texts.ts';
@@ -125,9 +125,6 @@ export async function dedupeFile(path: string, flags: DedupeFlags): Promise<void
     const flag = flags.pairs ? '--pairs' : '--checkpoint';
     throw new KnowingError('invalid_field', `${flag} is for work on this machine. Drop it, or drop --url.`);
   }
-  for (const input of [path, flags.glossary].filter((file) => file !== undefined)) {
-    await checkTargets(input, { '--kept': kept, '--removed': removed, '--checkpoint': checkpoint });
-  }
   const table = await openTexts(path, flags);
   const rows: TextRow[] = [];
   for await (const row of table.rows) {
@@ -141,7 +138,13 @@ export async function dedupeFile(path: string, flags: DedupeFlags): Promise<void
   const result = await findGroups(rows, flags);
   // Objects of JSON Lines may differ in their keys.
   const columns = [...new Set([...table.columns, ...rows.flatMap(({ values }) => Object.keys(values))])];
-  if (kept) await writeTarget(kept, keptRows(kept, columns, rows, result.groups));
-  if (removed) await writeTarget(removed, removedRows(removed, columns, rows, result.groups));
+  const outputs = [
+    [kept, keptRows],
+    [removed, removedRows],
+  ] as const;
+  // Standard output comes last, because a reader that closes the pipe ends the process.
+  for (const [file, rowsOf] of kept?.startsWith('/dev/') ? outputs.toReversed() : outputs) {
+    if (file) await replaceFile(file, rowsOf(file, columns, rows, result.groups));
+  }
   await (flags.json ? printJson(result) : printLines(groupLines(rows, result)));
 }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { displayName } from '../../node/inputs.ts';
-import { checkTargets, writeTarget } from '../../node/outputs.ts';
+import { replaceFile } from '../../node/outputs.ts';
 import type { PairFileOptions } from '../../tables/labelled-pairs.ts';
 import { type Evaluation, evaluate } from '../report/evaluation.ts';
 import { reportPage } from '../report/page.ts';
@@ -34,11 +34,10 @@ function evaluationLines(evaluation: Evaluation): string[] {
 }
 
 export async function evaluateFile(path: string, flags: EvalFlags): Promise<void> {
-  await checkTargets(path, { '--report': flags.report });
   const { pairs, skipped } = await usablePairs(path, flags);
   const rows = await judgeAll(await openScorer(flags), pairs, pairsPerCall(flags));
   const evaluation = evaluate(rows, { ...flags, skipped });
   // The page comes first, because a reader that closes the pipe ends the process.
-  if (flags.report) await writeTarget(flags.report, await reportPage(basename(displayName(path)), evaluation, rows));
+  if (flags.report) await replaceFile(flags.report, await reportPage(basename(displayName(path)), evaluation, rows));
   await (flags.json ? printJson(evaluation) : printLines(evaluationLines(evaluation)));
 }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -21,3 +21,10 @@ export const jsonLines = (output: string) =>
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+
+/** Runs a line of bash in a folder, for what only a shell sets up: redirections, pipes and limits. */
+export function shell(line: string, cwd: string) {
+  const script = `knowing() { "$NODE" "$MAIN" "$@"; }; ${line}`;
+  const env = { ...process.env, NODE: process.execPath, MAIN };
+  return spawnSync('bash', ['-c', script], { cwd, env, encoding: 'utf8' });
+}

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import { sha256 } from '../../../edge/core/artifacts/files.ts';
+import { replaceFile } from '../../../edge/node/outputs.ts';
 import { readUnpacked } from '../table.ts';
 import type { Source } from './sources.ts';
 
@@ -26,14 +27,8 @@ export async function fetchFile(source: Source, folder: string, base: string): P
     throw new Error(`what came from ${root} has the SHA-256 ${hash}, not ${source.sha256}. It was not stored`);
   }
   await mkdir(dirname(path), { recursive: true });
-  const partial = `${path}.${process.pid}.partial`;
-  try {
-    await writeFile(partial, path.endsWith('.gz') ? gzipSync(content) : content, { flush: true });
-    if (existsSync(path)) await rename(path, `${path}.replaced`);
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
-  }
+  if (existsSync(path)) await replaceFile(`${path}.replaced`, await readFile(path));
+  await replaceFile(path, path.endsWith('.gz') ? gzipSync(content) : content);
   return 'fetched';
 }
 

@@ -24,7 +24,8 @@ export interface SourceFile {
 
 /** The files of the sources in a fixed order, less hidden ones and the `excluded` folders. `-` is standard input. */
 export async function listFiles(sources: readonly string[], excluded: readonly string[]): Promise<SourceFile[]> {
-  const seen = new Set(await Promise.all(excluded.map((path) => realpath(path).catch(() => path))));
+  const passedOver = await Promise.all(excluded.map((path) => realpath(path).catch(() => path)));
+  const seen = new Set<string>();
 
   async function visit(path: string, name: string, role: SourceFile['role']): Promise<SourceFile[]> {
     const stats = await stat(path).catch((cause) => {
@@ -32,7 +33,7 @@ export async function listFiles(sources: readonly string[], excluded: readonly s
     });
     if (!stats) return [];
     const real = await realpath(path).catch(() => path);
-    if (seen.has(real)) return [];
+    if (seen.has(real) || (role !== 'named' && passedOver.includes(real))) return [];
     seen.add(real);
     if (!stats.isDirectory())
       return stats.isFile() || role === 'named' ? [{ path, name, bytes: stats.size, role }] : [];
