@@ -10,11 +10,12 @@ COPY build build
 RUN npx tsc -p tsconfig.build.json && node build/playground.ts && npm prune --omit=dev --ignore-scripts && rm -r edge build
 COPY artifacts artifacts
 
-# onnxruntime-node's CUDA libraries are too large for npm, so its install script downloads them.
+# onnxruntime-node's CUDA libraries are too large for npm, so its install script downloads them. It calls them
+# cuda12, but since 1.27 they are built for CUDA 13 and cuDNN 9, which need an NVIDIA driver of 580 or later.
 FROM build AS build-cuda
 RUN ONNXRUNTIME_NODE_INSTALL=cuda12 node node_modules/onnxruntime-node/script/install.js
 
-FROM nvidia/cuda:12.8.1-cudnn-runtime-ubuntu24.04 AS cuda
+FROM nvidia/cuda:13.0.2-cudnn-runtime-ubuntu24.04 AS cuda
 COPY --from=build /usr/local/bin/node /usr/local/bin/node
 COPY --from=build-cuda /app /app
 USER 1000

@@ -27,7 +27,7 @@ vi.mock('../../../build/cloudflare/wrangler.ts', async (original) => {
   const [real, fs, os] = [await original(), await import('node:fs'), await import('node:os')];
   const MAIN_CONFIG = `${fs.mkdtempSync(`${os.tmpdir()}/knowing-test-`)}/wrangler.toml`;
   const text = fs.readFileSync(real.MAIN_CONFIG, 'utf8');
-  fs.writeFileSync(MAIN_CONFIG, text.replace(/^main = "/m, `main = "${real.ROOT}`));
+  fs.writeFileSync(MAIN_CONFIG, text.replace(/^main = "/m, `main = "${process.cwd()}/`));
   return { ...real, MAIN_CONFIG };
 });
 vi.mock('../../../build/playground/assets.ts', () => ({ addPlayground: async () => {} }));
