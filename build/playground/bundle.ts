@@ -70,6 +70,9 @@ export async function buildPlayground(): Promise<void> {
   const [worker] = await bundle({ worker: 'worker.ts' }, { define: { RUNTIME_FILES: JSON.stringify(runtimes) } });
   const library = await bundle({ knowing: 'library.ts' }, { define: { WORKER_SOURCE: JSON.stringify(worker.text) } });
   const files = new Map([...library, ...(await bundlePage())].map(({ path, contents }) => [basename(path), contents]));
+  // The viewer at /docs, as its makers built it, with the licences of what it holds.
+  const viewer = createRequire(import.meta.url).resolve('rapidoc');
+  for (const path of [viewer, `${viewer}.LICENSE.txt`]) files.set(basename(path), await readFile(path));
   for (const [name, contents] of files) await put(name, contents);
 
   // Another build may be writing a file, under its name with a number added.

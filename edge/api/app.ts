@@ -1,16 +1,19 @@
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
+import { HTTPException } from 'hono/http-exception';
 import { requestId } from 'hono/request-id';
-import { type ApiContext, type ApiEnv, RELEASE_HEADER } from './deployment.ts';
+import type { ApiContext, ApiEnv } from './deployment.ts';
 import { describeFailure, logRequests } from './log.ts';
+import { RELEASE_HEADER } from './origin/link.ts';
 import { asProblem, CLIENT_LEFT, Problem, problemResponse } from './problem.ts';
 import { ROUTES } from './routes/index.ts';
 import { describeApi, type OpenApiDocument } from './routes/openapi.ts';
 import { playgroundRoutes } from './routes/playground.ts';
-import { referencePage } from './routes/reference.ts';
+import { showReference } from './routes/reference.ts';
 
 function refuse(c: ApiContext, error: unknown): Response {
   if (c.req.raw.signal.aborted) return new Response(null, { status: CLIENT_LEFT });
+  if (error instanceof HTTPException) return error.getResponse();
   const problem = asProblem(error);
   c.var.notes.code = problem.code;
   if (problem.code === 'internal_error') c.var.notes.error = describeFailure(error);
@@ -24,10 +27,12 @@ function wrongMethod(c: ApiContext, path: string, method: string): Response {
   return response;
 }
 
-function showReference(c: ApiContext): Response | Promise<Response> {
-  const nonce = crypto.randomUUID();
-  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'nonce-${nonce}'; connect-src 'self'`;
-  return c.html(referencePage(ROUTES, new URL(c.req.url).origin, nonce), 200, { 'Content-Security-Policy': policy });
+/** A client whose base URL has a version too many or too few still ends its path with the route's name. */
+function noSuchRoute(c: ApiContext): Response {
+  const ending = c.req.path.slice(c.req.path.lastIndexOf('/'));
+  const near = ROUTES.map(({ path }) => path).filter((path) => path.endsWith(ending));
+  const cure = near.length > 0 ? `Use ${near.join(' or ')}` : 'See /docs for the list';
+  return refuse(c, new Problem('not_found', `There is no such route. ${cure}.`));
 }
 
 /** The API, the same on every host. Pass a `Deployment` as the second argument of its `fetch`. */
@@ -65,7 +70,7 @@ export function createApp(): Hono<ApiEnv> {
   app.get('/docs', showReference);
   app.route('/', playgroundRoutes());
 
-  app.notFound((c) => refuse(c, new Problem('not_found', 'There is no such route. See /docs for the list.')));
+  app.notFound(noSuchRoute);
   app.onError((error, c) => refuse(c, error));
   return app;
 }

@@ -1,17 +1,15 @@
 import type { Context } from 'hono';
+import type { ReadFile } from '../core/host.ts';
 import type { Engine } from '../core/types.ts';
 import type { Capacity } from './access/capacity.ts';
 import type { StoredKey } from './access/keys.ts';
+import type { Sharing } from './access/sharing.ts';
 import type { Experiments } from './experiments/declaration.ts';
 import type { OriginLink } from './origin/link.ts';
 import type { ProblemCode } from './problem.ts';
 import type { Records } from './records/database.ts';
-import type { Playground } from './routes/playground.ts';
 
 export type Place = 'edge' | 'origin';
-
-/** Names the release of the host that made an answer. */
-export const RELEASE_HEADER = 'X-Knowing-Release';
 
 /** Cloudflare's rate-limit binding. */
 export interface RateLimiter {
@@ -31,6 +29,8 @@ export interface Access {
 export interface Routing {
   /** The most tokens that one request may run here. */
   maxTokens: number;
+  /** The same for a rerank request, which its client cannot split. It is never less than `maxTokens`. */
+  maxRerankTokens?: number;
   /** The cost above which a request is large, and goes to the origin if there is one. */
   budget: number;
   origin?: OriginLink;
@@ -67,6 +67,19 @@ export interface LogEntry {
   served_by?: Place;
   /** What the owner needs to know of a failure on our side. */
   error?: string;
+}
+
+/** Opens a file as a stream, since weights are too large to hold. Gives undefined when there is no such file. */
+export type OpenFile = (path: string) => Promise<ReadableStream<Uint8Array> | undefined>;
+
+/** What a host gives the playground's routes. Make one and keep it: what it may share is remembered. */
+export interface Playground {
+  /** Opens a file of the built page by its name. */
+  openPage: OpenFile;
+  openArtifact: OpenFile;
+  read: ReadFile;
+  /** @throws Problem when the setting is not valid. */
+  sharing(): Sharing;
 }
 
 /** What a host gives the app with each request. */

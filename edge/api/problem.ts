@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { KnowingError } from '../core/errors.ts';
+import { TextTooLong } from '../core/text/clean.ts';
 
 /** Every error of the API by its stable code. */
 export const PROBLEMS = {
@@ -49,12 +51,30 @@ export class Problem extends Error {
   }
 }
 
+export function busy(place: 'edge' | 'origin'): Problem {
+  return place === 'origin'
+    ? new Problem('queue_full', 'The origin has as much work waiting as it takes. Try again in a moment.')
+    : new Problem('overloaded', 'This server has as much work in flight as it takes. Try again in a moment.');
+}
+
 /** What a caller may be told of any failure. */
 export function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
+  if (error instanceof TextTooLong) return new Problem('too_large', error.message);
   if (error instanceof KnowingError) return new Problem(error.code, error.message);
   return new Problem('internal_error', "The server failed. Its owner can find this request's id in the log.");
 }
+
+export const problemAnswer = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(PROBLEMS) as ProblemCode[]).describe('Stable: branch on this.'),
+  detail: z.string().describe('The cause and the cure, for a person.'),
+  message: z.string().describe('The detail again, where clients made for Cohere look for it.'),
+  fits: z.int().optional().describe("With too_large: how many of the list's first items would be taken."),
+  request_id: z.string().optional(),
+});
 
 /** The RFC 9457 form. */
 export function problemResponse({ code, message, fits }: Problem, requestId?: string): Response {
@@ -62,6 +82,6 @@ export function problemResponse({ code, message, fits }: Problem, requestId?: st
   const headers = new Headers({ 'Content-Type': 'application/problem+json' });
   if (retryAfter) headers.set('Retry-After', String(retryAfter));
   if (status === 401) headers.set('WWW-Authenticate', 'Bearer');
-  const body = { type: `/docs#${code}`, title, status, code, detail: message, fits, request_id: requestId };
+  const body = { type: `/docs#${code}`, title, status, code, detail: message, message, fits, request_id: requestId };
   return new Response(JSON.stringify(body), { status, headers });
 }

@@ -1,7 +1,7 @@
 // An origin follows the pointer of a releases folder, and changes models between requests.
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Playground } from '../api/routes/playground.ts';
+import type { Playground } from '../api/deployment.ts';
 import { type ClosableEngine, warmUp } from './engine.ts';
 import { readPointer, verifyRelease } from './releases.ts';
 

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Sharing } from '../api/access/sharing.ts';
-import type { OpenFile, Playground } from '../api/routes/playground.ts';
+import type { OpenFile, Playground } from '../api/deployment.ts';
 import { folderReader, PACKAGE_ARTIFACTS } from '../node/host.ts';
 
 /** The built page. Both `edge/origin` and `dist/origin` lie two folders below the package's root. */

@@ -1,7 +1,7 @@
 import { env } from 'cloudflare:workers';
 import { SHARING, type Sharing } from '../api/access/sharing.ts';
+import type { OpenFile, Playground } from '../api/deployment.ts';
 import { Problem } from '../api/problem.ts';
-import type { OpenFile, Playground } from '../api/routes/playground.ts';
 import { type Fetcher, openAsset } from './assets.ts';
 import { BUCKET_BINDING, BUCKET_PREFIX } from './bucket.ts';
 

@@ -33,6 +33,7 @@ const envSchema = z
     ALLOW_ANONYMOUS: flag,
     API_KEYS: z.string().default(''),
     EDGE_MAX_TOKENS: whole(LEAST_TOKEN_LIMIT),
+    EDGE_MAX_RERANK_TOKENS: whole(LEAST_TOKEN_LIMIT).optional(),
     EDGE_BUDGET: whole(0),
     ORIGIN_URL: z
       .string()
@@ -93,6 +94,7 @@ export function readSettings(bindings: unknown, breaker: Breaker): Settings {
     },
     routing: {
       maxTokens: env.EDGE_MAX_TOKENS,
+      maxRerankTokens: env.EDGE_MAX_RERANK_TOKENS,
       budget: env.EDGE_BUDGET,
       origin: origin.url === '' ? undefined : linkOrigin(origin, breaker),
       originModels: env.ORIGIN_MODELS.split(/[\s,]+/).filter(Boolean),

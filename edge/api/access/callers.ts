@@ -60,6 +60,13 @@ export async function requireAdmin(c: ApiContext, access: Access): Promise<void>
   if (!key?.admin) throw new Problem('unauthorized', `This route needs an admin key. ${HOW_TO_SEND}`);
 }
 
+/** Finds who is calling, and counts the request against their rate. */
+export async function admit(c: ApiContext, access: Access, foreignTokens = false): Promise<Caller> {
+  const caller = await identify(c, access, foreignTokens);
+  await spend(access, caller.key ? 'keyed' : 'anonymous', caller);
+  return caller;
+}
+
 /** Counts one request against a limiter. */
 export async function spend({ limiters }: Access, tier: Tier, { identity }: Caller): Promise<void> {
   const outcome = await limiters[tier]?.limit({ key: identity });

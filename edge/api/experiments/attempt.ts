@@ -1,42 +1,39 @@
-import type { z } from 'zod';
-import type { batchAnswer, paraphraseAnswer } from '../answers.ts';
-import type { CheckRequest } from '../checks.ts';
+import { HTTPException } from 'hono/http-exception';
+import type { Pair } from '../../core/types.ts';
 import { type Call, dispatch } from '../jobs/dispatch.ts';
-import { batchJob, paraphraseJob } from '../jobs/job.ts';
+import { type Job, type ServedVerdict, stamped } from '../jobs/job.ts';
 import { asProblem, CLIENT_LEFT, PROBLEMS, Problem } from '../problem.ts';
 
-export type ServedVerdict = z.infer<typeof paraphraseAnswer>;
-
-/** How one arm did on some pairs. */
+/** How one arm did on some pairs: its verdicts when the status is 200, and else what it threw. */
 export interface Attempt {
   status: number;
-  /** When the status is 200. */
   verdicts?: ServedVerdict[];
-  /** The arm's response, whose body has been read if it held verdicts. Throws what the arm threw. */
-  outcome(): Response;
+  release?: string;
+  error?: unknown;
 }
 
-/** The model is named in the body too, so that an origin answers from the same arm. */
-function callFor(call: Call, request: CheckRequest, model: string): Call {
-  const named = { ...request, model };
-  return { ...call, body: JSON.stringify(named), job: 'pairs' in named ? batchJob(named) : paraphraseJob(named) };
+/** The model is named to the origin too, so that it answers from the same arm. */
+function armJob({ job }: Call, pairs: readonly Pair[], model: string): Job<{ results: ServedVerdict[] }> {
+  const options = { ...job.options, model };
+  return {
+    options,
+    list: 'pairs',
+    items: pairs.map(({ text_a, text_b }) => [text_a, text_b]),
+    forwarded: { path: '/v1/paraphrase/batch', request: { pairs, ...options } },
+    run: async (session, stamp) => ({ results: (await session.checkMany(pairs)).map((one) => stamped(one, stamp)) }),
+  };
 }
 
-/** Runs a request on an arm's model, here or on the origin. It never rejects. */
-export async function attempt(call: Call, request: CheckRequest, model: string): Promise<Attempt> {
+/** Checks pairs on an arm's model, here or on the origin. It never rejects. */
+export async function attempt(call: Call, pairs: readonly Pair[], model: string): Promise<Attempt> {
   try {
-    const response = await dispatch(callFor(call, request, model));
-    // The caller named no model, so this is no mistake of theirs.
-    if (response.status === 422) throw new Problem('origin_unavailable', `The origin lacks ${model}. Try again later.`);
-    if (!response.ok) return { status: response.status, outcome: () => response };
-    const answer: ServedVerdict | z.infer<typeof batchAnswer> = await response.json();
-    return { status: 200, verdicts: 'results' in answer ? answer.results : [answer], outcome: () => response };
-  } catch (error) {
-    return {
-      status: call.signal.aborted ? CLIENT_LEFT : PROBLEMS[asProblem(error).code].status,
-      outcome() {
-        throw error;
-      },
-    };
+    const { answer, release } = await dispatch({ ...call, job: armJob(call, pairs, model) });
+    return { status: 200, verdicts: answer.results, release };
+  } catch (thrown) {
+    // The caller named no model, so the origin's refusal of it is no mistake of theirs.
+    const isLacking = thrown instanceof HTTPException && thrown.status === 422;
+    const error = isLacking ? new Problem('origin_unavailable', `The origin lacks ${model}. Try again later.`) : thrown;
+    const { status } = error instanceof HTTPException ? error : PROBLEMS[asProblem(error).code];
+    return { status: call.signal.aborted ? CLIENT_LEFT : status, error };
   }
 }

@@ -1,5 +1,5 @@
 import { html, raw } from 'hono/html';
-import { barChart, type Html, lineChart, type Series } from './plots.ts';
+import { barChart, type Html, lineChart } from './plots.ts';
 import type { ExperimentReport } from './report.ts';
 import { MIN_UNITS } from './sequential.ts';
 
@@ -22,7 +22,7 @@ h1 { margin-bottom: 0; overflow-wrap: anywhere } h2 { margin: 1.75rem 0 .25rem; 
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .75rem .3rem 0; border-bottom: 1px solid #8884; text-align: left }
 tbody th { font-weight: normal }
-text { fill: currentColor; font-size: 12px } .grid { stroke: #8884 } .zero { stroke: currentColor; stroke-width: 1.5 }
+svg text { font-size: 12px }
 input, button { padding: .3rem .6rem; font: inherit }`;
 
 const SIGN_IN = `
@@ -108,32 +108,26 @@ function figureOf(title: string, note: string, plot: Html): Html {
   return html`<figure><h2>${title}</h2><p class="note">${note}</p>${plot}</figure>`;
 }
 
-function accuracyFigure({ arms, history }: ExperimentReport): Html {
-  const series = arms.map((_, arm): Series => {
-    const points = history.flatMap(({ labelled_units: x, accuracy: { [arm]: y } }) => (y === null ? [] : [{ x, y }]));
-    return { colour: COLOURS[arm], points };
-  });
-  const lowest = Math.min(0.9, ...series.flatMap(({ points }) => points.map(({ y }) => y)));
+function accuracyFigure({ history }: ExperimentReport): Html {
+  const line = history.flatMap(({ labelled_units: x, accuracy }) =>
+    accuracy.flatMap((y, arm) => (y === null ? [] : { x, y, colour: COLOURS[arm] })),
+  );
+  const lowest = Math.floor(Math.min(0.9, ...line.map(({ y }) => y)) * 10) / 10;
   const description = "Each arm's accuracy as labelled units come in.";
-  const range: [number, number] = [Math.floor(lowest * 10) / 10, 1];
-  const plot = lineChart({ description, xLabel: 'Labelled units', range, unit: '%', series });
-  return figureOf('Accuracy on feedback', description, plot);
+  return figureOf('Accuracy on feedback', description, lineChart(description, line, [lowest, 1], '%'));
 }
 
 function differenceFigure({ arms, history, differences }: ExperimentReport): Html {
-  const [first, ...others] = arms.map(({ name }) => name);
-  const series = others.map((name, index): Series => {
-    const points = history.flatMap(({ labelled_units: x, differences }) => {
-      const found = differences.find(({ arm, against }) => arm === name && against === first);
-      return found ? [{ x, y: found.value, low: found.low, high: found.high }] : [];
-    });
-    return { colour: COLOURS[index + 1], points };
-  });
+  const names = arms.map(({ name }) => name);
+  const line = history.flatMap(({ labelled_units: x, differences }) =>
+    differences
+      .filter(({ against }) => against === names[0])
+      .map(({ arm, value: y, low, high }) => ({ x, y, low, high, colour: COLOURS[names.indexOf(arm)] })),
+  );
   // The early intervals are so wide that they would flatten the rest.
   const reach = Math.min(1, 2 * Math.max(0.05, ...differences.flatMap(({ low, high }) => [-low, high])));
-  const description = `Points of accuracy above ${first}. An arm wins when the band leaves zero.`;
-  const plot = lineChart({ description, xLabel: 'Labelled units', range: [-reach, reach], unit: '', series });
-  return figureOf('The difference', description, plot);
+  const description = `Points of accuracy above ${names[0]}. An arm wins when the band leaves zero.`;
+  return figureOf('The difference', description, lineChart(description, line, [-reach, reach], 'Points'));
 }
 
 function trafficFigure({ arms, sample_ratio }: ExperimentReport): Html {

@@ -1,12 +1,57 @@
-import type { z } from 'zod';
-import type { experimentAnswer } from '../answers.ts';
+import { z } from 'zod';
 import { type AccuracyComparison, compareAccuracy } from './accuracy.ts';
 import { type Experiment, sharesOf } from './declaration.ts';
 import { ALPHA, RATIO_ALPHA, sampleRatioP } from './sequential.ts';
 import type { Labelled, Tallies } from './tallies.ts';
 
+const probability = z.number().min(0).max(1);
+const interval = { value: z.number(), low: z.number(), high: z.number() };
+const differences = z
+  .array(z.object({ arm: z.string(), against: z.string(), ...interval }))
+  .describe("Each arm's accuracy less each earlier arm's, with bounds that hold however often you look.");
+
+const armReport = z.object({
+  name: z.string(),
+  model: z.string(),
+  versions: z.array(z.string()).describe('Those of the model that answered, oldest first.'),
+  share: probability.describe('Of the units, as the weights promise.'),
+  units: z.int().describe('The users, keys and pairs with a recorded exposure.'),
+  exposures: z.int().describe('The sampled requests. A batch that is assigned by pair counts once for each.'),
+  pairs: z.int(),
+  errors: z.int().describe('The exposures that failed on our side, or never ended.'),
+  error_rate: probability.nullable().describe('The mean over units.'),
+  tokens: z.int(),
+  tokens_per_pair: z.number().nullable().describe('The mean over units.'),
+  labelled_units: z.int(),
+  labels: z.int(),
+  accuracy: z.object(interval).nullable().describe('On feedback: the mean over units, with its bounds.'),
+  compared_units: z.int().describe('In shadow mode, the units with a verdict from both arms.'),
+  agreement: probability.nullable().describe('The share of their verdicts that are the same: the mean over units.'),
+});
+
+export const reportSchema = z.object({
+  format: z.literal(1),
+  name: z.string(),
+  mode: z.enum(['split', 'shadow']),
+  state: z.enum(['running', 'off', 'suspended']).describe("It is suspended while the deployment lacks an arm's model."),
+  sample: probability.describe('The share of requests whose exposure is recorded.'),
+  since: z.string().nullable().describe('The time of the oldest exposure that counts.'),
+  conclusion: z.enum(['winner', 'not enough data', 'sample ratio mismatch']),
+  winner: z.string().nullable().describe('The arm that is more accurate than every other.'),
+  alpha: probability.describe('The most chance that equal arms are ever given a winner.'),
+  arms: z.array(armReport),
+  differences,
+  sample_ratio: z
+    .object({ p_value: probability, mismatch: z.boolean() })
+    .nullable()
+    .describe('Whether the arms have the units that their weights promise. Null in shadow mode.'),
+  history: z
+    .array(z.object({ labelled_units: z.int(), accuracy: z.array(probability.nullable()), differences }))
+    .describe('The figures of the first so many labelled units, for plots.'),
+});
+
 /** What `GET /v1/experiments/{name}` gives. */
-export type ExperimentReport = z.infer<typeof experimentAnswer>;
+export type ExperimentReport = z.infer<typeof reportSchema>;
 
 function armsOf(experiment: Experiment, tallies: Tallies, comparison: AccuracyComparison): ExperimentReport['arms'] {
   const shares = sharesOf(experiment);

@@ -1,19 +1,21 @@
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { modelFor } from '../../core/models/language.ts';
 import type { ModelInfo, Warning } from '../../core/types.ts';
 import { type Caller, spend } from '../access/callers.ts';
-import type { Deployment, LogEntry, Place, Settings } from '../deployment.ts';
-import type { OriginLink } from '../origin/link.ts';
-import { Problem } from '../problem.ts';
+import type { Deployment, LogEntry, Settings } from '../deployment.ts';
+import { type OriginLink, RELEASE_HEADER } from '../origin/link.ts';
+import { busy, Problem } from '../problem.ts';
 import { type Job, withModel } from './job.ts';
 import { type Size, sizeOf } from './size.ts';
 
 /** A request that has been let in and found valid. */
-export interface Call extends Settings {
+export interface Call<Work extends Job = Job> extends Settings {
   deployment: Deployment;
   requestId: string;
   path: string;
   body: string;
-  job: Job;
+  job: Work;
   caller: Caller;
   signal: AbortSignal;
   /** What the request's log entry gains. */
@@ -24,14 +26,17 @@ export interface Call extends Settings {
   isSpare?: boolean;
 }
 
-export function busy(place: Place): Problem {
-  return place === 'origin'
-    ? new Problem('queue_full', 'The origin has as much work waiting as it takes. Try again in a moment.')
-    : new Problem('overloaded', 'This server has as much work in flight as it takes. Try again in a moment.');
+/** An answer, and the release of the host that made it. */
+export interface Served<Answer> {
+  answer: Answer;
+  release?: string;
 }
 
-function tooLarge({ job, routing }: Call, { limit, fits }: Size): Problem {
-  const most = `the most that this server takes at once${limit < routing.maxTokens ? ' for that model' : ''}`;
+const maxTokensFor = ({ job, routing }: Call): number => Math.max(routing.maxTokens, job.maxTokens ?? 0);
+
+function tooLarge(call: Call, { limit, fits }: Size): Problem {
+  const { job, routing } = call;
+  const most = `the most that this server takes at once${limit < maxTokensFor(call) ? ' for that model' : ''}`;
   const cause = `The request has more than ${limit} tokens, ${most}${routing.origin ? ' without a key' : ''}`;
   const split = job.shrink ?? `Split ${job.list} into smaller requests: its first ${fits} items fit in one.`;
   return new Problem('too_large', `${cause}. ${split}`, fits);
@@ -43,13 +48,24 @@ export function originFor({ caller, routing }: Call): OriginLink | undefined {
 }
 
 async function forward(origin: OriginLink, call: Call): Promise<Response | undefined> {
-  const { path, body, requestId, signal, notes } = call;
+  const { job, requestId, signal, notes } = call;
+  const { path, body } = job.forwarded ? { ...job.forwarded, body: JSON.stringify(job.forwarded.request) } : call;
   const { response, failure } = await origin.ask({ path, body, requestId, signal });
   Object.assign(notes, response ? { served_by: 'origin' } : { level: 'warn', error: failure });
   return response;
 }
 
-async function runHere(call: Call, size: Size, warnings: Warning[]): Promise<Response> {
+/** The origin's answer. Its refusal is thrown, and reaches the caller as it is. */
+async function servedByOrigin<Answer>(response: Response): Promise<Served<Answer>> {
+  if (!response.ok) throw new HTTPException(response.status as ContentfulStatusCode, { res: response });
+  return { answer: await response.json(), release: response.headers.get(RELEASE_HEADER) ?? undefined };
+}
+
+async function runHere<Answer extends object>(
+  call: Call<Job<Answer>>,
+  size: Size,
+  warnings: Warning[],
+): Promise<Served<Answer>> {
   const { deployment, job, routing, requestId, signal, notes, isSpare = false } = call;
   const { engine, place, work } = deployment;
   const lease = work.lease();
@@ -58,13 +74,13 @@ async function runHere(call: Call, size: Size, warnings: Warning[]): Promise<Res
     const session = await engine.session({ ...job.options, signal });
     const answer = await job.run(session, { id: requestId, served_by: place, warnings, tokens: size.tokens });
     notes.served_by = place;
-    return Response.json(answer);
+    return { answer, release: deployment.release };
   } finally {
     lease.release();
   }
 }
 
-async function runOriginOnly(call: Call, model: string): Promise<Response> {
+async function runOriginOnly<Answer>(call: Call, model: string): Promise<Served<Answer>> {
   const { access, caller, routing } = call;
   const cause = `model ${model} runs only on the origin`;
   if (!routing.origin) throw new Problem('unknown_model', `${cause}, and none is set. Choose one from /v1/models.`);
@@ -73,7 +89,7 @@ async function runOriginOnly(call: Call, model: string): Promise<Response> {
   // Its tokenizer is not here, so the body's length stands in for the count.
   await spend(access, call.body.length / 4 > routing.maxTokens ? 'huge' : 'large', caller);
   const response = await forward(origin, call);
-  if (response) return response;
+  if (response) return servedByOrigin(response);
   throw new Problem('origin_unavailable', `${cause}, which is down. Try again, or choose another model.`);
 }
 
@@ -87,7 +103,7 @@ function modelsOf({ options, items, shared }: Job, models: readonly ModelInfo[])
 }
 
 /** Measures a job, and runs it here or on the origin. */
-export async function dispatch(asked: Call): Promise<Response> {
+export async function dispatch<Answer extends object>(asked: Call<Job<Answer>>): Promise<Served<Answer>> {
   const { access, caller, routing } = asked;
   const { engine } = asked.deployment;
   const models = await engine.models();
@@ -98,14 +114,14 @@ export async function dispatch(asked: Call): Promise<Response> {
   // Naming a job's only model measures it by that model's tokenizer, and spares loading the default.
   const job = needed.length === 1 && needed[0] !== models[0].id ? withModel(asked.job, needed[0]) : asked.job;
   const call = { ...asked, job };
-  const size = call.size ?? (await sizeOf(engine, job, routing.maxTokens));
+  const size = call.size ?? (await sizeOf(engine, job, maxTokensFor(call)));
   call.notes.tokens = size.tokens;
   const fitsHere = size.tokens <= size.limit;
   if (fitsHere && size.cost <= routing.budget) return runHere(call, size, []);
 
   const origin = originFor(call);
   if (!fitsHere && !origin) throw tooLarge(call, size);
-  await spend(access, fitsHere ? 'large' : 'huge', caller);
+  await spend(access, fitsHere && size.tokens <= routing.maxTokens ? 'large' : 'huge', caller);
   if (!origin) return runHere(call, size, []);
 
   const response = await forward(origin, call);
@@ -113,7 +129,7 @@ export async function dispatch(asked: Call): Promise<Response> {
   if (response?.status === 422 && fitsHere && (job.options.version ?? job.options.model) !== undefined) {
     return runHere(call, size, []);
   }
-  if (response) return response;
+  if (response) return servedByOrigin(response);
   if (fitsHere) return runHere(call, size, ['origin_unavailable']);
   const cure = job.shrink ?? `Try again, or split ${job.list} into requests of at most ${size.limit} tokens.`;
   throw new Problem('origin_unavailable', `The request needs the origin, which is down. ${cure}`);

@@ -6,6 +6,9 @@ import type { Job } from './job.ts';
 /** The cost of a token, in tokens of knowing-bert's first stage. The verifier has twice the layers and reads twice. */
 const VERIFIER_COST = 4;
 
+/** A query is encoded once but read with each document, so a short document counts for at least this much of its pair. */
+const LEAST_SHARE_OF_PAIR = 1 / 4;
+
 export interface Size {
   /** Each text once, and a pair for no more than the model reads of it. Past the limit it is a lower bound. */
   tokens: number;
@@ -43,10 +46,11 @@ export async function sizeOf(engine: Engine, { items, shared, options }: Job, ma
   let tokens = sharedTokens - repeated;
   let fits = 0;
   for (const texts of items) {
-    const [first, second = repeated] = await engine.countTokens(texts, options);
+    const [first = 0, second = repeated] = await engine.countTokens(texts, options);
     const retrieved = Math.min(definitions, DEFINITIONS_A_PAIR);
     definitions -= retrieved;
-    tokens += Math.min(first + second, model.max_tokens) + retrieved * DEFINITION_TOKENS;
+    const leastWithShared = Math.ceil(Math.min(first + sharedTokens, model.max_tokens) * LEAST_SHARE_OF_PAIR);
+    tokens += Math.max(Math.min(first + second, model.max_tokens), leastWithShared) + retrieved * DEFINITION_TOKENS;
     if (tokens > limit) break;
     fits++;
   }

@@ -1,5 +1,7 @@
-import { RELEASE_HEADER } from '../deployment.ts';
 import type { Breaker } from './breaker.ts';
+
+/** Names the release of the host that made an answer. */
+export const RELEASE_HEADER = 'X-Knowing-Release';
 
 export interface OriginSettings {
   url: string;

@@ -7,6 +7,7 @@ const LARGE_BODY_BYTES = 64 * 1024;
 
 /** Far more than any valid request has. A megabyte of empty objects takes some twenty once it is parsed. */
 const MAX_VALUES = 50_000;
+const MAX_DEPTH = 100;
 
 const tooLarge = (): Problem =>
   new Problem('too_large', `The body has more than ${MAX_BODY_BYTES} bytes. Split it into smaller requests.`);
@@ -32,23 +33,26 @@ export async function readBody(request: Request, lease: Lease, busy: () => Probl
   }
 }
 
-/** About how many values a JSON text holds: its commas and opening brackets outside strings. */
-function countValues(json: string): number {
-  let count = 0;
+/** Counts commas and brackets outside strings, so that what would be dear to parse or to echo is never parsed. */
+function requireModestShape(json: string): void {
+  let [values, depth] = [0, 0];
   let inString = false;
   for (let i = 0; i < json.length; i++) {
     const character = json[i];
     if (character === '"') inString = !inString;
-    else if (inString && character === '\\') i++;
-    else if (!inString && ',[{'.includes(character)) count++;
+    else if (inString) i += character === '\\' ? 1 : 0;
+    else if (character === ']' || character === '}') depth--;
+    else if (character === '[' || character === '{') [values, depth] = [values + 1, depth + 1];
+    else if (character === ',') values++;
+    if (depth > MAX_DEPTH)
+      throw new Problem('too_large', `The body nests more than ${MAX_DEPTH} levels deep. Flatten it.`);
   }
-  return count;
+  if (values <= MAX_VALUES) return;
+  throw new Problem('too_large', `The body has more than ${MAX_VALUES} values. Split it into smaller requests.`);
 }
 
 function parseObject(text: string): object {
-  if (countValues(text) > MAX_VALUES) {
-    throw new Problem('too_large', `The body has more than ${MAX_VALUES} values. Split it into smaller requests.`);
-  }
+  requireModestShape(text);
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -70,8 +74,9 @@ function problemOf(issue: z.core.$ZodIssue, known: string[]): Problem {
     const detail = `${field} has more than ${issue.maximum} items. Split it into requests of at most that many.`;
     return new Problem('too_large', detail, Number(issue.maximum));
   }
-  const { tooLarge, fits } = (issue.code === 'custom' && issue.params) || {};
-  return new Problem(tooLarge ? 'too_large' : 'invalid_field', `${field} ${issue.message}.`, fits);
+  const detail = `${field} ${issue.message}.`;
+  const isTooLarge = issue.code === 'custom' && issue.params?.tooLarge;
+  return isTooLarge ? new Problem('too_large', detail, 0) : new Problem('invalid_field', detail);
 }
 
 /**

@@ -1,8 +1,7 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { problemAnswer } from '../answers.ts';
-import { PROBLEMS } from '../problem.ts';
-import type { Route } from './index.ts';
+import { PROBLEMS, problemAnswer } from '../problem.ts';
+import type { Route } from './route.ts';
 
 export type OpenApiDocument = ReturnType<OpenAPIHono['getOpenAPI31Document']>;
 

@@ -1,24 +1,10 @@
 // The playground's page, and the files with which a browser runs the model itself.
 import { Hono } from 'hono';
 import { CATALOGUE_FORMAT } from '../../core/artifacts/model.ts';
-import type { ReadFile } from '../../core/host.ts';
 import { identify } from '../access/callers.ts';
 import { findOffer, type Offer, type Sharing } from '../access/sharing.ts';
-import type { ApiContext, ApiEnv } from '../deployment.ts';
+import type { ApiContext, ApiEnv, Playground } from '../deployment.ts';
 import { Problem } from '../problem.ts';
-
-/** Opens a file as a stream, since weights are too large to hold. Gives undefined when there is no such file. */
-export type OpenFile = (path: string) => Promise<ReadableStream<Uint8Array> | undefined>;
-
-/** What a host gives the playground's routes. Make one and keep it: what it may share is remembered. */
-export interface Playground {
-  /** Opens a file of the built page by its name. */
-  openPage: OpenFile;
-  openArtifact: OpenFile;
-  read: ReadFile;
-  /** @throws Problem when the setting is not valid. */
-  sharing(): Sharing;
-}
 
 const CONTENT_TYPES: Record<string, string> = {
   html: 'text/html; charset=utf-8',

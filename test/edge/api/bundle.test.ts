@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { spawnOrigin } from '../../../build/local/origin.ts';
 import { startWorkers } from '../../../build/local/workerd.ts';
-import { matchAnswer, paraphraseAnswer } from '../../../edge/api/answers.ts';
+import { matchRoute } from '../../../edge/api/routes/match.ts';
+import { paraphraseRoute } from '../../../edge/api/routes/paraphrase.ts';
 import { writeBundle } from '../../../edge/cli/bundle.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { createClient } from '../../../edge/library/client.ts';
@@ -38,7 +39,7 @@ describe.each([
   test('matches against a collection, through the bundled glossary', async () => {
     const faq = createClient({ url: server.url, glossary: own }).collection('faq');
     const answer = await faq.match('Who approves my paid time off?', { explain: true });
-    expect(matchAnswer.parse(answer)).toEqual(answer);
+    expect(matchRoute.answer.parse(answer)).toEqual(answer);
     expect(answer).toMatchObject({ served_by: place, matches: [{ index: 2, text: FAQ[2], score: 1 }] });
     expect((await faq.match('How can I reset my password?', { topN: 1 })).matches).toMatchObject([{ index: 1 }]);
     expect((await faq.match('The soup needs more salt.')).matches).toEqual([]);
@@ -46,7 +47,7 @@ describe.each([
 
   test("a request's glossary adds to the deployment's, for that request only", async () => {
     const { body } = await call(server.url, '/v1/paraphrase', { ...jargon, glossary: own, explain: true });
-    expect(paraphraseAnswer.parse(body)).toEqual(body);
+    expect(paraphraseRoute.answer.parse(body)).toEqual(body);
     expect(body.score).toBe(1);
     expect(body.evidence.glossary.map(({ term }) => term)).toEqual(['paid time off', 'Zentra']);
     expect((await call(server.url, '/v1/paraphrase', jargon)).body.score).toBeLessThan(1);

@@ -1,6 +1,10 @@
 // What every host promises, held against the Worker in workerd and against `knowing serve`.
 import { execFile, spawnSync } from 'node:child_process';
 import { promisify } from 'node:util';
+import { createCohere } from '@ai-sdk/cohere';
+import { CohereRerank } from '@langchain/cohere';
+import { Document } from '@langchain/core/documents';
+import { rerank } from 'ai';
 import { CohereClient, CohereClientV2 } from 'cohere-ai';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { samplePairs } from '../../../build/bench/sample-pairs.ts';
@@ -118,6 +122,40 @@ describe.each([
       expect(first.results[0].document).toEqual({ text: SAME.text_b });
     });
 
+    const chunks = ['', ...documents];
+
+    test("Cohere's first client may send objects, with blank texts and nested fields", async () => {
+      const cohere = new CohereClient({ token: 'any', baseUrl: server.url, maxRetries: 0 });
+      const objects = chunks.map((text) => ({ text, metadata: { tags: ['faq'] } }));
+      const { results } = await cohere.rerank({ query: SAME.text_a, documents: objects, returnDocuments: true });
+      expect([results[0].document, results[3].index]).toEqual([objects[2], 0]);
+    });
+
+    test("LangChain's reranker keeps the best documents", async () => {
+      const client = new CohereClient({ token: 'any', baseUrl: server.url, maxRetries: 0 });
+      const reranker = new CohereRerank({ client, model: 'rerank-english-v3.0', topN: 2 });
+      const pages = chunks.map((pageContent, id) => new Document({ pageContent, metadata: { id } }));
+      const [best, second, ...rest] = await reranker.compressDocuments(pages, SAME.text_a);
+      expect([best.metadata.id, rest]).toEqual([2, []]);
+      expect(best.metadata.relevanceScore).toBeGreaterThan(second.metadata.relevanceScore);
+    });
+
+    test.each(['', '/v1', '/v2'])(
+      "the AI SDK's rerank works at the base URL %j, and shows our errors",
+      async (base) => {
+        const model = createCohere({ apiKey: 'any', baseURL: server.url + base }).reranking('BAAI/bge-reranker-v2-m3');
+        const { rerankedDocuments } = await rerank({ model, query: SAME.text_a, documents: chunks, maxRetries: 0 });
+        expect([rerankedDocuments[0], rerankedDocuments[3]]).toEqual([SAME.text_b, '']);
+        await expect(rerank({ model, query: ' ', documents, maxRetries: 0 })).rejects.toThrow('query is empty');
+      },
+    );
+
+    test('20 chunks of 135 words are ranked in one request without a key', async () => {
+      const chunk = (i) => `Branch ${i}. ${'The library opens at nine and closes at five. '.repeat(15)}`;
+      const long = Array.from({ length: 20 }, (_, i) => chunk(i));
+      expect((await ok('/v2/rerank', { query: SAME.text_a, documents: long })).results).toHaveLength(20);
+    });
+
     test("Jina's request gets Jina's answer, and a document's fields can be chosen", async () => {
       const objects = documents.map((title, id) => ({ id, title }));
       const request = { model: 'jina-reranker-v2-base-multilingual', query: SAME.text_a, documents: objects };
@@ -213,7 +251,9 @@ describe.each([
       ['/v1/paraphrase', { text_a: 'a'.repeat(32_001), text_b: 'a' }, /^text_a has more than 32000/],
       ['/v1/paraphrase/batch', { pairs: freePairs(257) }, /^pairs has more than 256/],
       ['/v2/rerank', { query: 'a', documents: Array(1001).fill('a') }, /^documents has more than 1000/],
-      ['/v2/rerank', { query: 'a', documents: ['a'.repeat(32_001)] }, /^documents\[0\] has more than 32000/],
+      ['/v1/paraphrase', { text_a: '\ufdfa'.repeat(32_000), text_b: 'a' }, /^text_a has more than 32000/],
+      ['/v2/rerank', { query: '\ufdfa'.repeat(2000), documents: ['a'] }, /^query has more than 32000/],
+      ['/v2/rerank', `{"query":"a","documents":[${'['.repeat(20_000)}${']'.repeat(20_000)}]}`, /nests more than/],
       ['/v1/dedupe', { texts: Array(2001).fill('a') }, /^texts has more than 2000/],
       ['/v1/dedupe', { texts: Array(100).fill('a'.repeat(30_000)) }, /^The body has more than/],
     ])('%s refuses what is past a limit (%#)', async (path, body, detail) => {
@@ -275,7 +315,8 @@ describe.each([
       expect(paths['/v1/experiments/{name}'].get.parameters[0]).toMatchObject({ name: 'name', in: 'path' });
       const page = await ok('/docs');
       for (const { path } of ROUTES) expect(page).toContain(path);
-      expect(page).toContain('pairs[].text_a');
+      expect(page).toContain(place === 'edge' ? 'may have 2,000 tokens' : 'no limit on the tokens');
+      expect((await send(page.match(/src="(.*?)"/)[1])).status).toBe(200);
       expect(page).not.toMatch(/(src|href)="(https?:)?\/\//);
     });
 

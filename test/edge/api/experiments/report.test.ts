@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { experimentAnswer } from '../../../../edge/api/answers.ts';
+import { reportSchema } from '../../../../edge/api/experiments/report.ts';
 import { bearer, expectProblem } from '../http.ts';
 import { ARMS, owner, pairs, shop, userOf, world } from './world.ts';
 
@@ -19,7 +19,7 @@ test.each(['split', 'shadow'])('in %s mode a few units are not enough, and many 
   const early = await (await albertIsBetter(15, { mode })).report();
   expect(early).toMatchObject({ conclusion: 'not enough data', winner: null, differences: [{ value: 1, low: -1 }] });
   const report = await (await albertIsBetter(100, { mode })).report();
-  expect(experimentAnswer.parse(report)).toEqual(report);
+  expect(reportSchema.parse(report)).toEqual(report);
   expect(report).toMatchObject({ state: 'running', conclusion: 'winner', winner: 'albert' });
   expect(report.history.at(-1)).toEqual({ labelled_units: 100, accuracy: [0, 1], differences: report.differences });
 });

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { batchAnswer, paraphraseAnswer } from '../../../../edge/api/answers.ts';
+import { batchRoute } from '../../../../edge/api/routes/batch.ts';
+import { paraphraseRoute } from '../../../../edge/api/routes/paraphrase.ts';
 import { KnowingError } from '../../../../edge/core/errors.ts';
 import { seededRandom } from '../../../../edge/core/random.ts';
 import { answerOf, bearer, expectProblem } from '../http.ts';
@@ -23,9 +24,12 @@ describe('a split', () => {
   test("answers from the user's arm, and says so", async () => {
     const { check, batch } = await world({ experiment: {} });
     const experiment = { name: 'test', arm: 'albert' };
-    expect(paraphraseAnswer.parse(await check({ user: ofAlbert }))).toMatchObject({ model: 'albert', experiment });
+    expect(paraphraseRoute.answer.parse(await check({ user: ofAlbert }))).toMatchObject({
+      model: 'albert',
+      experiment,
+    });
     const answer = await batch({ pairs: pairs(2), user: ofAlbert }, bearer(shop.key));
-    expect(batchAnswer.parse(answer)).toEqual(answer);
+    expect(batchRoute.answer.parse(answer)).toEqual(answer);
     expect(answer).toMatchObject({
       model: 'albert',
       experiment,

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
-import { rerankJob } from '../../../../edge/api/jobs/job.ts';
 import { sizeOf } from '../../../../edge/api/jobs/size.ts';
 import { namingEngine, pairs } from '../experiments/world.ts';
 import { expectProblem } from '../http.ts';
 import { inProcess } from '../in-process.ts';
 
 const ranking = (model, maxTokens = 2000) =>
-  sizeOf(namingEngine(), rerankJob({ query: 'a b c', documents: ['d', 'e'], model }, '1'), maxTokens);
+  sizeOf(namingEngine(), { shared: 'a b c', items: [['d'], ['e']], options: { model } }, maxTokens);
 
 test("a job costs its model's work, and a joint encoder reads the query with every document", async () => {
   expect(await ranking('bert')).toMatchObject({ tokens: 11, cost: 11 * 5, limit: 2000 });

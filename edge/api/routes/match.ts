@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { confirmedFor, match } from '../../core/tasks/match.ts';
+import type { StoredCollection } from '../../core/types.ts';
+import type { ApiContext } from '../deployment.ts';
+import { checked, headOf, type Job, optionsOf } from '../jobs/job.ts';
+import { MAX_MATCHES } from '../limits.ts';
+import { Problem } from '../problem.ts';
+import { must, name, options, text } from './fields.ts';
+import { jobRoute } from './route.ts';
+import { evidence, head, probability, score } from './verdict.ts';
+
+/** A collection was encoded through the deployment's glossary, so a request brings none. */
+const matchRequest = z
+  .strictObject({
+    text: text.describe('The text to find in the collection.'),
+    top_n: z
+      .int({ error: must(`a whole number from 1 to ${MAX_MATCHES}`) })
+      .min(1)
+      .max(MAX_MATCHES)
+      .optional()
+      .describe('Return at most this many. The default is 3, and each beyond it costs one more check.'),
+    ...options,
+    model: name.describe('If given, it must be the model that encoded the collection.'),
+  })
+  .omit({ glossary: true });
+
+export const matchAnswer = z.object({
+  ...head,
+  threshold: probability,
+  matches: z
+    .array(
+      z.object({
+        index: z.int().describe("The entry's place in the collection, from 0."),
+        text: z.string(),
+        score,
+        evidence,
+      }),
+    )
+    .describe('Those that reach the threshold, best first. Empty when nothing means the same.'),
+});
+
+async function collectionOf(c: ApiContext): Promise<StoredCollection> {
+  const name = c.req.param('name') ?? '';
+  const names = await c.env.engine.collections();
+  if (names.includes(name)) return c.env.engine.collection(name);
+  const cure =
+    names.length > 0 ? `Use one of: ${names.join(', ')}` : 'Its owner can add one with --collection NAME=FILE';
+  throw new Problem('unknown_collection', `This deployment has no collection of that name. ${cure}.`);
+}
+
+function matchJob(
+  request: z.infer<typeof matchRequest>,
+  { model, entries }: StoredCollection,
+): Job<z.infer<typeof matchAnswer>> {
+  if ((request.model ?? model) !== model) {
+    throw new Problem('invalid_field', `model must be ${model}, which encoded this collection. Leave it out.`);
+  }
+  const text = checked(request.text, 'text');
+  // Which entries will be read is not known until the model has run, so one of average length stands in for each.
+  const meanLength = entries.reduce((sum, entry) => sum + entry.text.length, 0) / entries.length;
+  const typical = entries.find((entry) => entry.text.length >= meanLength)?.text ?? text;
+  return {
+    options: { ...optionsOf(request), model },
+    list: 'matches',
+    items: Array(Math.min(confirmedFor(request.top_n), entries.length)).fill([text, typical]),
+    shrink: 'Lower top_n, or shorten text.',
+    async run(session, stamp) {
+      const result = await match(session, entries, text, { topN: request.top_n });
+      return { ...result, ...headOf(session, stamp, [result]) };
+    },
+  };
+}
+
+export const matchRoute = jobRoute({
+  path: '/v1/collections/{name}/match',
+  parameter: { noun: 'collection', example: 'faq' },
+  operationId: 'match',
+  summary: 'Find the entries that mean the same as a text, in a list that is built into the deployment',
+  request: matchRequest,
+  example: { text: 'How can I reset my password?', top_n: 1 },
+  answer: matchAnswer,
+  jobOf: async (request, c) => matchJob(request, await collectionOf(c)),
+});
