@@ -101,6 +101,8 @@ export interface Deployment {
   /** The page at `/`, and the model that browsers may download. */
   playground?: Playground;
   log(entry: LogEntry): void;
+  /** Lets other requests run, on a host whose thread long work would otherwise hold. */
+  yieldTurn?(): Promise<void> | undefined;
   /** For a host that would end a request's work with its response. */
   waitUntil?(work: Promise<unknown>): void;
 }

@@ -22,11 +22,11 @@ export interface Work {
 /** For a caller who meets each text once. */
 export const NO_MEMO: Memo = (_kind, _text, compute) => compute();
 
-export function createMemo(): Memo {
+export function createMemo(keptCharacters = KEPT_CHARACTERS): Memo {
   const kinds = new Map<string, LRUCache<string, NonNullable<unknown>>>();
   const sizeCalculation = (_: unknown, text: string): number => text.length + ENTRY_OVERHEAD;
   return <T extends NonNullable<unknown>>(kind: string, text: string, compute: () => T): T => {
-    const kept = kinds.get(kind) ?? new LRUCache({ maxSize: KEPT_CHARACTERS, sizeCalculation });
+    const kept = kinds.get(kind) ?? new LRUCache({ maxSize: keptCharacters, sizeCalculation });
     kinds.set(kind, kept);
     const result = (kept.get(text) as T | undefined) ?? compute();
     kept.set(text, result);

@@ -121,6 +121,7 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
     device: device.name,
     settings: () => ({ access, routing: ROUTING }),
     work,
+    yieldTurn: device.host.yieldTurn,
     bodies: createCapacity(BODY_BYTES_IN_FLIGHT),
     log(entry) {
       onRequest(entry);

@@ -19,6 +19,7 @@ function armJob({ job }: Call, pairs: readonly Pair[], model: string): Job<{ res
     options,
     list: 'pairs',
     items: pairs.map(({ text_a, text_b }) => [text_a, text_b]),
+    fieldOf: job.fieldOf,
     forwarded: { path: '/v1/paraphrase/batch', request: { pairs, ...options } },
     run: async (session, stamp) => ({ results: (await session.checkMany(pairs)).map((one) => stamped(one, stamp)) }),
   };
@@ -27,7 +28,7 @@ function armJob({ job }: Call, pairs: readonly Pair[], model: string): Job<{ res
 /** Checks pairs on an arm's model, here or on the origin. It never rejects. */
 export async function attempt(call: Call, pairs: readonly Pair[], model: string): Promise<Attempt> {
   try {
-    const { answer, release } = await dispatch({ ...call, job: armJob(call, pairs, model) });
+    const { answer, release } = await dispatch({ ...call, models: [model], job: armJob(call, pairs, model) });
     return { status: 200, verdicts: answer.results, release };
   } catch (thrown) {
     // The caller named no model, so the origin's refusal of it is no mistake of theirs.

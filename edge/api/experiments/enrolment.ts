@@ -1,10 +1,9 @@
 // Who joins an experiment is decided before the arm is, and never by it, so that the arms get the same kind of traffic.
-import { languageOf } from '../../core/models/language.ts';
 import type { Pair } from '../../core/types.ts';
 import type { Deployment, Routing } from '../deployment.ts';
-import { type Call, originFor } from '../jobs/dispatch.ts';
+import { type Call, measure, originFor } from '../jobs/dispatch.ts';
 import { withModel } from '../jobs/job.ts';
-import { type Size, sizeOf } from '../jobs/size.ts';
+import type { Size } from '../jobs/size.ts';
 import { assign, type Seat } from './assignment.ts';
 import type { Arm, Experiment } from './declaration.ts';
 
@@ -30,10 +29,11 @@ export async function missingModel(
  * The request's size on one arm. It has none on an arm that runs only on the origin, nor on one whose tokenizer does
  * not load: that is the arm's own error, and must not fail the other arms' callers.
  */
-export async function sizeOn({ deployment, job, routing }: Call, { model }: Arm): Promise<Size | undefined> {
+export async function sizeOn(call: Call, { model }: Arm): Promise<Size | undefined> {
+  const { job, routing } = call;
   // One pair always fits, so it need not wait for another arm's tokenizer.
   if (job.items.length === 1 || routing.originModels.includes(model)) return undefined;
-  return sizeOf(deployment.engine, withModel(job, model), routing.maxTokens).catch(() => undefined);
+  return measure(call, withModel(job, model)).catch(() => undefined);
 }
 
 /** On the arms that may answer. A shadow is measured when the answer has gone. */
@@ -50,10 +50,10 @@ function isOpenTo({ job, caller }: Call, experiment: Experiment): boolean {
 }
 
 /** An experiment between English models must not take Chinese from the model that reads it, nor the reverse. */
-async function isInLanguage({ deployment, job }: Call, { arms }: Experiment): Promise<boolean> {
+async function isInLanguage({ deployment, models: needed }: Call, { arms }: Experiment): Promise<boolean> {
   const models = await deployment.engine.models();
   const { language } = models.find(({ id }) => arms.some(({ model }) => model === id)) ?? models[0];
-  return job.items.every((texts) => languageOf(texts) === language);
+  return models.every((model) => !needed.includes(model.id) || model.language === language);
 }
 
 /** Seats a request's pairs in the running experiment, unless the request stays out of it. */

@@ -62,12 +62,13 @@ async function runShadow(records: Records, trial: Trial, served: ServedVerdict[]
   const { call, pairs, id, experiment } = trial;
   const arm = experiment.arms[1];
   await pause(SHADOW_DELAY_MS);
-  const fits = (await sizeOn(call, arm))?.fits;
+  const access = { ...call.access, limiters: {} };
+  const unseen = { ...call, access, notes: {}, signal: new AbortController().signal, isSpare: true };
+  const fits = (await sizeOn(unseen, arm))?.fits;
   const seats = trial.seats.slice(0, fits).map((seat): Seat => ({ ...seat, arm }));
   const exposure: Exposure = { request: id, createdAt: Date.now(), seats };
   await recordExposure(records.database, exposure);
-  const unseen = { access: { ...call.access, limiters: {} }, notes: {}, signal: new AbortController().signal };
-  const result = await attempt({ ...call, ...unseen, isSpare: true }, pairs.slice(0, fits), arm.model);
+  const result = await attempt(unseen, pairs.slice(0, fits), arm.model);
   const verdicts = (result.verdicts ?? []).map((verdict, place) => ({ ...verdict, id: served[place].id }));
   await recordShadowVerdicts(records, { request: id, caller: call.caller }, verdicts);
   await recordExposure(records.database, exposure, { ...result, served });

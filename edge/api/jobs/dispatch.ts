@@ -1,7 +1,7 @@
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { modelFor } from '../../core/models/language.ts';
-import type { ModelInfo, Warning } from '../../core/types.ts';
+import type { Warning } from '../../core/types.ts';
+import type { Memo } from '../../core/work.ts';
 import { type Caller, spend } from '../access/callers.ts';
 import type { Deployment, LogEntry, Settings } from '../deployment.ts';
 import { type OriginLink, RELEASE_HEADER } from '../origin/link.ts';
@@ -10,12 +10,16 @@ import { type Job, withModel } from './job.ts';
 import { type Size, sizeOf } from './size.ts';
 
 /** A request that has been let in and found valid. */
-export interface Call<Work extends Job = Job> extends Settings {
+export interface Call<Kind extends Job = Job> extends Settings {
   deployment: Deployment;
   requestId: string;
   path: string;
   body: string;
-  job: Work;
+  job: Kind;
+  /** The ids of the models that the job needs. */
+  models: string[];
+  /** What is known of each of its texts, so that none is cleaned or tokenized twice. */
+  memo: Memo;
   caller: Caller;
   signal: AbortSignal;
   /** What the request's log entry gains. */
@@ -33,6 +37,11 @@ export interface Served<Answer> {
 }
 
 const maxTokensFor = ({ job, routing }: Call): number => Math.max(routing.maxTokens, job.maxTokens ?? 0);
+
+export function measure(call: Call, job: Job): Promise<Size> {
+  const { deployment, signal, memo } = call;
+  return sizeOf(deployment.engine, { ...job, options: { ...job.options, signal, memo } }, maxTokensFor(call));
+}
 
 function tooLarge(call: Call, { limit, fits }: Size): Problem {
   const { job, routing } = call;
@@ -66,12 +75,12 @@ async function runHere<Answer extends object>(
   size: Size,
   warnings: Warning[],
 ): Promise<Served<Answer>> {
-  const { deployment, job, routing, requestId, signal, notes, isSpare = false } = call;
+  const { deployment, job, routing, requestId, signal, memo, notes, isSpare = false } = call;
   const { engine, place, work } = deployment;
   const lease = work.lease();
   try {
     if (!lease.grow(size.cost, isSpare || size.cost > routing.budget)) throw busy(place);
-    const session = await engine.session({ ...job.options, signal });
+    const session = await engine.session({ ...job.options, signal, memo });
     const answer = await job.run(session, { id: requestId, served_by: place, warnings, tokens: size.tokens });
     notes.served_by = place;
     return { answer, release: deployment.release };
@@ -93,28 +102,16 @@ async function runOriginOnly<Answer>(call: Call, model: string): Promise<Served<
   throw new Problem('origin_unavailable', `${cause}, which is down. Try again, or choose another model.`);
 }
 
-/** The ids of the models that a job needs: the one that it names or pins, or else one for each script in it. */
-function modelsOf({ options, items, shared }: Job, models: readonly ModelInfo[]): string[] {
-  if (options.model !== undefined) return [options.model];
-  if (options.version !== undefined || items.length === 0) {
-    return [(models.find(({ version }) => version === options.version) ?? models[0]).id];
-  }
-  return [...new Set(items.map((texts) => modelFor(models, shared === undefined ? texts : [shared, ...texts]).id))];
-}
-
 /** Measures a job, and runs it here or on the origin. */
 export async function dispatch<Answer extends object>(asked: Call<Job<Answer>>): Promise<Served<Answer>> {
-  const { access, caller, routing } = asked;
-  const { engine } = asked.deployment;
-  const models = await engine.models();
-  const needed = modelsOf(asked.job, models);
-  const originOnly = needed.find((id) => routing.originModels.includes(id));
+  const { access, caller, routing, models } = asked;
+  const originOnly = models.find((id) => routing.originModels.includes(id));
   if (originOnly !== undefined) return runOriginOnly(asked, originOnly);
 
-  // Naming a job's only model measures it by that model's tokenizer, and spares loading the default.
-  const job = needed.length === 1 && needed[0] !== models[0].id ? withModel(asked.job, needed[0]) : asked.job;
+  // Naming a job's only model measures it by that model's tokenizer, and leaves the session nothing to choose.
+  const job = models.length === 1 ? withModel(asked.job, models[0]) : asked.job;
   const call = { ...asked, job };
-  const size = call.size ?? (await sizeOf(engine, job, maxTokensFor(call)));
+  const size = call.size ?? (await measure(call, job));
   call.notes.tokens = size.tokens;
   const fitsHere = size.tokens <= size.limit;
   if (fitsHere && size.cost <= routing.budget) return runHere(call, size, []);
@@ -125,10 +122,8 @@ export async function dispatch<Answer extends object>(asked: Call<Job<Answer>>):
   if (!origin) return runHere(call, size, []);
 
   const response = await forward(origin, call);
-  // The job was found valid here, so an origin that refuses it holds another release, without this model or version.
-  if (response?.status === 422 && fitsHere && (job.options.version ?? job.options.model) !== undefined) {
-    return runHere(call, size, []);
-  }
+  // The job was found valid here, so an origin that refuses it holds another release.
+  if (response?.status === 422 && fitsHere) return runHere(call, size, []);
   if (response) return servedByOrigin(response);
   if (fitsHere) return runHere(call, size, ['origin_unavailable']);
   const cure = job.shrink ?? `Try again, or split ${job.list} into requests of at most ${size.limit} tokens.`;

@@ -1,4 +1,3 @@
-import { acceptText } from '../../core/text/clean.ts';
 import type { CheckOptions, Session, SessionOptions, Verdict, Warning } from '../../core/types.ts';
 import type { Place } from '../deployment.ts';
 
@@ -14,11 +13,13 @@ export interface Stamp {
 /** A valid request, in the form in which it is measured, routed and run. */
 export interface Job<Answer extends object = object> {
   options: SessionOptions;
-  /** The name of the list, and the texts of each of its items. */
+  /** The name of the list, and the texts of each of its items as they were sent, since `strict` sees what clean-up hides. */
   list: string;
   items: string[][];
-  /** A text that every part of the list would need. */
-  shared?: string;
+  /** The name of one of those texts, for an error. */
+  fieldOf(item: number, side: number): string;
+  /** A text that is compared with every item. */
+  query?: string;
   /** How to make it smaller, where that is not by splitting the list. */
   shrink?: string;
   /** Replaces the host's limit on a request's tokens, where it is higher. */
@@ -28,7 +29,7 @@ export interface Job<Answer extends object = object> {
   run(session: Session, stamp: Stamp): Promise<Answer>;
 }
 
-export function withModel<Work extends Job>(job: Work, model: string): Work {
+export function withModel<Kind extends Job>(job: Kind, model: string): Kind {
   return { ...job, options: { ...job.options, model } };
 }
 
@@ -42,22 +43,9 @@ export interface ServedVerdict extends Verdict, Head {
   experiment?: { name: string; arm: string };
 }
 
-export function optionsOf({
-  model,
-  version,
-  threshold,
-  verify,
-  strict,
-  explain,
-  glossary,
-}: CheckOptions): CheckOptions {
+export function optionsOf(request: CheckOptions): CheckOptions {
+  const { model, version, threshold, verify, strict, explain, glossary } = request;
   return { model, version, threshold, verify, strict, explain, glossary };
-}
-
-/** The models get a text as it was sent, since `strict` sees what clean-up hides. */
-export function checked(text: unknown, field: string): string {
-  acceptText(text, field);
-  return text as string;
 }
 
 export function headOf(

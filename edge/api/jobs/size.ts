@@ -6,7 +6,7 @@ import type { Job } from './job.ts';
 /** The cost of a token, in tokens of knowing-bert's first stage. The verifier has twice the layers and reads twice. */
 const VERIFIER_COST = 4;
 
-/** A query is encoded once but read with each document, so a short document counts for at least this much of its pair. */
+/** A query is encoded once but compared with each document, so a short one counts for at least this much of its pair. */
 const LEAST_SHARE_OF_PAIR = 1 / 4;
 
 export interface Size {
@@ -23,8 +23,8 @@ export function costOf(tokens: number, verify = true, tokenCost = 1): number {
   return tokens * (tokenCost + (verify ? VERIFIER_COST : 0));
 }
 
-/** The verifier reads only English. */
-const isVerified = ({ language }: ModelInfo): boolean => language === 'en';
+/** BiMPM has no verifier. */
+const isVerified = ({ encoder }: ModelInfo): boolean => encoder !== 'bimpm';
 const fullCostOf = (model: ModelInfo): number => costOf(1, isVerified(model), model.token_cost);
 
 /** A dearer model than the default gets fewer tokens, so that its largest request does no more work. */
@@ -34,23 +34,23 @@ function limitFor(model: ModelInfo, standard: ModelInfo, maxTokens: number): num
 }
 
 /** Measures a job with the tokenizer alone, and stops at the item that passes the model's part of `maxTokens`. */
-export async function sizeOf(engine: Engine, { items, shared, options }: Job, maxTokens: number): Promise<Size> {
-  const [sharedTokens = 0] = await engine.countTokens(shared === undefined ? [] : [shared], options);
+export async function sizeOf(engine: Engine, { items, query, options }: Job, maxTokens: number): Promise<Size> {
+  const [queryTokens = 0] = await engine.countTokens(query === undefined ? [] : [query], options);
   const models = await engine.models();
   const model = models.find(({ id }) => id === options.model) ?? models[0];
   const limit = limitFor(model, models[0], maxTokens);
-  // A joint encoder reads the shared text again with every item.
-  const repeated = model.encoder === 'joint' ? sharedTokens : 0;
+  // A joint encoder reads the query again with every item.
+  const repeated = model.encoder === 'joint' ? queryTokens : 0;
   // A request's own definitions are encoded anew each time, as far as its items retrieve them.
   let definitions = options.glossary?.filter(({ definition }) => definition).length ?? 0;
-  let tokens = sharedTokens - repeated;
+  let tokens = queryTokens - repeated;
   let fits = 0;
   for (const texts of items) {
     const [first = 0, second = repeated] = await engine.countTokens(texts, options);
     const retrieved = Math.min(definitions, DEFINITIONS_A_PAIR);
     definitions -= retrieved;
-    const leastWithShared = Math.ceil(Math.min(first + sharedTokens, model.max_tokens) * LEAST_SHARE_OF_PAIR);
-    tokens += Math.max(Math.min(first + second, model.max_tokens), leastWithShared) + retrieved * DEFINITION_TOKENS;
+    const leastWithQuery = Math.ceil(Math.min(first + queryTokens, model.max_tokens) * LEAST_SHARE_OF_PAIR);
+    tokens += Math.max(Math.min(first + second, model.max_tokens), leastWithQuery) + retrieved * DEFINITION_TOKENS;
     if (tokens > limit) break;
     fits++;
   }

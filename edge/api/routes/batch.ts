@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type CheckJob, serveChecks } from '../jobs/checks.ts';
-import { checked, type Head, headOf, optionsOf, type ServedVerdict, stamped } from '../jobs/job.ts';
+import { type Head, headOf, optionsOf, type ServedVerdict, stamped } from '../jobs/job.ts';
 import { MAX_PAIRS } from '../limits.ts';
 import { listOf, must, options, pair } from './fields.ts';
 import { jobRoute } from './route.ts';
@@ -51,10 +51,8 @@ export const batchRoute = jobRoute({
     return {
       options: optionsOf(request),
       list: 'pairs',
-      items: pairs.map((pair, i) => [
-        checked(pair.text_a, `pairs[${i}].text_a`),
-        checked(pair.text_b, `pairs[${i}].text_b`),
-      ]),
+      items: pairs.map(({ text_a, text_b }) => [text_a, text_b]),
+      fieldOf: (i, side) => `pairs[${i}].text_${'ab'[side]}`,
       pairs,
       user,
       ids,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { dedupe, dedupeSessionOptions } from '../../core/tasks/dedupe.ts';
-import { checked, headOf, type Job, optionsOf } from '../jobs/job.ts';
+import { headOf, type Job, optionsOf } from '../jobs/job.ts';
 import { MAX_TEXTS } from '../limits.ts';
 import { flag, listOf, options, text } from './fields.ts';
 import { jobRoute } from './route.ts';
@@ -36,7 +36,8 @@ export const dedupeRoute = jobRoute({
   jobOf: ({ texts, ...request }): Job<z.infer<typeof dedupeAnswer>> => ({
     options: dedupeSessionOptions(optionsOf(request)),
     list: 'texts',
-    items: texts.map((text, i) => [checked(text, `texts[${i}]`)]),
+    items: texts.map((text) => [text]),
+    fieldOf: (i) => `texts[${i}]`,
     async run(session, stamp) {
       const duplicates = await dedupe(session, texts, { threshold: request.threshold, strict: request.strict });
       return { ...headOf(session, stamp, [duplicates]), groups: duplicates.groups };

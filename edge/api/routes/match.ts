@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { confirmedFor, match } from '../../core/tasks/match.ts';
 import type { StoredCollection } from '../../core/types.ts';
 import type { ApiContext } from '../deployment.ts';
-import { checked, headOf, type Job, optionsOf } from '../jobs/job.ts';
+import { headOf, type Job, optionsOf } from '../jobs/job.ts';
 import { MAX_MATCHES } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import { must, name, options, text } from './fields.ts';
@@ -55,7 +55,7 @@ function matchJob(
   if ((request.model ?? model) !== model) {
     throw new Problem('invalid_field', `model must be ${model}, which encoded this collection. Leave it out.`);
   }
-  const text = checked(request.text, 'text');
+  const { text } = request;
   // Which entries will be read is not known until the model has run, so one of average length stands in for each.
   const meanLength = entries.reduce((sum, entry) => sum + entry.text.length, 0) / entries.length;
   const typical = entries.find((entry) => entry.text.length >= meanLength)?.text ?? text;
@@ -63,6 +63,7 @@ function matchJob(
     options: { ...optionsOf(request), model },
     list: 'matches',
     items: Array(Math.min(confirmedFor(request.top_n), entries.length)).fill([text, typical]),
+    fieldOf: () => 'text',
     shrink: 'Lower top_n, or shorten text.',
     async run(session, stamp) {
       const result = await match(session, entries, text, { topN: request.top_n });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type CheckJob, serveChecks } from '../jobs/checks.ts';
-import { checked, optionsOf, type ServedVerdict, stamped } from '../jobs/job.ts';
+import { optionsOf, type ServedVerdict, stamped } from '../jobs/job.ts';
 import { options, pair } from './fields.ts';
 import { jobRoute } from './route.ts';
 import { verdict } from './verdict.ts';
@@ -17,7 +17,8 @@ export const paraphraseRoute = jobRoute({
     return {
       options: optionsOf(request),
       list: 'pairs',
-      items: [[checked(text_a, 'text_a'), checked(text_b, 'text_b')]],
+      items: [[text_a, text_b]],
+      fieldOf: (_, side) => `text_${'ab'[side]}`,
       pairs,
       user,
       ids: [c.var.requestId],

@@ -1,17 +1,13 @@
 // Cohere's and Jina's format. Its clients were written for other servers, so it takes all that it can make sense of.
 import { z } from 'zod';
 import { RANK_KEEP_TOKENS, rank } from '../../core/tasks/rank.ts';
-import { MAX_CHARACTERS, normalizeText } from '../../core/text/clean.ts';
 import type { ApiContext, Routing } from '../deployment.ts';
-import { checked, headOf, type Job, optionsOf } from '../jobs/job.ts';
+import { type Document, readDocuments, TEXT_FIELDS } from '../jobs/documents.ts';
+import { headOf, type Job, optionsOf } from '../jobs/job.ts';
 import { MAX_DOCUMENTS } from '../limits.ts';
-import { Problem } from '../problem.ts';
 import { flag, listOf, must, options, text } from './fields.ts';
 import { jobRoute } from './route.ts';
 import { head, index, judged, probability, score, warnings } from './verdict.ts';
-
-/** Where Cohere, LangChain and Haystack keep a document's text. */
-const TEXT_FIELDS = ['text', 'pageContent', 'page_content', 'content'];
 
 /** A name like those of our own models is a slip, and is refused. */
 const OWN_NAME = /^(knowing|bimpm)/i;
@@ -69,60 +65,32 @@ type RerankRequest = z.infer<typeof rerankRequest>;
 type RerankAnswer = z.infer<typeof rerankAnswer>;
 type Result = RerankAnswer['results'][number];
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-/** The lines of a string, a number, a boolean or a list of those. Anything else has none. */
-const linesOf = (value: unknown): string[] =>
-  [value].flat().flatMap((one) => (typeof one === 'object' ? [] : String(one)));
-
-/** Undefined for an object that has none of the fields. */
-function textOf(document: unknown, chosen: readonly string[]): string | undefined {
-  if (!isObject(document)) return linesOf(document).join('\n');
-  const has = (field: string): boolean => Object.hasOwn(document, field);
-  const fields = chosen.length > 0 ? [...new Set(chosen)].filter(has) : TEXT_FIELDS.filter(has).slice(0, 1);
-  return fields.length > 0 ? fields.flatMap((field) => linesOf(document[field])).join('\n') : undefined;
-}
-
-/** A field that no document has is a mistake in the request, and not one odd document. */
-function textsOf({ documents, rank_fields: chosen = [] }: RerankRequest): string[] {
-  const texts = documents.map((document) => textOf(document, chosen));
-  if (texts.length === 0 || texts.some((text) => text !== undefined)) return texts.map((text = '') => text);
-  const cause = `documents[0].${chosen.join('+') || 'text'} is missing, as it is from every document`;
-  throw new Problem('invalid_field', `${cause}. Name the fields that hold their text in rank_fields.`);
-}
-
-/** As much of a document as a text may have, before normalising and after; or nothing, if it is blank. */
-function readDocument(whole: string): { text: string; isCut: boolean } {
-  const start = whole.length > MAX_CHARACTERS ? whole.trimStart().slice(0, MAX_CHARACTERS) : whole;
-  const normal = normalizeText(start);
-  const text = normal.length > MAX_CHARACTERS ? normal.slice(0, MAX_CHARACTERS) : start;
-  return { text: /\P{White_Space}/u.test(normal.slice(0, MAX_CHARACTERS)) ? text : '', isCut: text !== whole };
-}
-
 /** The model that a name asks for: none for that of another service's reranker, which its client must send. */
 async function ownModel(c: ApiContext, { originModels }: Routing, name = ''): Promise<string | undefined> {
   const ids = [...(await c.env.engine.models()).map(({ id }) => id), ...originModels];
   return ids.includes(name) || OWN_NAME.test(name) ? name : undefined;
 }
 
-function rerankJob(request: RerankRequest, model: string | undefined, apiVersion: string): Job<RerankAnswer> {
-  const { query, documents, top_n, top_k, return_documents = request.model?.startsWith('jina-') } = request;
-  const shared = checked(query, 'query');
-  const read = textsOf(request).map((whole, index) => ({ index, ...readDocument(whole) }));
+function rerankJob(
+  request: RerankRequest,
+  read: Document[],
+  model: string | undefined,
+  apiVersion: string,
+): Job<RerankAnswer> {
+  const { query, top_n, top_k, return_documents = request.model?.startsWith('jina-') } = request;
   const scored = read.filter(({ text }) => text !== '');
   const texts = scored.map(({ text }) => text);
 
   function withDocument(result: Result): Result {
-    const sent = documents[result.index];
-    return { ...result, document: isObject(sent) ? sent : { text: textOf(sent, []) } };
+    return { ...result, document: read[result.index].asObject };
   }
 
   return {
     options: { ...optionsOf(request), model, keepTokens: RANK_KEEP_TOKENS },
     list: 'documents',
     items: read.map(({ text }) => (text === '' ? [] : [text])),
-    shared,
+    fieldOf: (i) => `documents[${i}]`,
+    query,
     // Without the foreign name, which may be that of a model that the origin keeps to itself.
     forwarded: { path: `/v${apiVersion}/rerank`, request: { ...request, model, return_documents } },
     async run(session, stamp) {
@@ -172,8 +140,9 @@ export const rerankRoutes = [
     },
     answer: rerankAnswer,
     foreignTokens: true,
-    async jobOf(request, c, { routing }) {
-      const job = rerankJob(request, await ownModel(c, routing, request.model), apiVersion);
+    async jobOf(request, c, { routing }, work) {
+      const read = await readDocuments(request.documents, request.rank_fields ?? [], work);
+      const job = rerankJob(request, read, await ownModel(c, routing, request.model), apiVersion);
       return { ...job, maxTokens: routing.maxRerankTokens };
     },
   }),

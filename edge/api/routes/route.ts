@@ -1,8 +1,11 @@
 import type { z } from 'zod';
+import { createMemo, createWork, type Work } from '../../core/work.ts';
 import { admit, type Caller } from '../access/callers.ts';
 import type { ApiContext, Settings } from '../deployment.ts';
 import { type Call, dispatch, type Served } from '../jobs/dispatch.ts';
 import type { Job } from '../jobs/job.ts';
+import { acceptTexts, chooseModels } from '../jobs/prepare.ts';
+import { MAX_REQUEST_CHARACTERS } from '../limits.ts';
 import { RELEASE_HEADER } from '../origin/link.ts';
 import { busy } from '../problem.ts';
 import { parseBody, readBody } from './body.ts';
@@ -60,36 +63,33 @@ export function postRoute<Request extends z.ZodObject>(
   return { ...route, method: 'post', access: 'callers', handle };
 }
 
-interface JobRoute<Request extends z.ZodObject, Answer extends z.ZodObject, Work extends Job>
+interface JobRoute<Request extends z.ZodObject, Answer extends z.ZodObject, Kind extends Job>
   extends PostRoute<Request> {
   answer: Answer;
-  jobOf(request: z.output<Request>, c: ApiContext, settings: Settings): Work | Promise<Work>;
+  jobOf(request: z.output<Request>, c: ApiContext, settings: Settings, work: Work): Kind | Promise<Kind>;
   /** @default dispatch */
-  serve?(call: Call<Work>): Promise<Served<object>>;
+  serve?(call: Call<Kind>): Promise<Served<object>>;
 }
 
-/** A route that runs a model, here or on the origin. */
-export function jobRoute<Request extends z.ZodObject, Answer extends z.ZodObject, Work extends Job<z.output<Answer>>>(
-  route: JobRoute<Request, Answer, Work>,
+/** A route that runs a model: make the job, clean its texts, choose its models, and run it here or on the origin. */
+export function jobRoute<Request extends z.ZodObject, Answer extends z.ZodObject, Kind extends Job<z.output<Answer>>>(
+  route: JobRoute<Request, Answer, Kind>,
 ): Route {
   const { jobOf, serve = dispatch } = route;
   return postRoute(route, async (c, { settings, caller, body, request }) => {
-    const job = await jobOf(request, c, settings);
-    // `jobOf` has found the name among the deployment's own.
-    const path = route.path.replace('{name}', c.req.param('name') ?? '');
+    const deployment = c.env;
     const { requestId, notes } = c.var;
     const { signal } = c.req.raw;
-    const { answer, release } = await serve({
-      ...settings,
-      deployment: c.env,
-      requestId,
-      path,
-      body,
-      job,
-      caller,
-      signal,
-      notes,
-    });
+    // With room for every text, and for what a glossary adds to them.
+    const memo = createMemo(2 * MAX_REQUEST_CHARACTERS);
+    const work = createWork(deployment, { signal, memo });
+    const job = await jobOf(request, c, settings, work);
+    await acceptTexts(job, work);
+    const models = await chooseModels(job, await deployment.engine.models(), work);
+    // `jobOf` has found the name among the deployment's own.
+    const path = route.path.replace('{name}', c.req.param('name') ?? '');
+    const call = { ...settings, deployment, requestId, path, body, job, models, memo, caller, signal, notes };
+    const { answer, release } = await serve(call);
     return c.json(answer, 200, release ? { [RELEASE_HEADER]: release } : {});
   });
 }

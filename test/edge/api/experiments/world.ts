@@ -34,7 +34,13 @@ const MODELS = [
   { id: 'bert', language: 'en', token_cost: 1, encoder: 'aligned' },
   { id: 'albert', language: 'en', token_cost: 12, encoder: 'joint' },
   { id: 'zh', language: 'zh', token_cost: 1, encoder: 'bimpm' },
-].map((model) => ({ ...model, version: `${model.id}-1`, threshold: 0.5, max_tokens: 256 }));
+].map((model) => ({
+  ...model,
+  languages: [model.language],
+  version: `${model.id}-1`,
+  threshold: 0.5,
+  max_tokens: 256,
+}));
 
 const tokensOf = (text) => text.split(' ').length + 2;
 

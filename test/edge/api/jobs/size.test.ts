@@ -5,7 +5,7 @@ import { expectProblem } from '../http.ts';
 import { inProcess } from '../in-process.ts';
 
 const ranking = (model, maxTokens = 2000) =>
-  sizeOf(namingEngine(), { shared: 'a b c', items: [['d'], ['e']], options: { model } }, maxTokens);
+  sizeOf(namingEngine(), { query: 'a b c', items: [['d'], ['e']], options: { model } }, maxTokens);
 
 test("a job costs its model's work, and a joint encoder reads the query with every document", async () => {
   expect(await ranking('bert')).toMatchObject({ tokens: 11, cost: 11 * 5, limit: 2000 });
