@@ -1,5 +1,6 @@
+import { type Memo, NO_MEMO } from '../work.ts';
 import { markCode, type Piece, splitCode } from './literals/code.ts';
-import { mentionsIn } from './literals/mentions.ts';
+import { type Mention, mentionsIn } from './literals/mentions.ts';
 import { pairUp } from './literals/pairing.ts';
 import { rolesDiffer } from './literals/roles.ts';
 
@@ -11,15 +12,20 @@ import { rolesDiffer } from './literals/roles.ts';
  * literalsDiffer('Order two pizzas', 'Get me 2 pizzas'); // false
  * literalsDiffer('Raise it from 3 to 5', 'Raise it from 5 to 3'); // true
  */
-export function literalsDiffer(a: string, b: string): boolean {
+export function literalsDiffer(a: string, b: string, memo = NO_MEMO): boolean {
   if (a === b) return false;
-  const [piecesA, piecesB] = [splitCode(a), splitCode(b)];
-  const pairs = pairUp(mentionsIn(withCodeOf(piecesB, a, piecesA)), mentionsIn(withCodeOf(piecesA, b, piecesB)));
+  const pairs = pairUp(mentionsBeside(b, a, memo), mentionsBeside(a, b, memo));
   return !pairs || rolesDiffer(pairs);
 }
 
+const piecesOf = (text: string, memo: Memo): Piece[] => memo('pieces', text, () => splitCode(text));
+
+export const hasCode = (text: string, memo: Memo): boolean => piecesOf(text, memo).some(({ code }) => code);
+
 /** A text that shows no code of its own may still quote the other's. */
-function withCodeOf(other: Piece[], text: string, own: Piece[]): Piece[] {
-  const codes = other.filter(({ code }) => code).map((piece) => piece.text);
-  return codes.length === 0 || own.some(({ code }) => code) ? own : markCode(text, codes);
+function mentionsBeside(other: string, text: string, memo: Memo): Mention[] {
+  const codes = piecesOf(other, memo).flatMap((piece) => (piece.code ? [piece.text] : []));
+  if (codes.length === 0 || hasCode(text, memo)) return memo('mentions', text, () => mentionsIn(piecesOf(text, memo)));
+  const marked = markCode(text, codes);
+  return marked.length > 1 ? mentionsIn(marked) : memo('mentions in prose', text, () => mentionsIn(marked));
 }

@@ -1,5 +1,7 @@
 // To the models one first name is much like another, and rows made from a template differ in nothing else.
 // With no dictionary a name is known by its capital, so these rules err towards keeping both rows.
+import { NO_MEMO } from '../work.ts';
+import { limitMarks } from './clean.ts';
 
 /** Words that open a sentence and are no name. */
 const OPENER =
@@ -17,7 +19,10 @@ interface Word {
 
 function wordsOf(text: string): Word[] {
   return text.split(/(?<!\b(?:Mr|Mrs|Ms|Dr|St))[.!?]\s+/).flatMap((sentence) => {
-    const words = sentence.normalize('NFKC').match(/[\p{L}\p{N}]+(?:['’-][\p{L}\p{N}]+)*/gu) ?? [];
+    const words =
+      limitMarks(sentence)
+        .normalize('NFKC')
+        .match(/[\p{L}\p{N}]+(?:['’-][\p{L}\p{N}]+)*/gu) ?? [];
     const keys = words.map((word) => word.toLowerCase().replace(/['’](s|d|m|ll|re|ve)$/, ''));
     return words.map((word, place): Word => {
       const key = keys[place];
@@ -47,8 +52,8 @@ const isMostlyCapitals = (words: Word[]): boolean =>
  * Whether two texts name different people, places or things: they differ in nothing but capitalised words, or each has a
  * name that the other lacks.
  */
-export function namesDiffer(a: string, b: string): boolean {
-  const [wordsA, wordsB] = [wordsOf(a), wordsOf(b)];
+export function namesDiffer(a: string, b: string, memo = NO_MEMO): boolean {
+  const [wordsA, wordsB] = [a, b].map((text) => memo('names', text, () => wordsOf(text)));
   const [middleA, middleB] = middles(wordsA, wordsB);
   const middle = [...middleA, ...middleB];
   const replaced = middleA.length > 0 && middleB.length > 0;

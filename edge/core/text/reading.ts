@@ -1,4 +1,5 @@
 import type { Warning } from '../types.ts';
+import { NO_MEMO } from '../work.ts';
 import type { Tokenizer } from './tokenizer.ts';
 import { fitWindow } from './window.ts';
 
@@ -19,15 +20,24 @@ export interface Reading {
 }
 
 /** Tokenizes two clean texts into at most `budget` tokens, and declares what is lost. */
-export function readPair(tokenizer: Tokenizer, text_a: string, text_b: string, budget: number): Reading {
+export function readPair(
+  tokenizer: Tokenizer,
+  text_a: string,
+  text_b: string,
+  budget: number,
+  memo = NO_MEMO,
+): Reading {
   const [a, b] = [tokenizer.encode(text_a), tokenizer.encode(text_b)];
   const window = fitWindow(a, b, budget);
-  const [unreadA, unreadB] = [unreadWords(tokenizer, text_a, a), unreadWords(tokenizer, text_b, b)];
+  const unreadIn = (text: string, ids: number[]): string =>
+    memo('unread', text, () => unreadWords(tokenizer, text, ids));
+  const [unreadA, unreadB] = [unreadIn(text_a, a), unreadIn(text_b, b)];
 
   const warnings: Warning[] = [];
   if (window.truncated) warnings.push('truncated');
   if (unreadA || unreadB) warnings.push('unknown_characters');
-  if (FOREIGN_WORD.test(text_a) || FOREIGN_WORD.test(text_b)) warnings.push('unsupported_script');
+  if ([text_a, text_b].some((text) => memo('foreign', text, () => FOREIGN_WORD.test(text))))
+    warnings.push('unsupported_script');
   const hidesDifference = window.hidesDifference || unreadA !== unreadB;
   return { text_a, text_b, ids_a: window.a, ids_b: window.b, warnings, hidesDifference };
 }

@@ -1,11 +1,12 @@
 // The first step of a check: find what two messages say, among all that they come wrapped in.
+import { NO_MEMO } from '../work.ts';
 import { cleanText, limitMarks, normalizeText } from './clean.ts';
 import { readChat } from './said/chat.ts';
 import { type Emoji, emojiDiffer, readEmoji } from './said/emoji.ts';
 import { withoutNotices, withoutQuote } from './said/footers.ts';
 import { withoutGreeting } from './said/greeting.ts';
 import { type Ignorable, withoutNoise } from './said/noise.ts';
-import { type Part, sentencesOf } from './said/sentences.ts';
+import { sentencesOf } from './said/sentences.ts';
 import { withoutShared } from './said/shared.ts';
 import { withoutSignature } from './said/signature.ts';
 
@@ -13,7 +14,7 @@ import { withoutSignature } from './said/signature.ts';
 export interface Message {
   /** Never empty, and still in its lines. */
   text: string;
-  sentences: Part[];
+  isChat: boolean;
   emoji: Emoji[];
   /** Who speaks in each turn. A text that is no chat is one turn of the user's. */
   roles: string[];
@@ -28,6 +29,7 @@ export interface Said {
   conflict: boolean;
 }
 
+const FENCED = /```[\s\S]*?```/g;
 const ABOUT_WORDING =
   /\b(?:translat|proofread|rewrit|rephras|reword|transcrib|spell-?check|grammar)\w*([^.!?\n:"“]{0,100}[:"“])?/i;
 
@@ -36,6 +38,13 @@ function withoutCourtesies(text: string): string {
   const bare = withoutSignature(withoutGreeting(withoutNotices(text), true));
   const [instruction, handsOver] = ABOUT_WORDING.exec(text) ?? [];
   return instruction && (handsOver || sentencesOf(bare).length > 1) ? withoutGreeting(text, false) : bare;
+}
+
+/** Changes a text but for its fenced code, for which a number stands meanwhile. */
+function outsideFences(text: string, change: (prose: string) => string): string {
+  const fenced: string[] = [];
+  const prose = text.replace(FENCED, (code) => `\`\`\`${fenced.push(code) - 1}\`\`\``);
+  return change(prose).replace(FENCED, (mark) => fenced[Number(mark.slice(3, -3))] ?? mark);
 }
 
 function messageOf(source: string, ignore: readonly Ignorable[], form: 'normal' | 'exact'): Message {
@@ -50,14 +59,14 @@ function messageOf(source: string, ignore: readonly Ignorable[], form: 'normal' 
   const read = turns.map(({ text }) => readEmoji(withoutNoise(text, ignore), form === 'normal'));
   const spoken = turns.map(({ role, attached }, at) => {
     const label = turns.length > 1 || role !== 'user' ? `${role}:\n` : '';
-    const own = withoutQuote(read[at].text, withoutCourtesies);
+    const own = outsideFences(read[at].text, (prose) => withoutQuote(prose, withoutCourtesies));
     return label + own + (attached && form === 'normal' ? `\n${tidy(withoutNoise(attached, ignore))}` : '');
   });
   const said = spoken.join('\n\n');
   const text = cleanText(said) === '' ? whole : said;
   return {
     text,
-    sentences: sentencesOf(text),
+    isChat: chat !== undefined,
     emoji: read.flatMap(({ emoji }) => emoji),
     roles: turns.map(({ role }) => role),
     frame: withoutNoise([chat?.settings, ...turns.map(({ role, attached }) => role + attached)].join('\n'), ignore),
@@ -78,10 +87,11 @@ export const readExactly = (raw: string, ignore: readonly Ignorable[] = []): Mes
  * findSaid(readMessage('Hi, I moved. Update my address. Thanks, Sam'), readMessage('I moved. Close my account.'));
  * // { texts: ['Update my address.', 'Close my account.'], conflict: false }
  */
-export function findSaid(a: Message, b: Message): Said {
-  const texts = withoutShared(a.sentences, b.sentences);
+export function findSaid(a: Message, b: Message, memo = NO_MEMO): Said {
+  const texts = withoutShared([a.text, b.text], memo);
   const hasEmoji = a.emoji.length > 0 && b.emoji.length > 0;
-  const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const lettersOf = (text: string): string =>
+    memo('letters', text, () => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   const rolesDiffer = a.roles.length === b.roles.length && a.roles.join() !== b.roles.join();
   return {
     texts,

@@ -1,8 +1,8 @@
+import type { Memo } from '../work.ts';
 import { accountsDiffer, type IsWord } from './literals/accounts.ts';
 import { recased } from './literals/capitals.ts';
-import { splitCode } from './literals/code.ts';
 import { readArithmetic, spellsArithmetic } from './literals/operators.ts';
-import { literalsDiffer } from './literals.ts';
+import { hasCode, literalsDiffer } from './literals.ts';
 import { sentencesOf } from './said/sentences.ts';
 import { withoutSharedSentences } from './said/shared.ts';
 import type { Message } from './said.ts';
@@ -10,27 +10,28 @@ import type { Message } from './said.ts';
 /** A message that was read exactly. */
 export type Exact = Pick<Message, 'text' | 'frame'>;
 
-const hasCode = (text: string): boolean => splitCode(text).some(({ code }) => code);
-
 /** Two texts with any line in capitals put back in its case, less the sentences that both have letter for letter. */
-export function comparable(a: string, b: string): string[] {
-  const whole = [recased(a, b), recased(b, a)];
+export function comparable(a: string, b: string, memo: Memo): string[] {
+  const whole = [recased(a, b, memo), recased(b, a, memo)];
   // Code is known by the lines around it.
-  if (whole.some(hasCode)) return whole;
-  const [partsA, partsB] = whole.map((text) => sentencesOf(text, (sentence) => sentence.trim()));
-  return withoutSharedSentences(partsA, partsB);
+  if (whole.some((text) => hasCode(text, memo))) return whole;
+  const [partsA, partsB] = whole.map((text) =>
+    memo('exact sentences', text, () => sentencesOf(text, (one) => one.trim())),
+  );
+  return withoutSharedSentences(partsA, partsB) ?? whole;
 }
 
 /**
  * Whether `strict` tells two messages apart: by a literal, an operator, an account's name, or what a chat holds besides
  * its texts.
  */
-export function strictlyDiffer(a: Exact, b: Exact, isWord: IsWord): boolean {
+export function strictlyDiffer(a: Exact, b: Exact, isWord: IsWord, memo: Memo): boolean {
   if (a.frame !== b.frame) return true;
   if (a.text === b.text) return false;
-  const texts = comparable(a.text, b.text);
-  if (accountsDiffer(texts[0], texts[1], isWord)) return true;
-  if (!texts.some(spellsArithmetic) || texts.some(hasCode)) return literalsDiffer(texts[0], texts[1]);
-  const [x, y] = texts.map(readArithmetic);
-  return x.operations !== y.operations || literalsDiffer(x.text, y.text);
+  const texts = comparable(a.text, b.text, memo);
+  if (accountsDiffer(texts[0], texts[1], isWord, memo)) return true;
+  const isArithmetic = texts.some((text) => memo('spells arithmetic', text, () => spellsArithmetic(text)));
+  if (!isArithmetic || texts.some((text) => hasCode(text, memo))) return literalsDiffer(texts[0], texts[1], memo);
+  const [x, y] = texts.map((text) => memo('arithmetic', text, () => readArithmetic(text)));
+  return x.operations !== y.operations || literalsDiffer(x.text, y.text, memo);
 }

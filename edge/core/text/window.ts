@@ -26,15 +26,15 @@ export function fitWindow<Token>(a: Token[], b: Token[], budget: number): Window
   const spare = budget - (a.length + b.length - 2 * (start + end));
   // Even with no room to spare, a text that is wholly shared keeps a token or two rather than become empty.
   const context = Math.min(CONTEXT, Math.max(start + end === shorter ? 1 : 0, Math.floor(spare / 4)));
-  const trim = (ids: Token[]): Token[] =>
-    ids.slice(Math.max(0, start - context), ids.length - Math.max(0, end - context));
-  const [restA, restB] = [trim(a), trim(b)];
+  const [from, dropped] = [Math.max(0, start - context), Math.max(0, end - context)];
+  const [toA, toB] = [a.length - dropped, b.length - dropped];
 
-  const limit = Math.max(Math.floor(budget / 2), budget - Math.min(restA.length, restB.length));
+  const cut = from + Math.max(Math.floor(budget / 2), budget - (Math.min(toA, toB) - from));
   return {
-    a: restA.slice(0, limit),
-    b: restB.slice(0, limit),
+    a: a.slice(from, Math.min(toA, cut)),
+    b: b.slice(from, Math.min(toB, cut)),
     truncated: true,
-    hidesDifference: restA.slice(limit).join() !== restB.slice(limit).join(),
+    hidesDifference:
+      Math.max(toA, toB) > cut && (toA !== toB || a.slice(cut, toA).some((token, at) => token !== b[cut + at])),
   };
 }

@@ -2,7 +2,7 @@ import type { ModelManifest } from '../../artifacts/model.ts';
 import { readPair } from '../../text/reading.ts';
 import type { Tokenizer } from '../../text/tokenizer.ts';
 import type { VerifierEvidence } from '../../types.ts';
-import type { Work } from '../../work.ts';
+import type { Memo, Work } from '../../work.ts';
 import type { DefinedPair, PairReading } from '../family.ts';
 import type { FirstStage, Prediction, Question } from './first-stage.ts';
 import { SPECIAL_TOKENS } from './pair-encoder.ts';
@@ -38,9 +38,10 @@ export interface Decision {
 export type Decide<Calibration> = (stages: Stages<Calibration>, pairs: readonly Predicted[]) => Promise<Decision[]>;
 
 /** Fits a pair into the first stage's window. */
-export function read({ manifest, tokenizer }: Stages, pair: DefinedPair): Question & PairReading {
+export function read({ manifest, tokenizer, work }: Stages, pair: DefinedPair): Question & PairReading {
+  const memo: Memo = (kind, text, compute) => work.memo(`${kind} by ${manifest.id}`, text, compute);
   const special = SPECIAL_TOKENS[manifest.encoder];
-  const reading = readPair(tokenizer, pair.text_a, pair.text_b, manifest.max_tokens - special);
+  const reading = readPair(tokenizer, pair.text_a, pair.text_b, manifest.max_tokens - special, memo);
   return { ...reading, definitions: pair.definitions, tokens: reading.ids_a.length + reading.ids_b.length + special };
 }
 

@@ -1,4 +1,5 @@
 // A message in capitals has lost its case, and every other word of it looks like an identifier or like SQL.
+import type { Memo } from '../../work.ts';
 import { splitCode } from './code.ts';
 
 const WORD = /[\p{L}\p{N}_](?:[\p{L}\p{N}_@./'’-]{0,200}[\p{L}\p{N}_])?/gu;
@@ -15,12 +16,17 @@ function isShouted(line: string): boolean {
 
 const hasCode = (line: string): boolean => !line.includes('`') && splitCode(line).some(({ code }) => code);
 
+/** How a text writes each word of its prose, by the word in capitals. */
+function spellingsIn(text: string): Map<string, string> {
+  const prose = text.split('\n').filter((line) => !isShouted(line) && !hasCode(line));
+  return new Map(Array.from(prose.join('\n').match(WORD) ?? [], (word) => [word.toUpperCase(), word]));
+}
+
 /** Gives each word of a line in capitals the spelling that the other text has for it, or else lower case. */
-export function recased(text: string, other: string): string {
+export function recased(text: string, other: string, memo: Memo): string {
+  if (!memo('shouts', text, () => !text.includes('```') && text.split('\n').some(isShouted))) return text;
   const lines = text.split('\n');
-  if (text.includes('```') || !lines.some(isShouted)) return text;
-  const models = other.split('\n').filter((line) => !isShouted(line) && !hasCode(line));
-  const spellings = new Map(Array.from(models.join('\n').match(WORD) ?? [], (word) => [word.toUpperCase(), word]));
+  const spellings = memo('spellings', other, () => spellingsIn(other));
   const respell = (word: string, at: number, line: string): string => {
     const known = spellings.get(word);
     if (MINDS_CASE.test(known ?? word) || /(?:^|\s)[-/~$.]{1,2}$/.test(line.slice(Math.max(0, at - 3), at)))

@@ -15,6 +15,10 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, 
 
 /** Finds each literal its partner in the other text. There is no result when one has none, or they disagree. */
 export function pairUp(a: Mention[], b: Mention[]): Partners[] | undefined {
+  // A long text beside a short one is settled by counting, before any sorting.
+  const surplus = (own: Mention[], other: Mention[]): boolean =>
+    own.filter((one) => !one.doubtful).length > other.length;
+  if (surplus(a, b) || surplus(b, a)) return undefined;
   const [inA, inB] = [a, b].map((mentions) => groupBy(mentions.toSorted(surestFirst), ({ key }) => key));
   const pairs = [...inA].flatMap(([key, mentions]) => {
     const others = inB.get(key) ?? [];

@@ -27,8 +27,7 @@ const NEEDS_WORD = wordSet(`a an the my your our i we feel feels feeling felt ve
 const OFTEN_NEEDS_WORD = wordSet(`is are am was were i'm it's looks not with of for to from about at by some more
   want need like love hate prefer order buy get eat send use have bring give gave show draw add find fix`);
 const QUESTION = /\b(?:what|where|who|which|when|how)\b/i;
-const FOLLOWS_SUBJECT =
-  /^ ?(?:(?:is|are|was|were|or|and|vs|button|icon)\b(?! (?:i|you|we|it|there|my|the|this)\b)|=|["'”’])/i;
+const FOLLOWS_SUBJECT = /^ ?(?:(?:is|are|was|were|or|and|vs|button|icon)\b(?! (?:i|you|we|it|there|my|the|this)\b)|=)/i;
 
 const PICTURE = String.raw`(?![©®™])[\p{Extended_Pictographic}✓✗✘]|\p{Regional_Indicator}{2}`;
 const MODIFIER = String.raw`\p{Emoji_Modifier}|\ufe0f|\u200d[♀♂]?|[\u{e0020}-\u{e007f}]`;
@@ -80,7 +79,7 @@ function placeOf(pictures: string[], before: string, after: string, asks: boolea
     (OFTEN_NEEDS_WORD.has(last) &&
       (mood ? !asks && /^(?:is|are|am|was|were|i'm|it's|looks)$/.test(last) : thing || last !== 'order')) ||
     (FOLLOWS_SUBJECT.test(after) && (follows ? !mood : thing)) ||
-    /^ ?(?:means?|emoji)\b/i.test(after) ||
+    /^ ?(?:means?|emoji)\b|^["”]|^['’](?!\w)/i.test(after) ||
     (thing && follows && (words.length <= 2 || /^\p{L}/u.test(after)));
   return isWord ? 'word' : follows ? 'beside' : 'apart';
 }

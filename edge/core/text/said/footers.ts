@@ -23,7 +23,7 @@ const RULE = /(?<=\n)[-_=*]{3,200} ?(?=\n|$)/g;
 
 /** A text without the rules drawn across it, and the legal notices that follow its first sentence. */
 export function withoutNotices(whole: string): string {
-  const text = whole.includes('```') ? whole : whole.replace(RULE, '');
+  const text = whole.replace(RULE, '');
   if (!NOTICE.test(text)) return text;
   let inNotice = false;
   const kept = sentencesOf(text).filter(({ key }, at, all) => {

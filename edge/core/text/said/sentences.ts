@@ -1,5 +1,3 @@
-import { cleanText } from '../clean.ts';
-
 /** A stretch of a text with the white space after it, so that the parts of a text join up to that text. */
 export interface Part {
   text: string;
@@ -13,7 +11,7 @@ const ABBREVIATION = /(?:^|[\s(.])(?:mrs?|ms|dr|prof|st|vs|approx|fig|e\.g|i\.e|
 /** A line that ends in one of these was wrapped. */
 const UNFINISHED = /\s(?:an?|the|my|our|your|to|of|and|or|not|that|with|for|is|are)[ \r]?$/i;
 
-const plainKey = (text: string): string => cleanText(text).toLowerCase();
+const plainKey = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
 
 export function sentencesOf(text: string, keyOf = plainKey): Part[] {
   const partOf = (sentence: string): Part => ({ text: sentence, key: keyOf(sentence) });

@@ -1,7 +1,8 @@
 // What two texts share says nothing of whether they mean the same, and to a model it drowns what does.
 import { diffArrays } from 'diff';
+import type { Memo } from '../../work.ts';
 import { EVERYDAY, wordsIn } from '../words.ts';
-import { joinParts, type Part } from './sentences.ts';
+import { joinParts, type Part, sentencesOf } from './sentences.ts';
 
 /** With more differences than this, only the shared start and end are found. That keeps the time linear. */
 const MAX_EDITS = 48;
@@ -77,9 +78,13 @@ function leansOn(previous: Part, { sides }: Run): boolean {
 
 const isAddition = (run?: Run): boolean => run?.sides.some((parts) => wordsIn(joinParts(parts)).length === 0) ?? false;
 
-/** Two texts without the sentences that both have, other than those that a difference needs to be read with. */
-export function withoutSharedSentences(a: Part[], b: Part[]): string[] {
+/**
+ * Two texts without the sentences that both have, other than those that a difference needs to be read with. There is
+ * no result when they share none.
+ */
+export function withoutSharedSentences(a: Part[], b: Part[]): string[] | undefined {
   const runs = align(a, b);
+  if (!runs.some(({ shared }) => shared)) return undefined;
   const hasOneDifference = runs.filter(({ shared }) => !shared).length === 1;
   const kept = runs.map(({ shared, sides }, at): Part[][] => {
     if (!shared || !sides.every(standsAlone)) return sides;
@@ -95,12 +100,14 @@ export function withoutSharedSentences(a: Part[], b: Part[]): string[] {
   return [0, 1].map((side) => kept.map((sides) => joinParts(sides[side])).join(''));
 }
 
-function withoutLongRuns(texts: string[]): string[] {
+const splitWords = (text: string): Part[] =>
+  Array.from(text.match(/\S+\s*/g) ?? [], (word) => ({ text: word, key: word.trimEnd().toLowerCase() }));
+
+function withoutLongRuns(texts: string[], memo: Memo): string[] {
   if (texts.some((text) => text.split(/\s+/, LONG_RUN + 1).length <= LONG_RUN)) return texts;
-  const [a, b] = texts.map((text) =>
-    Array.from(text.match(/\S+\s*/g) ?? [], (word) => ({ text: word, key: word.trimEnd().toLowerCase() })),
-  );
+  const [a, b] = texts.map((text) => memo('spaced words', text, () => splitWords(text)));
   const runs = align(a, b);
+  if (!runs.some(({ shared, sides }) => shared && sides[0].length > LONG_RUN)) return texts;
   const shorten = (words: Part[], at: number): Part[] => [
     ...(at > 0 ? words.slice(0, CONTEXT_WORDS) : []),
     ...(at < runs.length - 1 ? words.slice(-CONTEXT_WORDS) : []),
@@ -114,17 +121,15 @@ function withoutLongRuns(texts: string[]): string[] {
   );
 }
 
-const keyOf = (text: string): string => text.trim().replace(/\s+/g, ' ').toLowerCase();
-
 /**
- * Two texts, given as their sentences, without those that both have and without long runs of the same words. Texts
- * that differ still do, and swapping them swaps the result.
+ * Two texts without the sentences that both have, and without long runs of the same words. Texts that differ still
+ * do, and swapping them swaps the result.
  */
-export function withoutShared(a: Part[], b: Part[]): string[] {
-  const whole = [joinParts(a), joinParts(b)];
-  const [keyA, keyB] = whole.map(keyOf);
-  if (keyA === keyB) return whole;
-  const rest = withoutLongRuns(withoutSharedSentences(a, b));
-  const [restA, restB] = rest.map(keyOf);
-  return restA === restB || restA === '' || restB === '' ? whole : rest;
+export function withoutShared(whole: string[], memo: Memo): string[] {
+  const keyOf = (text: string): string => memo('folded', text, () => text.trim().replace(/\s+/g, ' ').toLowerCase());
+  if (keyOf(whole[0]) === keyOf(whole[1])) return whole;
+  const [a, b] = whole.map((text) => memo('sentences', text, () => sentencesOf(text)));
+  const rest = withoutLongRuns(withoutSharedSentences(a, b) ?? whole, memo);
+  const [keyA, keyB] = rest.map(keyOf);
+  return keyA === keyB || keyA === '' || keyB === '' ? whole : rest;
 }

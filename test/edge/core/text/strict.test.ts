@@ -3,10 +3,11 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readExactly } from '../../../../edge/core/text/said.ts';
 import { strictlyDiffer } from '../../../../edge/core/text/strict.ts';
+import { createMemo } from '../../../../edge/core/work.ts';
 
 const { vocab } = JSON.parse(readFileSync('artifacts/models/knowing-bert/tokenizer.json', 'utf8')).model;
 const differ = (a, b, ignore) =>
-  strictlyDiffer(readExactly(a, ignore), readExactly(b, ignore), (word) => Object.hasOwn(vocab, word));
+  strictlyDiffer(readExactly(a, ignore), readExactly(b, ignore), (word) => Object.hasOwn(vocab, word), createMemo());
 const request = (content, fields) => JSON.stringify({ ...fields, messages: [{ role: 'user', content }] });
 const call = (city) => JSON.stringify([{ role: 'assistant', content: null, tool_calls: [{ name: 'weather', city }] }]);
 
@@ -20,6 +21,8 @@ const DIFFERENT = {
     ['My username is bluefox', 'My username is bluebox'],
     ['Reset the password for okafor', 'Reset the password for okafur'],
     ['okafor is locked out', 'okafur is locked out'],
+    ['Send it to tomh', 'Send it to tomk'],
+    ['I logged in as admin', 'I logged in as root'],
     ['Unlock jsmith', 'Unlock smith'],
     ['UNLOCK THE ACCOUNT OF JSMITH', 'Unlock the account of jsmyth'],
     ['Follow @ann_lee', 'Follow @anne_lee'],
@@ -52,6 +55,8 @@ const DIFFERENT = {
     [request('Order 2 pizzas'), request('Order 3 pizzas')],
     [request('if x:\n  a()\n  b()'), request('if x:\n  a()\nb()')],
     ['{"role":"user","content":"Why?"}', '{"role":"system","content":"Why?"}'],
+    ['Run:\n```\nsend(a)\nThanks,\nAnn\n```', 'Run:\n```\nsend(a)\nThanks,\nBob\n```'],
+    ['print("done 🙂")', 'print("done")'],
     [call('Oslo'), call('Rome')],
     ['Cancel order 7f3a9c21', 'Cancel order b82e41d0'],
     ['It failed at 2025-03-05T10:14:07Z', 'It failed at 2025-03-05T10:19:42Z'],
