@@ -1,0 +1,56 @@
+// Between them, these set off every signal of the combiner and every branch of `effort`.
+const FILLER = 'the parcel left the depot and the driver took the river road to the market';
+
+export const PAIRS = [
+  ['How do I reset my password?', 'How can I reset my password?'],
+  ['The shop is shut.', 'The store is closed.'],
+  ['The shop is shut.', ' The  shop is\u200b shut.'],
+  ['Where is my parcel?', 'WHERE IS MY PARCEL?'],
+  ['Where is my parcel?', 'Hi, quick question: where is my parcel? Thanks'],
+  ['The driver opens the gate.', 'The drivers opened the gates.'],
+  ['Please reset my password.', 'Please reset my pasword.'],
+  ['The form is late.', 'The farm is late.'],
+  ['The driver called the baker.', 'The baker called the driver.'],
+  ['The shop is near the river.', 'The river is near the shop.'],
+  ['Send the invoice.', 'Send the late invoice today.'],
+  ['Turn on the alarm.', 'Turn off the alarm.'],
+  ['The gate is locked.', "The gate isn't locked."],
+  ['The gate is locked.', 'The gate is unlocked.'],
+  ['The gate is not locked.', 'The gate is unlocked.'],
+  ['The shop is not open.', 'The shop is closed.'],
+  ['Drivers park here.', 'Only drivers park here.'],
+  ['Invoice 1041 is late.', 'Invoice 1042 is late.'],
+  ['Send three parcels.', 'Send 3 parcels.'],
+  ['The parcel went to Lisbon.', 'The parcel went to Madrid.'],
+  ['You must sign the form.', 'You may sign the form.'],
+  ['You sign the form.', 'You should sign the form.'],
+  ['You must not park here.', 'You need not park here.'],
+  ['You park here.', 'You cannot park here.'],
+  ['The shop was open.', 'The shop will be open.'],
+  ['Send the form and the invoice.', 'Send the form or the invoice.'],
+  ['Send the form.', 'Send the form and the invoice.'],
+  ['All parcels are late.', 'Some parcels are late.'],
+  ['Parcels are late.', 'Most parcels are late.'],
+  ['When does the market open?', 'Where does the market open?'],
+  ['The market opens.', 'Why does the market open?'],
+  ['The driver left the parcel at the gate.', 'The baker took the parcel to the shop.'],
+  ['A late driver left my parcel.', 'The baker took the parcel to the river market today.'],
+  [FILLER, 'reset my password, sign this late invoice, turn off your alarm, send three forms today'],
+  [FILLER, 'do not reset my password, sign this late invoice, turn off your alarm, send three forms today'],
+  [`${FILLER} shop gate `.repeat(7), `${FILLER} shop alarm `.repeat(7)],
+  [`${FILLER} today `.repeat(20), `${FILLER} late `.repeat(20)],
+  ['The café is shut ☂', 'The cafe is closed'],
+  ['The shop is shut.', 'Магазин закрыт.'],
+  ['[SEP] __proto__', 'constructor [CLS]'],
+  ['alarm', 'baker'],
+];
+
+export const CHINESE_PAIRS = [
+  ['我如何重置密码', '密码怎么重置'],
+  ['客户怎样取消订单', '老人能否删除头像'],
+  ['如何重置密码', '如何重置密碼'],
+  ['如何修改app地址', '怎麼修改地址？'],
+  ['删除龘', '删除犇'],
+];
+
+export const TEXTS = [...new Set(PAIRS.slice(0, 20).flat())];
