@@ -1,6 +1,6 @@
 // npm start: serves the Workers in workerd on this machine, and with --origin an origin behind them.
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { Command, InvalidArgumentError } from 'commander';
@@ -8,6 +8,7 @@ import { formatKeys } from '../edge/api/access/keys.ts';
 import { artifactsToServe } from '../edge/cli/bundle.ts';
 import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
 import { portOption } from '../edge/cli/serve.ts';
+import { readText } from '../edge/node/inputs.ts';
 import { startOrigin } from '../edge/origin/server.ts';
 import { stopRequested } from '../edge/origin/stop.ts';
 import { r2Option } from './cloudflare/r2.ts';
@@ -42,7 +43,7 @@ async function savedVars(keyFile?: string): Promise<Vars> {
   if (keyFile !== undefined && !existsSync(keyFile))
     throw new Error(`${keyFile} does not exist. Make it with "npm run keys".`);
   const path = join(ROOT, '.dev.vars');
-  const vars = existsSync(path) ? (parseEnv(readFileSync(path, 'utf8')) as Vars) : {};
+  const vars = existsSync(path) ? (parseEnv(await readText(path)) as Vars) : {};
   const keys = await readKeyFile(keyFile ?? KEY_FILE);
   return keys.length > 0 ? { ...vars, API_KEYS: formatKeys(keys) } : vars;
 }

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatKeys, hashKey, KEY_PREFIX, parseKeys, type StoredKey } from '../../edge/api/access/keys.ts';
+import { readText } from '../../edge/node/inputs.ts';
 import { replaceFile } from '../../edge/node/outputs.ts';
 import { ROOT } from '../process/root.ts';
 
@@ -16,7 +16,7 @@ export async function makeKey(name: string, admin = false): Promise<{ key: strin
 
 /** A file that does not exist holds no keys. */
 export async function readKeyFile(path: string): Promise<StoredKey[]> {
-  return existsSync(path) ? parseKeys(await readFile(path, 'utf8'), path) : [];
+  return existsSync(path) ? parseKeys(await readText(path), path) : [];
 }
 
 /** Replaces the file in one step, so that a crash cannot lose the keys. */

@@ -1,8 +1,9 @@
 // release.config.json. docs/release.md explains every setting.
-import { readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
+import { readText } from '../../edge/node/inputs.ts';
 import { DEFAULT_PACK } from '../../training/recipes/recipes.ts';
 import { ROOT } from '../process/root.ts';
 
@@ -88,11 +89,8 @@ export type Limits = z.infer<typeof gateSchema>;
 export type EdgeConfig = z.infer<typeof edgeSchema>;
 
 async function readJson(file: string): Promise<{ format?: unknown } | null> {
-  const bytes = await readFile(file).catch((cause) => {
-    throw new Error(`${file} cannot be read (${cause.code}). Name the release's settings with --config.`, { cause });
-  });
-  // Windows PowerShell writes UTF-16. Either decoder drops the byte-order mark.
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  if (!existsSync(file)) throw new Error(`${file} does not exist. Name the release's settings with --config.`);
+  const text = await readText(file);
   try {
     return JSON.parse(text);
   } catch (cause) {

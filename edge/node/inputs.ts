@@ -1,11 +1,11 @@
 import { fstatSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { pipeline, Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { KnowingError } from '../core/errors.ts';
+import { textLines } from '../tables/encoding.ts';
 import { fileError, type Source, startsWith, withHead } from '../tables/source.ts';
 
-const GZIP = '\x1f\x8b';
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
@@ -15,6 +15,8 @@ const REASONS: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EFBIG: 'it would pass the limit on the size of a file',
   EROFS: 'its disk is read-only',
+  Z_BUF_ERROR: 'its gzip data is damaged or cut short',
+  Z_DATA_ERROR: 'its gzip data is damaged or cut short',
 };
 
 export const displayName = (path: string): string => (path === '-' ? 'standard input' : path);
@@ -25,8 +27,11 @@ export function reasonOf(error: unknown, doing: 'reading' | 'writing'): string {
   return code === 'ENOENT' && doing === 'writing' ? 'its folder does not exist' : (REASONS[code] ?? message);
 }
 
-const unreadable = (name: string, cause: unknown): KnowingError =>
-  cause instanceof KnowingError ? cause : fileError(name, `cannot be read: ${reasonOf(cause, 'reading')}.`, cause);
+export function unreadable(name: string, cause: unknown): KnowingError {
+  if (cause instanceof KnowingError) return cause;
+  const { code, message } = cause as NodeJS.ErrnoException;
+  return fileError(name, code ? `cannot be read: ${reasonOf(cause, 'reading')}.` : message, cause);
+}
 
 async function* explained(name: string, chunks: Source['chunks']): AsyncGenerator<Uint8Array> {
   try {
@@ -44,18 +49,31 @@ async function openRaw(path: string): Promise<Pick<Source, 'chunks' | 'size'>> {
   return { size: sizeOf(await file.stat()), chunks: file.createReadStream() };
 }
 
+/** The pipeline destroys its last stream with any error, which is where it is reported. */
+export const gunzip = (chunks: Source['chunks']): Source['chunks'] => pipeline(chunks, createGunzip(), () => {});
+
+export const isGzip = (head: Uint8Array): boolean => startsWith(head, '\x1f\x8b');
+
+/** Bytes as a source whose notices go to standard error. */
+export function sourceOf(name: string, chunks: Source['chunks'], size?: number): Source {
+  return { name, size, chunks: explained(name, chunks), tell: (notice) => console.error(`${name}: ${notice}`) };
+}
+
 /** Opens a file, or standard input for `-`, and unpacks it if it is gzipped. */
 export async function openSource(path: string): Promise<Source> {
   const name = displayName(path);
-  const tell = (notice: string): void => console.error(`${name}: ${notice}`);
   try {
     const raw = await openRaw(path);
     const { head, chunks } = await withHead(raw.chunks);
-    if (!startsWith(head, GZIP)) return { name, tell, size: raw.size, chunks: explained(name, chunks) };
-    // The pipeline destroys its last stream with any error, which is where it is reported.
-    const unpacked = pipeline(Readable.from(chunks), createGunzip(), () => {});
-    return { name, tell, chunks: explained(name, unpacked) };
+    return isGzip(head) ? sourceOf(name, gunzip(chunks)) : sourceOf(name, chunks, raw.size);
   } catch (cause) {
     throw unreadable(name, cause);
   }
+}
+
+/** A whole file that a user wrote, in any encoding, with `\n` between its lines. */
+export async function readText(path: string): Promise<string> {
+  const lines: string[] = [];
+  for await (const line of textLines(await openSource(path))) lines.push(line);
+  return lines.join('\n');
 }

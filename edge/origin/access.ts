@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
-import { readFile } from 'node:fs/promises';
 import { BlockList } from 'node:net';
 import { hashKey, MIN_SECRET_LENGTH, parseKeys, type StoredKey } from '../api/access/keys.ts';
 import type { Access } from '../api/deployment.ts';
+import { readText } from '../node/inputs.ts';
 
 export interface AccessOptions {
   /** The address to listen on. */
@@ -35,7 +35,7 @@ export async function originAccess({ host, secret = '', keys: file }: AccessOpti
   if (anonymous && !(await isLoopback(host))) {
     throw new Error(`Listening on "${host}" needs a key. Set ORIGIN_SECRET, or pass --keys FILE.`);
   }
-  const keys = file === undefined ? [] : parseKeys(await readFile(file, 'utf8'), file);
+  const keys = file === undefined ? [] : parseKeys(await readText(file), file);
   if (secret !== '') keys.push(await sharedKey(secret.trim()));
   return { keys, anonymous, limiters: {} };
 }

@@ -72,8 +72,9 @@ export function headerProblem(fields: readonly Field[], header: readonly string[
 /** Gives a name to each blank or repeated column, so that no value is lost in an object. */
 export function distinctNames(header: readonly string[]): string[] {
   const taken = new Set(header);
+  const unused = new Set(header);
   return header.map((column, place) => {
-    if (column !== '' && header.indexOf(column) === place) return column;
+    if (column !== '' && unused.delete(column)) return column;
     let name = `${column || 'column'}_${place + 1}`;
     while (taken.has(name)) name += '_';
     taken.add(name);

@@ -1,6 +1,6 @@
 import { distinctNames, type Field, headerProblem, missingFields, placesOf } from './columns.ts';
 import type { Lines } from './lines.ts';
-import { type Dialect, headerCells, recordReader } from './records.ts';
+import { type Dialect, headerCells, MAX_COLUMNS, recordReader } from './records.ts';
 import { type FileOptions, HEADER_LINES, type Row, type Table } from './rows.ts';
 import { fileError } from './source.ts';
 
@@ -75,6 +75,7 @@ function dialectOf({ text, delimiter, cells }: Heading, options: FileOptions): D
     quotes: options.quotes ?? (undecided ? 'either' : 'csv'),
     trim: named && text.includes(`${delimiter} `),
     width: cells.length,
+    declared: options.quotes !== undefined,
   };
 }
 
@@ -84,9 +85,12 @@ async function* rowsOf(lines: Lines, dialect: Dialect, header: string[], fields:
   const places = fields.map((field) => [field.name, placesOf(field, header)[0]] as const);
   for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
     const { cells, lines: used, problem } = await readRecord(line);
-    lines.skip(used.length);
     const width = cells.findLastIndex((cell) => cell.trim() !== '') + 1;
-    if (width === 0) continue;
+    if (width === 0) {
+      lines.passOver(used.length);
+      continue;
+    }
+    lines.take(used.length);
     const surplus = width > header.length;
     const mark = JSON.stringify(dialect.delimiter);
     const values = columns.map((column, place) => [column, cells[place] ?? '']);
@@ -107,6 +111,17 @@ async function* rowsOf(lines: Lines, dialect: Dialect, header: string[], fields:
   }
 }
 
+function tableOf(lines: Lines, dialect: Dialect, header: string[], fields: Field[]): Table {
+  if (header.length > MAX_COLUMNS) throw fileError(lines.name, `it has over ${MAX_COLUMNS} columns. Remove some.`);
+  const delimiter = dialect.delimiter === NO_DELIMITER ? undefined : dialect.delimiter;
+  return {
+    format: 'delimited',
+    delimiter,
+    columns: distinctNames(header),
+    rows: rowsOf(lines, dialect, header, fields),
+  };
+}
+
 async function headerlessTable(lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
   const first = await firstRow(lines, options);
   const numbers = first.cells.map((_, place) => String(place + 1));
@@ -118,7 +133,7 @@ async function headerlessTable(lines: Lines, fields: Field[], options: FileOptio
   if (problem) throw fileError(lines.name, problem);
   const header = numbers.map((number) => numbered.find(({ chosen }) => chosen === number)?.name ?? `column_${number}`);
   const named = fields.map((field) => ({ ...field, chosen: undefined }));
-  return { columns: header, rows: rowsOf(lines, dialectOf(first, options), header, named) };
+  return tableOf(lines, dialectOf(first, options), header, named);
 }
 
 /** Reads CSV or TSV from its header on. The header shows which delimiter the file has. */
@@ -130,11 +145,9 @@ export async function delimitedTable(lines: Lines, fields: Field[], options: Fil
     const headerless = missingFields(fields, heading.cells).length > 0;
     throw fileError(lines.name, headerless ? `${problem} If the file has no header, pass --no-header.` : problem);
   }
-  if (heading.ahead > 0) {
-    const { number } = (await lines.peek(heading.ahead)) ?? {};
-    lines.tell(`line ${number} is the header, so what stands above it is left out.`);
-  }
-  lines.skip(heading.ahead + 1);
-  const rows = rowsOf(lines, dialectOf(heading, options), heading.cells, fields);
-  return { columns: distinctNames(heading.cells), rows };
+  const headerLine = (await lines.peek(heading.ahead))?.number;
+  if (heading.ahead > 0) lines.tell(`line ${headerLine} is the header, so what stands above it is left out.`);
+  lines.passOver(heading.ahead);
+  lines.take(1);
+  return { ...tableOf(lines, dialectOf(heading, options), heading.cells, fields), headerLine };
 }

@@ -1,55 +1,125 @@
-import { startsWith } from './source.ts';
+// The one place where the bytes of a user's file become text.
+import { concat, fileError, type Source, splitLines, withHead } from './source.ts';
 
-const share = <T>(items: readonly T[], test: (item: T) => boolean): number => items.filter(test).length / items.length;
+const USUAL = ['windows-1252', 'gb18030', 'utf-16', 'utf-16le', 'utf-16be'];
+/** These count only where jschardet is sure. Big5 and other Latin pages are left out: they win by chance even then. */
+const RARE = ['cp932', 'euc-jp', 'cp949', 'koi8-r', 'tis-620', 'cp1251', 'cp1253', 'cp1255', 'cp1256'];
+const SURE = 0.2;
+/** Where TextDecoder's name is not jschardet's. */
+const LABELS: Record<string, string> = {
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+  CP932: 'shift_jis',
+  CP949: 'euc-kr',
+};
 
-/** The encoding that a byte-order mark declares, or UTF-16 where every second byte is mostly zero. */
-export function encodingOfHead(head: Uint8Array): string | undefined {
-  if (startsWith(head, '\xef\xbb\xbf')) return 'utf-8';
-  if (startsWith(head, '\x84\x31\x95\x33')) return 'gb18030';
-  if (startsWith(head, '\xff\xfe')) return 'utf-16le';
-  if (startsWith(head, '\xfe\xff')) return 'utf-16be';
-  const start = [...head.subarray(0, 64)];
-  const zeros = (parity: number): number =>
-    share(
-      start.filter((_, offset) => offset % 2 === parity),
-      (byte) => byte === 0,
-    );
-  if (zeros(1) > 0.3 && zeros(0) < 0.1) return 'utf-16le';
-  if (zeros(0) > 0.3 && zeros(1) < 0.1) return 'utf-16be';
-  return undefined;
+/** jschardet knows GB18030 by its Chinese words, so it misses English whose quotes and accents were saved in it. */
+const GB18030_SYMBOL = /[\x81-\x84\x90-\x9a]\d[\x81-\xfe]\d|[\xa1-\xa9][\xa1-\xfe]/;
+
+export interface Line {
+  text: string;
+  /** From 1. */
+  number: number;
+  /** The share of the file up to here, where its size is known. */
+  progress?: number;
+  problem?: string;
 }
 
-/** Decodes one whole line, or gives undefined when its bytes are not of that encoding. */
-export function decodeLine(bytes: Uint8Array, encoding: string): string | undefined {
+export interface DecodeOptions {
+  /** Any label that TextDecoder knows. By default, the encoding that the file appears to have. */
+  encoding?: string;
+  /** The flag by which a user names the encoding, if there is one. */
+  flag?: string;
+  maxLineMegabytes?: number;
+}
+
+/** jschardet takes a tenth of a second to load, so it is asked only about what is not UTF-8. */
+async function detect(sample: Uint8Array): Promise<string | undefined> {
+  const { detectAll } = await import('jschardet');
+  return detectAll(sample, { detectEncodings: [...USUAL, ...RARE], minimumThreshold: 0 })
+    .map(({ encoding, confidence }) => ({ label: LABELS[encoding ?? ''] ?? encoding?.toLowerCase(), confidence }))
+    .find(({ label = '', confidence }) => USUAL.includes(label) || confidence >= SURE)?.label;
+}
+
+function decodeExactly(bytes: Uint8Array, encoding: string): string | undefined {
   try {
     const decoder = new TextDecoder(encoding, { fatal: true });
     // Without `stream`, some releases of Node 20 and 22 read Windows-1252 as Latin-1 and lose its quotes and dashes.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+    return encoding === 'utf-8' ? decoder.decode(bytes) : decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
     return undefined;
   }
 }
 
-export const isAscii = (bytes: Uint8Array): boolean => bytes.every((byte) => byte < 0x80);
+/** Most of the lines that are not ASCII decide, because jschardet rules out UTF-8 for a single damaged byte. */
+async function encodingOf(lines: Uint8Array[]): Promise<string | undefined> {
+  const telling = lines.filter((line) => line.some((byte) => byte > 0x7f));
+  if (telling.length === 0) return undefined;
+  const mostly = (test: (line: Uint8Array) => unknown): boolean => 2 * telling.filter(test).length >= telling.length;
+  if (mostly((line) => decodeExactly(line, 'utf-8') !== undefined)) return 'utf-8';
+  const hasSymbol = (line: Uint8Array): boolean => GB18030_SYMBOL.test(String.fromCharCode(...line.subarray(0, 4096)));
+  if (mostly((line) => hasSymbol(line) && decodeExactly(line, 'gb18030'))) return 'gb18030';
+  // With a control character, or "BMW" at its very start, the sample would be taken for a binary file.
+  const sample = concat(telling.flatMap((line) => [Uint8Array.of(0x0a), line.filter((byte) => byte >= 0x20)]));
+  return (await detect(sample)) ?? 'utf-8';
+}
 
-export const isUtf8 = (bytes: Uint8Array): boolean => decodeLine(bytes, 'utf-8') !== undefined;
+/** In every other encoding, a line end is its ASCII byte and is never part of a character. */
+async function withoutUtf16(source: Source, named?: string): Promise<[Source, encoding?: string]> {
+  const { head, chunks } = await withHead(source.chunks);
+  const isWide = (label?: string): boolean => label?.startsWith('utf-16') === true;
+  const mayBeWide = (!named || isWide(named)) && (head[0] >= 0xfe || head.subarray(0, 64).includes(0));
+  const wide = [mayBeWide ? await detect(head) : undefined, named].find(isWide);
+  if (!wide) return [{ ...source, chunks }, named];
+  async function* transcoded(): AsyncGenerator<Uint8Array> {
+    const [decoder, encoder] = [new TextDecoder(head[0] === 0xfe ? 'utf-16be' : wide), new TextEncoder()];
+    for await (const chunk of chunks) yield encoder.encode(decoder.decode(chunk, { stream: true }));
+    yield encoder.encode(decoder.decode());
+  }
+  return [{ ...source, chunks: transcoded(), size: source.size && source.size / 2 }, 'utf-8'];
+}
 
-/** A character for each byte, for patterns to search. */
-const byteString = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+function knownEncoding({ name }: Source, label: string, flag?: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch (cause) {
+    throw fileError(name, `${flag} ${label} is unknown. Try utf-8, utf-16le, windows-1252 or gb18030.`, cause);
+  }
+}
 
-/**
- * The encoding of lines that each hold a byte above 127, or undefined when they do not tell.
- * Western text has such bytes alone or in short runs among ASCII letters; Chinese has them in pairs, often many.
- */
-export function guessEncoding(lines: readonly Uint8Array[]): string | undefined {
-  if (share(lines, isUtf8) >= 0.5) return 'utf-8';
-  const runs = lines.flatMap((line) => byteString(line).match(/[\x80-\xff]+/g) ?? []);
-  const western = share(runs, (run) => run.length > 3) < 0.05;
-  const validChinese = share(lines, (line) => decodeLine(line, 'gb18030') !== undefined) > 0.9;
-  if (!validChinese) return western ? 'windows-1252' : undefined;
-  if (!western) return 'gb18030';
-  // What Windows-1252 lacks, GB18030 writes in four bytes, two of them digits; its symbols start with A1 to A9.
-  const marks = /[\x81-\x84\x90-\x9a]\d[\x81-\xfe]\d|[\xa1-\xa9][\xa1-\xfe]/;
-  if (share(lines, (line) => marks.test(byteString(line))) >= 0.5) return 'gb18030';
-  return share(runs, (run) => /^([\xb0-\xf7][\xa1-\xfe])+$/.test(run)) > 0.5 ? undefined : 'windows-1252';
+/** A file's lines, whatever ends them. A line whose bytes are not of the file's encoding has a `problem`. */
+export async function* decodeLines(file: Source, options: DecodeOptions = {}): AsyncGenerator<Line> {
+  const { flag, maxLineMegabytes = 128 } = options;
+  const named = options.encoding === undefined ? undefined : knownEncoding(file, options.encoding, flag);
+  const [source, declared] = await withoutUtf16(file, named);
+  const cure = flag ? `name the file's encoding with ${flag} NAME` : 'save the file as UTF-8';
+  let [encoding, number, offset] = [declared, 0, 0];
+  for await (const lines of splitLines(source, maxLineMegabytes)) {
+    // ASCII is the same in every candidate, so the choice waits for the first line that is not.
+    if (!encoding) {
+      encoding = await encodingOf(lines);
+      if (encoding && encoding !== 'utf-8')
+        source.tell(`not UTF-8, so read as ${encoding}. If that is wrong, ${cure}.`);
+    }
+    // Files are joined from several sources, and Western text is hardly ever valid UTF-8 by chance.
+    const likely = !declared && encoding === 'windows-1252' ? ['utf-8', encoding] : [encoding ?? 'utf-8'];
+    for (const bytes of lines) {
+      offset += bytes.length + 1;
+      const exact = likely.reduce<string | undefined>((text, label) => text ?? decodeExactly(bytes, label), undefined);
+      yield {
+        text: (exact ?? new TextDecoder(encoding).decode(bytes)).replace(/^\ufeff/, ''),
+        number: ++number,
+        progress: source.size && Math.min(1, offset / source.size),
+        problem: exact === undefined ? `it has bytes that are not ${encoding}. Mend it, or ${cure}.` : undefined,
+      };
+    }
+  }
+}
+
+/** The same, for a reader that cannot pass over a damaged line. */
+export async function* textLines(source: Source): AsyncGenerator<string> {
+  for await (const { text, number, problem } of decodeLines(source)) {
+    if (problem) throw fileError(source.name, `line ${number}: ${problem}`);
+    yield text;
+  }
 }

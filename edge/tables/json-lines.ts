@@ -1,19 +1,31 @@
 import { isSafeNumber, LosslessNumber, parse as parseExactly } from 'lossless-json';
 import { type Field, headerProblem, placesOf } from './columns.ts';
-import type { Line, Lines } from './lines.ts';
+import type { Line } from './encoding.ts';
+import { filledLines, type Lines } from './lines.ts';
 import { HEADER_LINES, type Row, type Table } from './rows.ts';
 import { fileError } from './source.ts';
 
-/** JSON.parse would round a long id, which must come out as it went in. */
-function parseJson(text: string): unknown {
-  if (!/\d{16}/.test(text)) return JSON.parse(text);
-  return parseExactly(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)));
+/** Writing a row out again takes stack for each level. */
+const MAX_DEPTH = 1000;
+
+function isTooDeep(value: unknown): boolean {
+  let level = [value];
+  for (let depth = 0; depth <= MAX_DEPTH && level.length > 0; depth++) {
+    level = level.flatMap((one) => (typeof one === 'object' && one ? Object.values(one) : []));
+  }
+  return level.length > 0;
 }
+
+/** JSON.parse would round a long id, which must come out as it went in. */
+const mayRound = (text: string): boolean => /\d{16}|\d[eE][+-]?\d{3,}\s*[,}\]]/.test(text);
+const exactNumber = (digits: string): unknown => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits));
 
 /** A line's object, or why it is not one. Where only one field is wanted, a bare string will do. */
 function valuesOf(text: string, fields: Field[]): Row['values'] | string {
   try {
-    const value = parseJson(text);
+    const rounded = JSON.parse(text);
+    if (isTooDeep(rounded)) return `it is nested more than ${MAX_DEPTH} deep. Flatten it.`;
+    const value = mayRound(text) ? parseExactly(text, null, exactNumber) : rounded;
     if (typeof value === 'string' && fields.length === 1) return { [fields[0].chosen ?? fields[0].name]: value };
     if (typeof value === 'object' && value && !Array.isArray(value)) return { ...value };
     return 'it is not a JSON object. Put one on each line.';
@@ -33,10 +45,7 @@ function rowOf({ text, number: line, progress, problem }: Line, fields: Field[])
 }
 
 async function* rowsOf(lines: Lines, fields: Field[]): AsyncGenerator<Row> {
-  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
-    lines.skip(1);
-    if (line.text.trim() !== '') yield rowOf(line, fields);
-  }
+  for await (const line of filledLines(lines)) yield rowOf(line, fields);
 }
 
 /** Reads one JSON object a line. A file whose first lines are all unusable is refused as a whole. */
@@ -49,7 +58,7 @@ export async function jsonLinesTable(lines: Lines, fields: Field[]): Promise<Tab
     const line = await lines.peek(ahead);
     if (!line) break;
     const { values, problem } = rowOf(line, fields);
-    if (!problem) return { columns: Object.keys(values), rows: rowsOf(lines, fields) };
+    if (!problem) return { format: 'jsonl', columns: Object.keys(values), rows: rowsOf(lines, fields) };
   }
   throw fileError(lines.name, `line ${first.number}: ${rowOf(first, fields).problem}`);
 }

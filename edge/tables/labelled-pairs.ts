@@ -2,6 +2,7 @@ import { KnowingError } from '../core/errors.ts';
 import type { Pair } from '../core/types.ts';
 import { displayName, openSource } from '../node/inputs.ts';
 import { SYNONYMS } from './columns.ts';
+import { plainText } from './output.ts';
 import { type PairOptions, pairFields, pairOf } from './pairs.ts';
 import { parseRows } from './parsed.ts';
 import { fileError } from './source.ts';
@@ -44,7 +45,7 @@ export async function collectLabelledPairs(
     { name: 'group', flag: '--group', chosen: options.group, optional: true },
   ];
   const { rows } = parseRows(await readTable(await openSource(path), wanted, options), (fields) => {
-    const group = String(fields.group ?? '').trim();
+    const group = plainText(fields.group).trim();
     return { ...pairOf(fields), label: labelOf(fields.label), ...(group && { group }) };
   });
   const pairs: LabelledPair[] = [];

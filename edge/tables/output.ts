@@ -1,7 +1,7 @@
 import { stringify as stringifyCsv } from 'csv-stringify/sync';
 import { stringify as stringifyJson } from 'lossless-json';
 
-export type OutputFormat = 'jsonl' | 'csv' | 'tsv';
+export type OutputFormat = 'jsonl' | 'csv' | 'tsv' | { delimiter: string };
 
 type Values = Record<string, unknown>;
 type Tell = (notice: string) => void;
@@ -15,9 +15,13 @@ export interface RowFormatter {
 const STARTS_A_FORMULA = /^([\t\r]|\s*[=+\-@＝＋－＠])/;
 const PLAIN_NUMBER = /^[+-]?\d+([.,]\d+)?(e[+-]?\d+)?$/i;
 
+/** A row's value as text: a string as it is, nothing for null, and anything else as JSON. */
+export const plainText = (value: unknown): string =>
+  typeof value === 'string' ? value : (stringifyJson(value ?? undefined) ?? '');
+
 /** A spreadsheet shows a cell that starts with an apostrophe as text. */
 function cellOf(value: unknown): string {
-  const text = typeof value === 'string' ? value : (stringifyJson(value ?? undefined) ?? '');
+  const text = plainText(value);
   return STARTS_A_FORMULA.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
 }
 
@@ -69,5 +73,6 @@ export function rowFormatter(
   tell: Tell = console.error,
 ): RowFormatter {
   if (format === 'jsonl') return jsonLines(addedColumns);
-  return delimited(format === 'csv' ? ',' : '\t', ownColumns, addedColumns, tell);
+  const delimiter = typeof format === 'object' ? format.delimiter : { csv: ',', tsv: '\t' }[format];
+  return delimited(delimiter, ownColumns, addedColumns, tell);
 }

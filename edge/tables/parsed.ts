@@ -24,9 +24,9 @@ function parseRow<T>({ fields, problem, ...row }: Row, parse: (fields: Row['fiel
 }
 
 /** Applies `parse` to each row; a KnowingError from it becomes that row's problem. */
-export function parseRows<T>({ columns, rows }: Table, parse: (fields: Row['fields']) => T): Table<Parsed<T>> {
+export function parseRows<T>({ rows, ...table }: Table, parse: (fields: Row['fields']) => T): Table<Parsed<T>> {
   async function* parsed(): AsyncGenerator<Parsed<T>> {
     for await (const row of rows) yield parseRow(row, parse);
   }
-  return { columns, rows: parsed() };
+  return { ...table, rows: parsed() };
 }

@@ -1,4 +1,4 @@
-import type { Line } from './lines.ts';
+import type { Line } from './encoding.ts';
 
 export const INPUT_FORMATS = ['csv', 'tsv', 'jsonl', 'lines'] as const;
 
@@ -22,6 +22,11 @@ export interface Row extends Pick<Line, 'progress' | 'problem'> {
 }
 
 export interface Table<T = Row> {
+  format: 'delimited' | 'jsonl' | 'lines';
+  /** Of a delimited table with more than one column. */
+  delimiter?: string;
+  /** Of a delimited table that has a header. */
+  headerLine?: number;
   /** The header, or the keys of the first object of JSON Lines. */
   columns: string[];
   /** Every row that is not empty, good or bad, read as it is asked for. */

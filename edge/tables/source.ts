@@ -9,9 +9,11 @@ export interface Source {
   size?: number;
   /** Tells the user of a guess that may be wrong. */
   tell(notice: string): void;
+  /** Hears of each line of a table that holds no row: a title, or an empty row. */
+  passOver?(line: { number: number; text: string }): void;
 }
 
-const HEAD_BYTES = 4;
+const [LINE_FEED, RETURN] = [0x0a, 0x0d];
 
 /** An error about an input file as a whole. */
 export function fileError(name: string, message: string, cause?: unknown): KnowingError {
@@ -32,11 +34,14 @@ export function concat(parts: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** The same chunks, with their start in `head` too, for telling what kind of file it is. */
-export async function withHead(chunks: Source['chunks']): Promise<{ head: Uint8Array; chunks: Source['chunks'] }> {
+/** The same chunks, with at least their first `headBytes` in `head` too, for telling what kind of file it is. */
+export async function withHead(
+  chunks: Source['chunks'],
+  headBytes = 4,
+): Promise<{ head: Uint8Array; chunks: Source['chunks'] }> {
   const rest = chunks[Symbol.asyncIterator]();
   let head: Uint8Array = new Uint8Array();
-  while (head.length < HEAD_BYTES) {
+  while (head.length < headBytes) {
     const next = await rest.next();
     if (next.done) break;
     head = concat([head, next.value]);
@@ -50,4 +55,26 @@ export async function withHead(chunks: Source['chunks']): Promise<{ head: Uint8A
     }
   }
   return { head, chunks: again() };
+}
+
+/** The lines that each chunk completes, still as bytes. */
+export async function* splitLines({ name, chunks }: Source, maxMegabytes: number): AsyncGenerator<Uint8Array[]> {
+  let unfinished: Uint8Array[] = [];
+  let [length, previous] = [0, 0];
+  for await (const chunk of chunks) {
+    const lines: Uint8Array[] = [];
+    let start = 0;
+    for (let end = 0; end < chunk.length; previous = chunk[end++]) {
+      if (chunk[end] !== LINE_FEED && chunk[end] !== RETURN) continue;
+      if (chunk[end] === RETURN || previous !== RETURN) lines.push(concat([...unfinished, chunk.subarray(start, end)]));
+      [unfinished, length, start] = [[], 0, end + 1];
+    }
+    if (start < chunk.length) unfinished.push(chunk.subarray(start));
+    length += chunk.length - start;
+    if (length > maxMegabytes * 2 ** 20) {
+      throw fileError(name, `a line is over ${maxMegabytes} MB. Put one record on each line.`);
+    }
+    yield lines;
+  }
+  if (length > 0) yield [concat(unfinished)];
 }

@@ -1,16 +1,13 @@
 import { type Field, missingFields } from './columns.ts';
 import { delimitedTable, findHeading } from './delimited.ts';
 import { jsonLinesTable } from './json-lines.ts';
-import { type Line, type Lines, readLines } from './lines.ts';
+import { filledLines, type Lines, nextFilled, readLines } from './lines.ts';
 import type { FileOptions, Row, Table } from './rows.ts';
 import { fileError, type Source } from './source.ts';
 
 async function* plainRows(lines: Lines, { name }: Field): AsyncGenerator<Row> {
-  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
-    lines.skip(1);
-    const { text, number, progress, problem } = line;
-    if (text.trim() !== '')
-      yield { line: number, progress, problem, values: { [name]: text }, fields: { [name]: text } };
+  for await (const { text, number, progress, problem } of filledLines(lines)) {
+    yield { line: number, progress, problem, values: { [name]: text }, fields: { [name]: text } };
   }
 }
 
@@ -21,24 +18,17 @@ async function isPlainLines(lines: Lines, fields: Field[], options: FileOptions)
   return missingFields(fields, (await findHeading(lines, fields, options, 1)).cells).length > 0;
 }
 
-async function firstLine(lines: Lines): Promise<Line> {
-  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
-    if (line.text.trim() !== '') return line;
-    lines.skip(1);
-  }
-  throw fileError(lines.name, 'it is empty.');
-}
-
 async function tableOf(lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
-  const { text } = await firstLine(lines);
+  const { text } = (await nextFilled(lines)) ?? {};
+  if (text === undefined) throw fileError(lines.name, 'it is empty.');
   const format = options.inputFormat;
-  const looksJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(lines.name) || /^\s*(\[\s*$|\[?\s*\{\s*")/.test(text);
+  const looksJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(lines.name) || /^(\[$|(\[\s*)?\{\s*")/.test(text.trim());
   if (format ? format === 'jsonl' : looksJson) return jsonLinesTable(lines, fields);
   const plain = format ? format === 'lines' : await isPlainLines(lines, fields, options);
   if (!plain) return delimitedTable(lines, fields, options);
   if (fields.length > 1)
     throw fileError(lines.name, 'plain lines hold no pairs. Use --input-format csv, tsv or jsonl.');
-  return { columns: [fields[0].name], rows: plainRows(lines, fields[0]) };
+  return { format: 'lines', columns: [fields[0].name], rows: plainRows(lines, fields[0]) };
 }
 
 /**
@@ -55,8 +45,8 @@ export async function readTable(source: Source, fields: Field[], options: FileOp
     }
   }
   try {
-    const { columns, rows } = await tableOf(lines, fields, options);
-    return { columns, rows: closing(rows) };
+    const table = await tableOf(lines, fields, options);
+    return { ...table, rows: closing(table.rows) };
   } catch (error) {
     await lines.close();
     throw error;

@@ -1,7 +1,9 @@
 // Streams the text of a corpus: plain text, WikiExtractor's `doc` elements, or JSON Lines with a `text` field.
 import { createReadStream } from 'node:fs';
 import { decodeHTML } from 'entities';
-import { decode, decompress, isEncodingError, splitLines } from '../knowledge/sources/chunks.ts';
+import { sourceOf, unreadable } from '../../edge/node/inputs.ts';
+import { textLines } from '../../edge/tables/encoding.ts';
+import { decompress } from '../knowledge/sources/decompress.ts';
 import { listFiles, type SourceFile } from '../knowledge/sources/sources.ts';
 
 const ABOUT_THE_TEXT = /\/(readme|source|licen[cs]e|notice)(\.\w+)?$/i;
@@ -36,15 +38,12 @@ async function* paragraphsIn(lines: AsyncIterable<string>): AsyncGenerator<strin
 
 /** The lines of text in a file, which may be packed with gzip or bzip2. */
 export async function* readParagraphs(path: string): AsyncGenerator<string> {
+  const file = createReadStream(path);
   try {
-    const file = await decompress(createReadStream(path));
-    try {
-      yield* paragraphsIn(splitLines(decode(file)));
-    } finally {
-      await file.close();
-    }
+    yield* paragraphsIn(textLines(sourceOf(path, (await decompress(file)).chunks)));
   } catch (cause) {
-    const reason = isEncodingError(cause) ? 'it is not UTF-8. Save it as UTF-8, or move it.' : (cause as Error).message;
-    throw new Error(`Cannot read ${path}: ${reason}`, { cause });
+    throw unreadable(path, cause);
+  } finally {
+    file.destroy();
   }
 }

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { load } from '../../../edge/library/library.ts';
 import { readGlossary } from '../../../edge/tables/glossary.ts';
 import { knowing } from './command.ts';
@@ -37,9 +37,12 @@ describe('a glossary file', () => {
     ['term,other names\nleave,PTO\n', /no column is headed "aliases"/],
   ])('%j is refused', (content, message) => expect(readGlossary(file('bad.csv', content))).rejects.toThrow(message));
 
-  test('whose encoding is not clear names its own flag, which settles it', async () => {
+  test('whose encoding is a guess names its own flag, which settles it', async () => {
     const path = file('old.csv', Buffer.from('term,aliases\n\xd6\xd0,middle\n', 'latin1'));
-    await expect(readGlossary(path)).rejects.toThrow(/line 2 is not UTF-8.* --glossary-encoding /);
+    const notices = vi.spyOn(console, 'error').mockImplementation(() => {});
+    await readGlossary(path);
+    expect(notices).toHaveBeenCalledWith(expect.stringMatching(/not UTF-8.* --glossary-encoding /));
+    notices.mockRestore();
     const args = ['check', '中', 'middle', '--no-verify', '--glossary', path, '--glossary-encoding', 'gb18030'];
     expect((await knowing(args)).stdout).toMatch(/score 1.000/);
   });

@@ -39,6 +39,7 @@ describe('gives the clean result for', () => {
     ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
     ['UTF-16 with no mark', Buffer.from(CLEAN, 'utf16le')],
+    ['big-endian UTF-16 with no mark', Buffer.from(CLEAN, 'utf16le').swap16()],
     ['Windows-1252', windows1252(CLEAN)],
     ['gzip', gzipSync(CLEAN)],
     ['a title', `"Pairs, as exported\n,,\n${CLEAN}`],
@@ -95,10 +96,23 @@ describe('encodings', () => {
     expect((await read(windows1252(table(rows)))).at(-1)).toEqual(['café', 'b', 0]);
   });
 
-  test('another one needs the flag', async () => {
-    const russian = withText('\xe4\xee\xe1\xf0\xee \xe4\xee\xec');
-    await expect(read(russian)).rejects.toThrow(/line 2 is not UTF-8.*--encoding/);
-    expect(await read(russian, { encoding: 'windows-1251' })).toEqual([['добро дом', 'b', 1]]);
+  test.each([
+    ['it\xa1\xafs a caf\xa8\xa6', 'it’s a café'],
+    ['BMW \xc9tuz\x08', 'BMW Étuz\b'],
+    ['\xd6\xd0', '中'],
+    ['\xc3\xe4\xe5 \xec\xee\xe9 \xed\xee\xe2\xfb\xe9 \xe4\xee\xec', 'Где мой новый дом'],
+    ['\x92\x8d\x95\xb6\x82\xcd\x82\xc7\x82\xb1\x82\xc5\x82\xb7\x82\xa9', '注文はどこですか'],
+  ])('%j is found to be %s', async (written, text) => expect(await read(withText(written))).toEqual([[text, 'b', 1]]));
+
+  test('the flag settles what the bytes do not', async () => {
+    expect(await read(withText('\xa3\xf3d\x9f'), { encoding: 'windows-1250' })).toEqual([['Łódź', 'b', 1]]);
+    expect(notices).not.toHaveBeenCalled();
+    await expect(read(CLEAN, { encoding: 'klingon' })).rejects.toThrow(/--encoding klingon is unknown/);
+  });
+
+  test('a line of UTF-8 that was joined to a Western file keeps its own letters', async () => {
+    const content = Buffer.concat([withText('caf\xe9,b,1\nna\xefve'), Buffer.from('Größe,b,1\n')]);
+    expect((await read(content)).map(([text]) => text)).toEqual(['café', 'naïve', 'Größe']);
   });
 
   test('a damaged byte in UTF-8 spoils its row alone', async () => {
@@ -177,7 +191,7 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ['broken JSON', `${JSON_LINES}\n{"text_a":\n`, /line 3: it is not JSON/],
   ['a JSON array', '[\n{"text_a": "a"}\n]', /JSON array/],
   ['a workbook', 'PK\x03\x04rest', /spreadsheet.*Save it as CSV/],
-  ['a cut gzip file', gzipSync(CLEAN).subarray(0, 40), /cannot be read/],
+  ['a cut gzip file', gzipSync(CLEAN).subarray(0, 40), /gzip data is damaged or cut short/],
   ['a header alone', HEADER.join(), /no rows/],
   ['nothing', '', /empty/],
 ])('refuses %s', (_, content, message) => expect(read(content)).rejects.toThrow(message));

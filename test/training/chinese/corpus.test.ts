@@ -20,6 +20,7 @@ function write(name, content) {
 test.each([
   ['plain.txt', '\ufeff天亮了。\r\n\r\n猫&狗都醒了。'],
   ['utf-16.txt', Buffer.from('\ufeff天亮了。\n猫&狗都醒了。', 'utf16le')],
+  ['gbk.txt', Buffer.from('ccecc1c1c1cba1a30ac3a826b9b7b6bcd0d1c1cba1a3', 'hex')],
   ['AA/wiki_00', '<doc id="1" url="u" title="t">\n天亮了。\n\n猫&amp;狗都醒了。\n</doc>\n'],
   ['wiki.jsonl.gz', gzipSync('{"id": 1, "title": "", "text": "天亮了。\\n猫&狗都醒了。"}\n')],
 ])('%s gives its text and no markup', async (name, content) => {
@@ -28,7 +29,7 @@ test.each([
 
 test('a file that cannot be read is named, with the cure', async () => {
   const read = (name, content) => Array.fromAsync(readParagraphs(write(name, content)));
-  await expect(read('gbk.txt', Buffer.from('ccecc1c1c1cb', 'hex'))).rejects.toThrow(/gbk\.txt.*Save it as UTF-8/);
+  await expect(read('leaky.txt', Buffer.from('e5a4a90aff', 'hex'))).rejects.toThrow(/leaky\.txt: line 2.*as UTF-8/);
   await expect(read('cut.jsonl', '{"text": "好"}\n{"text": "不')).rejects.toThrow(/cut\.jsonl: line 2/);
   await expect(corpusFiles(join(root, 'nowhere'))).rejects.toThrow(/no file or folder/);
   expect(() => textSources([], root)).toThrow(/text-zh is missing.*--text/);

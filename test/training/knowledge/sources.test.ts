@@ -171,6 +171,7 @@ test('a folder gives its notes in order, and passes over the rest', async () => 
     'notes/dump/part.jsonl': lines({ title: 'Cup', text: 'It holds tea.' }),
     'notes/empty.md': '',
     'notes/latin.txt': Buffer.from('café au lait', 'latin1'),
+    'notes/leaky.txt': Buffer.concat([Buffer.from('café\n'), Buffer.of(0xff)]),
     'notes/logo.png': Buffer.alloc(9),
     'notes/.git/c.md': 'Hidden.',
   });
@@ -182,7 +183,8 @@ test('a folder gives its notes in order, and passes over the rest', async () => 
     { skipped: 'not a source', where: 'notes/dump/README.md' },
     { title: 'Cup', text: 'It holds tea.' },
     { skipped: 'empty file', where: 'notes/empty.md' },
-    { skipped: 'not UTF-8', where: 'notes/latin.txt' },
+    { title: 'latin', text: 'café au lait' },
+    { skipped: 'not UTF-8', where: 'notes/leaky.txt' },
     { skipped: 'not a source', where: 'notes/logo.png' },
   ]);
 });
@@ -191,7 +193,11 @@ test.each([
   ['cut.xml', `<mediawiki>${page('Cup', 'Tea.')}<page>`, /cut\.xml: its XML is damaged or cut short/],
   ['cut.xml.bz2', MULTISTREAM.subarray(0, 200), /bzip2 data is damaged or cut short/],
   ['cut.jsonl.gz', gzipSync(lines({ title: 'Cup', text: 'Tea.' })).subarray(0, 30), /gzip data is damaged/],
-  ['latin.jsonl', Buffer.from(lines({ title: 'Café', text: 'Tea.' }), 'latin1'), /Save it as UTF-8/],
+  [
+    'leaky.jsonl',
+    Buffer.concat([Buffer.from('{"title": "Café"}\n'), Buffer.of(0xff)]),
+    /line 2: .*save the file as UTF-8/,
+  ],
   ['table.csv', 'title,text\n', /table\.csv: it is not MediaWiki XML/],
 ])('%s stops the build with its cause', async (name, content, message) => {
   await expect(readOne(name, content)).rejects.toThrow(message);

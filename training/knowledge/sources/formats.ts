@@ -1,7 +1,10 @@
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { extract } from 'tar-stream';
-import { type Chunks, decode, decompress, encodingOf, isEncodingError, type Peeked, splitLines } from './chunks.ts';
+import { sourceOf } from '../../../edge/node/inputs.ts';
+import { decodeLines, textLines } from '../../../edge/tables/encoding.ts';
+import type { Source } from '../../../edge/tables/source.ts';
+import { type Chunks, decompress } from './decompress.ts';
 import { readJsonDocument, readJsonLines } from './json.ts';
 import { readMediaWiki } from './mediawiki.ts';
 import type { Entry } from './page.ts';
@@ -12,25 +15,24 @@ const NOTE_CHARACTERS = 200_000;
 
 /** Reads one file of any supported kind, which its content tells or, failing that, its name. */
 export async function* readFileEntries(source: Chunks, name: string): AsyncGenerator<Entry> {
-  const file = await decompress(source);
-  try {
-    yield* chooseReader(file, name) ?? [{ skipped: 'not a source', where: name }];
-  } finally {
-    await file.close();
-  }
+  const { head, chunks } = await decompress(source);
+  if (head.length === 0) return yield { skipped: 'empty file', where: name };
+  if (head.toString('latin1', 257, 262) === 'ustar') return yield* readTar(chunks, name);
+  const startLines = await Array.fromAsync(decodeLines({ name, chunks: Readable.from([head]), tell: () => {} }));
+  const start = startLines
+    .map(({ text }) => text)
+    .join('\n')
+    .trimStart();
+  yield* chooseReader(start, sourceOf(name, chunks)) ?? [{ skipped: 'not a source', where: name }];
 }
 
-function chooseReader(file: Peeked, name: string): AsyncIterable<Entry> | Entry[] | undefined {
-  if (file.head.toString('latin1', 257, 262) === 'ustar') return readTar(file.chunks, name);
-  const start = new TextDecoder(encodingOf(file.head)).decode(file.head).trimStart();
-  if (file.head.length === 0) return [{ skipped: 'empty file', where: name }];
-  if (start.startsWith('<doc ')) return readDocElements(splitLines(decode(file)));
-  if (/^(?:<[?!][^>]*>\s*)*<(?:mediawiki|page)[\s>]/.test(start)) return readMediaWiki(decode(file));
-  if (/^(?:\[\s*\{|\{[ \t]*[\r\n]\s*")/.test(start)) return readJsonDocument(decode(file), name);
-  if (/^\{\s*"/.test(start) || /\.(jsonl|ndjson)(\.\w+)?$/i.test(name)) {
-    return readJsonLines(splitLines(decode(file)), name);
-  }
-  return NOTE.test(name) ? readNote(file, name) : undefined;
+function chooseReader(start: string, file: Source): AsyncIterable<Entry> | undefined {
+  const { name } = file;
+  if (start.startsWith('<doc ')) return readDocElements(textLines(file));
+  if (/^(?:<[?!][^>]*>\s*)*<(?:mediawiki|page)[\s>]/.test(start)) return readMediaWiki(textLines(file));
+  if (/^(?:\[\s*\{|\{[ \t]*\n\s*")/.test(start)) return readJsonDocument(textLines(file), name);
+  if (/^\{\s*"/.test(start) || /\.(jsonl|ndjson)(\.\w+)?$/i.test(name)) return readJsonLines(textLines(file), name);
+  return NOTE.test(name) ? readNote(file) : undefined;
 }
 
 async function* readTar(chunks: Chunks, name: string): AsyncGenerator<Entry> {
@@ -49,17 +51,14 @@ async function* readTar(chunks: Chunks, name: string): AsyncGenerator<Entry> {
   }
 }
 
-async function* readNote(file: Peeked, name: string): AsyncGenerator<Entry> {
+async function* readNote(file: Source): AsyncGenerator<Entry> {
+  const { name } = file;
   let body = '';
-  try {
-    for await (const text of decode(file)) {
-      body += text;
-      if (body.length > NOTE_CHARACTERS) break;
-    }
-  } catch (error) {
-    if (!isEncodingError(error)) throw error;
-    return yield { skipped: 'not UTF-8', where: name };
+  for await (const { text, problem } of decodeLines(file)) {
+    if (problem) return yield { skipped: 'not UTF-8', where: name };
+    body += `${text}\n`;
+    if (body.length > NOTE_CHARACTERS) break;
   }
   const title = basename(name).replace(NOTE, '').replaceAll('_', ' ');
-  yield { title, body: body.replace(/\r\n?/g, '\n'), markup: /\.te?xt$/i.test(name) ? 'text' : 'markdown' };
+  yield { title, body: body.slice(0, NOTE_CHARACTERS), markup: /\.te?xt$/i.test(name) ? 'text' : 'markdown' };
 }

@@ -22,16 +22,15 @@ export async function* readJsonLines(lines: AsyncIterable<string>, name: string)
   let number = 0;
   for await (const line of lines) {
     number++;
-    // Trimming also drops the byte-order marks of joined files.
     if (line.trim() !== '') yield parseLine(line.trim(), `${name}, line ${number}`);
   }
 }
 
 /** Reads the same records from one JSON array or object, as Wikimedia Enterprise's API answers. */
-export async function* readJsonDocument(texts: AsyncIterable<string>, name: string): AsyncGenerator<Entry> {
+export async function* readJsonDocument(lines: AsyncIterable<string>, name: string): AsyncGenerator<Entry> {
   let document = '';
-  for await (const text of texts) {
-    document += text;
+  for await (const line of lines) {
+    document += `${line}\n`;
     if (document.length > LONGEST_DOCUMENT) throw new Error('it is one JSON value of over 128 MB. Use JSON Lines.');
   }
   let records: unknown[];

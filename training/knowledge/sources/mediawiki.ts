@@ -6,7 +6,7 @@ import { wikitextPage } from './wikitext.ts';
 const FIELDS = new Set(['base', 'title', 'ns', 'redirect', 'text']);
 
 /** Reads a MediaWiki export, or bare `page` elements. Of several revisions, the last counts. */
-export async function* readMediaWiki(texts: AsyncIterable<string>): AsyncGenerator<Entry> {
+export async function* readMediaWiki(lines: AsyncIterable<string>): AsyncGenerator<Entry> {
   const xml = parser(true, { multipleDocuments: true });
   const ready: Entry[] = [];
   let fields: Record<string, string> = {};
@@ -33,9 +33,9 @@ export async function* readMediaWiki(texts: AsyncIterable<string>): AsyncGenerat
     );
   };
 
-  for await (const text of texts) {
-    xml.write(text);
-    yield* ready.splice(0);
+  for await (const line of lines) {
+    xml.write(`${line}\n`);
+    if (ready.length > 0) yield* ready.splice(0);
   }
   xml.close();
 }

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import { unreadable } from '../../../edge/node/inputs.ts';
 import type { Article } from '../article.ts';
-import { type Chunks, isEncodingError } from './chunks.ts';
 import { readFileEntries } from './formats.ts';
 import { toArticle } from './lead.ts';
 import type { Entry } from './page.ts';
@@ -61,7 +61,7 @@ export async function* readSources(
   files: readonly SourceFile[],
   onBytes: (bytes: number) => void,
 ): AsyncGenerator<Entry> {
-  async function* counted(path: string): Chunks {
+  async function* counted(path: string): AsyncGenerator<Uint8Array> {
     for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
       onBytes(chunk.length);
       yield chunk;
@@ -72,15 +72,17 @@ export async function* readSources(
       yield { skipped: 'not a source', where: name };
       continue;
     }
+    const chunks = counted(path);
     try {
-      for await (const entry of readFileEntries(counted(path), name)) {
+      for await (const entry of readFileEntries(chunks, name)) {
         const unknown = 'skipped' in entry && entry.skipped === 'not a source' && entry.where === name;
         if (unknown && role === 'named') throw new Error(`it is not ${FORMATS}.`);
         yield entry;
       }
     } catch (cause) {
-      const reason = isEncodingError(cause) ? 'it is not UTF-8. Save it as UTF-8.' : (cause as Error).message;
-      throw new Error(`Cannot read ${path === '-' ? name : path}: ${reason}`, { cause });
+      throw unreadable(path === '-' ? name : path, cause);
+    } finally {
+      await chunks.return(undefined);
     }
   }
 }
