@@ -1,8 +1,20 @@
 import type { BimpmManifest } from '../../edge/core/artifacts/model.ts';
 import { markdownTable } from '../evaluate/figures.ts';
 import { termsSection } from '../export/card.ts';
-import type { BimpmProvenance } from './finish.ts';
-import { describePerplexity } from './pretrain.ts';
+import type { BimpmConfig } from '../models/bimpm.ts';
+import type { BimpmRecipe } from '../recipes/chinese.ts';
+import { describePerplexity, type Pretraining } from './pretrain.ts';
+
+/** The manifest's `training` field. */
+export interface BimpmProvenance {
+  recipe: string;
+  config: BimpmConfig;
+  dropout: BimpmRecipe['dropout'];
+  pairs: number;
+  elmo?: Pretraining;
+  /** `f1` is the best on validation pairs, at any threshold. */
+  runs: (BimpmRecipe['runs'][string] & { name: string; f1: number; exported: boolean })[];
+}
 
 const FIGURES = {
   precision: 'precision',

@@ -12,27 +12,14 @@ import { describeFiles, jsonFile, listModel, writeModel } from '../export/folder
 import { bimpmLogits } from '../fit/bimpm-task.ts';
 import { fitLogistic } from '../fit/calibrate.ts';
 import { withWeights } from '../fit/tf-ops.ts';
-import type { BimpmConfig } from '../models/bimpm.ts';
 import { MAX_TOKENS } from '../models/transformer.ts';
 import { mapWithProgress } from '../progress.ts';
 import type { BimpmRecipe } from '../recipes/chinese.ts';
-import { bimpmCard } from './card.ts';
-import type { Pretraining } from './pretrain.ts';
+import { type BimpmProvenance, bimpmCard } from './card.ts';
 import type { TrainedBimpm, TrainedRun } from './train.ts';
 
 /** The best F1 chooses among these. Scores are calibrated, so it lies near a half, and a finer search follows noise. */
 const THRESHOLDS = [0.5, 0.45, 0.55, 0.4, 0.35];
-
-/** The manifest's `training` field. */
-export interface BimpmProvenance {
-  recipe: string;
-  config: BimpmConfig;
-  dropout: BimpmRecipe['dropout'];
-  pairs: number;
-  elmo?: Pretraining;
-  /** `f1` is the best on validation pairs, at any threshold. */
-  runs: (BimpmRecipe['runs'][string] & { name: string; f1: number; exported: boolean })[];
-}
 
 export interface Finishing {
   recipe: BimpmRecipe;
