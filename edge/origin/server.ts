@@ -14,12 +14,13 @@ import type { Engine } from '../core/types.ts';
 import { folderReader } from '../node/host.ts';
 import { type AccessOptions, originAccess } from './access.ts';
 import { type BatchOptions, batchedGraph } from './batcher.ts';
-import { chooseDevice, type Device, type DeviceOptions } from './device.ts';
+import type { Device, DeviceOptions } from './device.ts';
 import { closableEngine } from './engine.ts';
 import { createServing, followReleases, type Served, type Serving } from './follow.ts';
 import { createMetrics, type Metrics } from './metrics.ts';
 import { diskPlayground, type PlaygroundOptions } from './playground.ts';
 import { POINTER_FILE } from './releases.ts';
+import { openThreadedDevice } from './threaded-device.ts';
 
 export interface OriginOptions extends AccessOptions, DeviceOptions, PlaygroundOptions {
   port: number;
@@ -45,7 +46,8 @@ export interface Origin {
 
 const GPU_SIZES = { queueTokens: 1_000_000, batchTokens: 16_384 };
 const CPU_SIZES = { queueTokens: 50_000, batchTokens: 1024 };
-const BODY_BYTES_IN_FLIGHT = 256 * 1024 * 1024;
+/** A request holds several times its body while it runs: its texts in each form, and their tokens. */
+const BODY_BYTES_IN_FLIGHT = 64 * 1024 * 1024;
 /** Longer than load balancers keep an idle connection, so that they never reuse one as we close it. */
 const KEEP_ALIVE_MS = 75_000;
 
@@ -107,7 +109,7 @@ async function listen(server: Server, host: string, port: number): Promise<strin
 export async function startOrigin(options: OriginOptions): Promise<Origin> {
   const access = await originAccess(options);
   if (options.artifacts !== undefined) await requireFolder(options.artifacts);
-  const device = await chooseDevice(options);
+  const device = await openThreadedDevice(options);
   const sizes = device.name === 'cuda' ? GPU_SIZES : CPU_SIZES;
   const work = createCapacity(costOf(options.queueTokens ?? sizes.queueTokens));
   const metrics = createMetrics(device.name, work);
@@ -155,6 +157,7 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
     async drain() {
       stopping.abort();
       await once(server.close(), 'close');
+      device.close();
     },
   };
 }
