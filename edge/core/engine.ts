@@ -9,9 +9,9 @@ import {
 import { KnowingError } from './errors.ts';
 import type { Host } from './host.ts';
 import { createGlossary, type Glossary } from './knowledge/glossary/glossary.ts';
+import { type ContextOptions, createModelContext } from './models/context.ts';
 import { familyOf } from './models/families.ts';
-import type { Model, ModelContext } from './models/family.ts';
-import { loadVerifier, type OpenVerifier } from './models/knowing/verifier.ts';
+import type { Model } from './models/family.ts';
 import { modelFor, readsScriptOf } from './models/language.ts';
 import { createOnce } from './once.ts';
 import { acceptOnce, glossOnce } from './prepare.ts';
@@ -20,20 +20,9 @@ import { readBundledGlossary, readCollection, requireVersion } from './tasks/bun
 import type { CheckOptions, Engine, Session, SessionOptions, StoredCollection } from './types.ts';
 import { createWork, mapWithPauses } from './work.ts';
 
-export interface EngineOptions {
-  /** For a host that runs the verifier elsewhere. By default it is loaded beside the first stage. */
-  openVerifier?: OpenVerifier;
+export interface EngineOptions extends ContextOptions {
   /** For a host that runs elsewhere the models for which it lacks something. */
   openLinked?: (name: ModelName) => Model;
-  /** How many tokens' encodings outlast a session. A server keeps none, since its speed would tell of others' texts. */
-  sharedTokens?: number;
-}
-
-/** Models that were calibrated with one verifier share it. */
-export function createModelContext(host: Host, options: EngineOptions = {}): ModelContext {
-  const { openVerifier = (name) => loadVerifier(host, name), sharedTokens } = options;
-  const once = createOnce();
-  return { host, sharedTokens, openVerifier: (name) => once(`${name.id} ${name.version}`, () => openVerifier(name)) };
 }
 
 /** Serves the models of one artifacts folder. Nothing is read until it is needed, and then once. */

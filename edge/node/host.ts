@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { KnowingError } from '../core/errors.ts';
 import type { ByteRange, Host, ReadFile } from '../core/host.ts';
 import { openGraph, WASM_OPTIONS } from '../core/runtime/onnx.ts';
+import { yieldTurn } from './turns.ts';
 
 /** This file, compiled or bundled, lies two folders below the package's root. */
 export const PACKAGE_ARTIFACTS = fileURLToPath(new URL('../../artifacts', import.meta.url));
@@ -88,6 +89,7 @@ function chooseRuntime({ runtime, threads }: NodeHostOptions): Promise<Omit<Node
 export async function nodeHost(options: NodeHostOptions = {}): Promise<NodeHost> {
   return {
     read: folderReader(options.artifacts ?? PACKAGE_ARTIFACTS),
+    yieldTurn,
     spareBytes: 16 * 2 ** 20,
     segmenter: async () => (await import('jieba-wasm')).cut,
     ...(await chooseRuntime(options)),

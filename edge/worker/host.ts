@@ -14,5 +14,5 @@ function read(path: string, range?: ByteRange): Promise<Uint8Array> {
 
 /** Keeps models that are read from the Worker's bindings and run on WASM. */
 export function keepInIsolate<Kept>(create: ResidentParts<Kept>['create']): Resident<Kept> {
-  return keepResident({ host: { read, open: openWasmGraph }, waitUntil, create });
+  return keepResident({ host: { read, open: openWasmGraph, inBackground: waitUntil }, waitUntil, create });
 }

@@ -20,9 +20,9 @@ const COST_IN_FLIGHT = 40_000;
 /** A body takes several times its size once it is parsed. */
 const BODY_BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
-const resident = keepInIsolate((host, hold) =>
+const resident = keepInIsolate((host) =>
   createEngine(host, {
-    openVerifier: (name) => hold(linkedVerifier(env.VERIFIER as ModelBinding, name)),
+    openVerifier: (name) => linkedVerifier(env.VERIFIER as ModelBinding, name),
     openLinked: env.CHINESE ? (name) => linkedModel(env.CHINESE as ModelBinding, name) : undefined,
   }),
 );

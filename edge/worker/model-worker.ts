@@ -1,9 +1,9 @@
 // A Worker that holds a model for the public one. It answers a service binding, and nothing over HTTP.
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import { type ModelName, readModelManifest } from '../core/artifacts/model.ts';
-import { createModelContext } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
 import type { Host } from '../core/host.ts';
+import { createModelContext } from '../core/models/context.ts';
 import { familyOf } from '../core/models/families.ts';
 import type { Model } from '../core/models/family.ts';
 import type { OpenVerifier } from '../core/models/knowing/verifier.ts';

@@ -1,7 +1,7 @@
 // Exported files are evaluated by the code that serves them.
 import { readCatalogue, readKnowingManifest } from '../../edge/core/artifacts/model.ts';
-import { createModelContext, type EngineOptions } from '../../edge/core/engine.ts';
 import type { Host } from '../../edge/core/host.ts';
+import { type ContextOptions, createModelContext } from '../../edge/core/models/context.ts';
 import { openKnowing } from '../../edge/core/models/knowing/model.ts';
 import { predict, read, type Stages } from '../../edge/core/models/knowing/stages.ts';
 import { type Calibration, combine } from '../../edge/core/models/v1/combiner.ts';
@@ -21,7 +21,7 @@ export interface Observed extends Observation {
 export async function loadStages(
   host: Host,
   { model, verify = true }: CheckOptions,
-  options?: EngineOptions,
+  options?: ContextOptions,
 ): Promise<Stages<Calibration>> {
   const manifest = await readKnowingManifest(host.read, model ?? (await readCatalogue(host.read)).models[0]);
   const { stages } = openKnowing(manifest, createModelContext(host, options));

@@ -10,6 +10,9 @@ import type { Retriever } from './retriever.ts';
 import { type BlockCache, openTable, type Table } from './table.ts';
 
 const MIB = 2 ** 20;
+/** A pack of this size is kept whole. */
+const WHOLE_PACK_BYTES = 20 * MIB;
+/** For a larger pack. */
 const POSTINGS_CACHE_BYTES = 8 * MIB;
 const OUTLINE_CACHE_BYTES = 2 * MIB;
 /** What a cached value costs beyond its bytes. */
@@ -21,6 +24,8 @@ const TAIL_READS = 16;
 
 export interface Pack extends Retriever {
   readonly manifest: PackManifest;
+  /** Reads all of a pack that is kept whole, after which a retrieval reads nothing. It leaves a larger one alone. */
+  readAhead(): Promise<void>;
 }
 
 type FoundTerm = TermEntry & WeightedRuns;
@@ -38,15 +43,22 @@ export async function openPack(read: ReadFile, folder: string, spareBytes = 0): 
   const directory = await readDirectory(read, folder, manifest);
   const table = (name: TableName, cache?: BlockCache): Table =>
     openTable(read, `${folder}/${name}`, manifest.tables[name], directory.blocks[name], cache);
-  const blockCache = byteCache<string>(POSTINGS_CACHE_BYTES + spareBytes);
+  const packBytes = Object.values(manifest.files).reduce((sum, { bytes }) => sum + bytes + ENTRY_OVERHEAD, 0);
+  // A pack that is laid out for ranges has more blocks than are worth a read each.
+  const isKeptWhole = packBytes <= WHOLE_PACK_BYTES && manifest.tables.outlines.blocksPerFile === 1;
+  const blockCache = byteCache<string>((isKeptWhole ? WHOLE_PACK_BYTES : POSTINGS_CACHE_BYTES) + spareBytes);
   const postings = table('postings', blockCache);
   const tails = table('tails', blockCache);
-  const readOutlines = cachedRecords(table('outlines', spareBytes > 0 ? blockCache : undefined));
+  const outlines = table('outlines', isKeptWhole || spareBytes > 0 ? blockCache : undefined);
+  const readOutlines = isKeptWhole ? outlines.records : cachedRecords(outlines);
   const rank = createRanker(directory.lengths);
 
   return {
     manifest,
     dimensions: manifest.dimensions,
+    async readAhead() {
+      for (const one of isKeptWhole ? [postings, tails, outlines] : []) await one.readAhead();
+    },
     async retrieve(texts, count, memo) {
       const terms = await lookUp(queryTerms(texts, memo), postings, manifest);
       const hits = rank(await withTails(terms, tails), count);

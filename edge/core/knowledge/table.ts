@@ -7,6 +7,9 @@ import type { TableShape } from './manifest.ts';
 /** Checked blocks only, never promises: in workerd one request must not wait for another's read. */
 export type BlockCache = LRUCache<string, Uint8Array>;
 
+/** A Worker's request may have six reads open, and its checks need some. */
+const READS_AHEAD = 3;
+
 /**
  * Numbered records, kept in blocks. A block is the unit of reading, checking and caching.
  *
@@ -18,6 +21,8 @@ export type BlockCache = LRUCache<string, Uint8Array>;
 export interface Table {
   /** The bytes that reading this record costs. */
   cost(record: number): number;
+  /** Reads every block into the cache. */
+  readAhead(): Promise<void>;
   /** Views into the records' blocks, each of which is read once. */
   records(numbers: readonly number[]): Promise<Uint8Array[]>;
 }
@@ -64,6 +69,14 @@ export function openTable(
 
   return {
     cost: (record) => sizeOf(blockOf(record)),
+    async readAhead() {
+      // Readers that share one iterator each take the next block.
+      const blocks = Array(entries.length / 8).keys();
+      async function readOn(): Promise<void> {
+        for (const block of blocks) await readBlock(block);
+      }
+      await Promise.all(Array.from({ length: READS_AHEAD }, readOn));
+    },
     async records(numbers) {
       const wanted = [...new Set(numbers.map(blockOf))];
       const blocks = await Promise.all(wanted.map(readBlock));

@@ -1,6 +1,8 @@
 // What a session needs of a model of any family. Readings and results are plain data, so that they can cross a link.
+
 import type { Host } from '../host.ts';
 import type { Definition } from '../knowledge/glossary/definitions.ts';
+import type { Retriever } from '../knowledge/retriever.ts';
 import type { Evidence, Pair, Warning } from '../types.ts';
 import type { Work } from '../work.ts';
 import type { OpenVerifier } from './knowing/verifier.ts';
@@ -52,6 +54,7 @@ export interface Model {
 /** What the models of one engine share. */
 export interface ModelContext {
   host: Host;
+  openPack(name: string): Promise<Retriever>;
   openVerifier: OpenVerifier;
   /** How many tokens' encodings outlast a session. */
   sharedTokens?: number;

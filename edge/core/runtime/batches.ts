@@ -19,10 +19,8 @@ export function sequenceRunner(graph: Pick<Graph, 'run'>, precision: Precision =
     const results = new Array<Tensors>(sequences.length);
     for (const batch of equalLengthBatches(sequences, TOKENS_A_RUN[precision])) {
       await work?.pause();
-      const outputs = Object.entries(await graph.run(stack(batch.map((index) => sequences[index]))));
-      batch.forEach((index, row) => {
-        results[index] = Object.fromEntries(outputs.map(([name, tensor]) => [name, rowOf(tensor, row)]));
-      });
+      const outputs = await graph.run(stack(batch.map((index) => tensorsOf(sequences[index]))));
+      for (const [row, index] of batch.entries()) results[index] = rowsOf(outputs, row, 1);
     }
     return results;
   };
@@ -43,13 +41,31 @@ function equalLengthBatches(sequences: readonly Sequence[], maxTokens: number): 
   return batches;
 }
 
-function stack(sequences: Sequence[]): Tensors {
-  const dims = [sequences.length, sequences[0].ids.length];
-  const column = (name: string): Tensor => ({ data: Int32Array.from(sequences.flatMap((one) => one[name])), dims });
-  return Object.fromEntries(Object.keys(sequences[0]).map((name) => [name, column(name)]));
+const mapTensors = <T>(named: Record<string, T>, change: (value: T, name: string) => Tensor): Tensors =>
+  Object.fromEntries(Object.entries(named).map(([name, value]) => [name, change(value, name)]));
+
+const tensorsOf = (sequence: Sequence): Tensors =>
+  mapTensors(sequence, (values) => ({ data: Int32Array.from(values), dims: [1, values.length] }));
+
+/** Joins inputs of one shape along their first dimension. */
+export function stack(inputs: readonly Tensors[]): Tensors {
+  return mapTensors(inputs[0], ({ data, dims }, name) => {
+    const rows = inputs.reduce((sum, one) => sum + one[name].dims[0], 0);
+    const stacked = new (data instanceof Int32Array ? Int32Array : Float32Array)((data.length / dims[0]) * rows);
+    let offset = 0;
+    for (const one of inputs) {
+      stacked.set(one[name].data, offset);
+      offset += one[name].data.length;
+    }
+    return { data: stacked, dims: [rows, ...dims.slice(1)] };
+  });
 }
 
-function rowOf({ data, dims }: Tensor, row: number): Tensor {
-  const size = data.length / dims[0];
-  return { data: dims[0] === 1 ? data : data.slice(row * size, (row + 1) * size), dims: [1, ...dims.slice(1)] };
+/** A copy unless it is all of them, so that one caller does not keep the whole batch in memory. */
+export function rowsOf(outputs: Tensors, first: number, count: number): Tensors {
+  return mapTensors(outputs, ({ data, dims }) => {
+    const size = data.length / dims[0];
+    const rows = count === dims[0] ? data : data.slice(first * size, (first + count) * size);
+    return { data: rows, dims: [count, ...dims.slice(1)] };
+  });
 }

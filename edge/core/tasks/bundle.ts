@@ -25,7 +25,7 @@ const collectionSchema = z.object({
   format: z.int(),
   model: z.string(),
   version: z.string(),
-  dimensions: z.int(),
+  dimensions: z.int().min(0),
   texts: z.array(z.string()),
   vectors: z.string(),
 });

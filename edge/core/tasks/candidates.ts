@@ -1,5 +1,4 @@
 import { dot } from '../vectors.ts';
-import { literalKey } from './literal-key.ts';
 import type { Neighbour, VectorIndex } from './neighbours.ts';
 
 /** The cosine below which no text is worth the model's time. */
@@ -8,7 +7,8 @@ const MIN_COSINE = 0.5;
 const SAME_LITERALS = 256;
 
 export interface Encoded {
-  text: string;
+  /** Its `literalKey`. */
+  literals: string;
   vector: Float32Array;
 }
 
@@ -27,13 +27,13 @@ export interface Candidates {
 export function candidatesIn(index: VectorIndex, count: number): Candidates {
   const byLiterals = new Map<string, { id: number; vector: Float32Array }[]>();
   return {
-    add(id, { text, vector }) {
+    add(id, { literals, vector }) {
       index.add(id, vector);
-      const key = literalKey(text);
-      if (key !== '') byLiterals.set(key, [...(byLiterals.get(key) ?? []), { id, vector }].slice(-SAME_LITERALS));
+      if (literals === '') return;
+      byLiterals.set(literals, [...(byLiterals.get(literals) ?? []), { id, vector }].slice(-SAME_LITERALS));
     },
-    find({ text, vector }) {
-      const alike = (byLiterals.get(literalKey(text)) ?? [])
+    find({ literals, vector }) {
+      const alike = (byLiterals.get(literals) ?? [])
         .map((other): Neighbour => ({ id: other.id, cosine: dot(vector, other.vector) }))
         .sort((a, b) => b.cosine - a.cosine);
       const near = [...alike.slice(0, count), ...index.nearest(vector, count)];

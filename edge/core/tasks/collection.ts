@@ -21,6 +21,16 @@ export interface Collection<Result = Matches> {
   ready(): Promise<void>;
 }
 
+/** The entries go on being encoded, since other calls need them too. */
+function unlessAborted(encoding: Promise<void>, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal?.reason);
+    if (signal?.aborted) onAbort();
+    signal?.addEventListener('abort', onAbort);
+    encoding.then(resolve, reject).finally(() => signal?.removeEventListener('abort', onAbort));
+  });
+}
+
 /** Validates the texts now, and begins to encode them. */
 export function createCollection(
   openSession: (options?: MatchCallOptions) => Promise<Session>,
@@ -53,7 +63,7 @@ export function createCollection(
       return waiting.size + entries.size;
     },
     async match(text, { topN, threshold, verify, strict, explain, signal } = {}) {
-      await ready();
+      await unlessAborted(ready(), signal);
       const session = await openSession({ threshold, verify, strict, explain, signal });
       const result = await match(session, entries.values(), text, { topN });
       return { ...result, matches: result.matches.filter(({ index }) => entries.has(index)) };

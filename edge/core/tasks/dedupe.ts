@@ -59,7 +59,7 @@ async function join(search: DuplicateSearch, clusters: Member[][], newcomer: Dis
   for (const cluster of clusters) {
     if (checks >= MAX_CHECKS) break;
     const consulted = membersToConsult(cluster, newcomer);
-    if (consulted.some((member) => search.differ(member, newcomer))) continue;
+    if (await search.differs(newcomer, consulted)) continue;
     const scores: number[] = [];
     for (const member of consulted) {
       checks++;
@@ -83,7 +83,7 @@ export async function dedupe(
   texts: readonly string[],
   options: DedupeOptions = {},
 ): Promise<Duplicates> {
-  const search = startSearch(session, texts, options);
+  const search = await startSearch(session, texts, options);
   const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
   const clusters: Member[][] = [];
   for await (const entry of search.entries()) {

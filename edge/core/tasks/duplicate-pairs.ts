@@ -28,7 +28,7 @@ export async function duplicatePairs(
   texts: readonly string[],
   options: DedupeOptions = {},
 ): Promise<DuplicatePairs> {
-  const search = startSearch(session, texts, options);
+  const search = await startSearch(session, texts, options);
   const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
   const earlier: DistinctText[] = [];
   const pairs: DuplicatePair[] = [];
@@ -36,7 +36,7 @@ export async function duplicatePairs(
     const [index, ...copies] = entry.indices;
     for (const copy of copies) pairs.push({ first: index, second: copy, score: 1 });
     for (const other of candidates.find(entry).map((id) => earlier[id])) {
-      const score = search.differ(other, entry) ? undefined : await search.confirm(other, entry);
+      const score = (await search.differs(entry, [other])) ? undefined : await search.confirm(other, entry);
       if (score !== undefined) pairs.push({ first: other.indices[0], second: index, score });
     }
     candidates.add(earlier.length, entry);

@@ -1,10 +1,10 @@
 // What the searches for duplicates share: distinct texts with their vectors, and the two tests of a pair.
-import { type Glossary, glossLiterally } from '../knowledge/glossary/glossary.ts';
-import { acceptText } from '../text/clean.ts';
+import { acceptOnce, glossLiterallyOnce } from '../prepare.ts';
 import { literalsDiffer } from '../text/literals.ts';
 import { namesDiffer } from '../text/names.ts';
 import type { Session, Warning } from '../types.ts';
 import type { Encoded } from './candidates.ts';
+import { literalKey } from './literal-key.ts';
 import type { VectorIndex } from './neighbours.ts';
 import { slotTest } from './slots.ts';
 
@@ -26,42 +26,61 @@ export interface DedupeOptions {
 
 /** One distinct text, with the index of each of its copies. */
 export interface DistinctText extends Encoded {
-  /** As the caller wrote it, for the session. `text` has one name for each of the glossary's terms, for the rules. */
+  /** As the caller wrote it, for the session. */
   raw: string;
+  /** With one name for each of the glossary's terms, for the rules. */
+  text: string;
   indices: number[];
 }
 
 export interface DuplicateSearch {
   /** The distinct texts in order, encoded as they are asked for. */
   entries(): AsyncGenerator<DistinctText>;
-  /** Whether a name or a literal tells two texts apart, which costs no inference. */
-  differ(a: DistinctText, b: DistinctText): boolean;
+  /** Whether a name or a literal tells a text apart from any of the others, which costs no inference. */
+  differs(newcomer: DistinctText, others: readonly DistinctText[]): Promise<boolean>;
   /** The model's score, if it reaches the threshold. */
   confirm(a: DistinctText, b: DistinctText): Promise<number | undefined>;
   warnings(): Warning[];
 }
 
-function distinctTexts(
+type Unencoded = Omit<DistinctText, keyof Encoded>;
+
+async function distinctTexts(
+  { glossary, work }: Session,
   texts: readonly string[],
   strict: boolean,
-  glossary: Glossary = [],
-): Omit<DistinctText, 'vector'>[] {
-  const distinct = new Map<string, Omit<DistinctText, 'vector'>>();
+): Promise<Unencoded[]> {
+  const distinct = new Map<string, Unencoded>();
   for (const [index, text] of texts.entries()) {
-    const cleaned = acceptText(text, `texts[${index}]`);
+    await work.pause();
+    const cleaned = acceptOnce(work.memo, text, `texts[${index}]`);
     // Clean-up hides differences that strict must see, such as the indentation of code.
     const key = strict ? text : cleaned;
     const first = distinct.get(key);
     if (first) first.indices.push(index);
-    else distinct.set(key, { raw: text, text: glossLiterally(glossary, text), indices: [index] });
+    else distinct.set(key, { raw: text, text: glossLiterallyOnce(work.memo, glossary, text), indices: [index] });
   }
   return [...distinct.values()];
 }
 
-export function startSearch(session: Session, texts: readonly string[], options: DedupeOptions): DuplicateSearch {
+export async function startSearch(
+  session: Session,
+  texts: readonly string[],
+  options: DedupeOptions,
+): Promise<DuplicateSearch> {
   const { strict = true, threshold = Math.max(session.model.threshold, DEDUPE_THRESHOLD), onProgress } = options;
-  const distinct = distinctTexts(texts, strict, session.glossary);
-  const rules = strict ? [namesDiffer, slotTest(distinct.map(({ text }) => text)), literalsDiffer] : [];
+  const { work } = session;
+  const distinct = await distinctTexts(session, texts, strict);
+  const rules = strict
+    ? [
+        namesDiffer,
+        await slotTest(
+          distinct.map(({ text }) => text),
+          work,
+        ),
+        literalsDiffer,
+      ]
+    : [];
   const warnings = new Set<Warning>();
   return {
     async *entries() {
@@ -69,12 +88,19 @@ export function startSearch(session: Session, texts: readonly string[], options:
         const batch = distinct.slice(start, start + EMBED_BATCH);
         const vectors = await session.embed(batch.map(({ raw }) => raw));
         for (const [offset, entry] of batch.entries()) {
-          yield { ...entry, vector: vectors[offset] };
+          await work.pause();
+          yield { ...entry, vector: vectors[offset], literals: literalKey(entry.text) };
           onProgress?.(start + offset + 1, distinct.length);
         }
       }
     },
-    differ: (a, b) => rules.some((rule) => rule(a.text, b.text)),
+    async differs(newcomer, others) {
+      for (const other of others) {
+        await work.pause();
+        if (rules.some((rule) => rule(other.text, newcomer.text))) return true;
+      }
+      return false;
+    },
     async confirm(a, b) {
       const [verdict] = await session.checkMany([{ text_a: a.raw, text_b: b.raw }]);
       // Rows that differ in a literal are what strict is for, and no cause for a warning.

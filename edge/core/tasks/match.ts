@@ -1,8 +1,7 @@
 // Matching a text against a list that is already encoded: shortlist by vector, screen with the first stage, and verify
 // only the best.
 import { KnowingError } from '../errors.ts';
-import { gloss, glossLiterally } from '../knowledge/glossary/glossary.ts';
-import { acceptText, cleanText } from '../text/clean.ts';
+import { acceptOnce, glossLiterallyOnce, glossOnce } from '../prepare.ts';
 import type { Entry, Evidence, Session, Warning } from '../types.ts';
 import { literalKey } from './literal-key.ts';
 
@@ -63,9 +62,10 @@ export async function* encodeEntries(session: Session, texts: readonly [number, 
 }
 
 /** A text's numbers, identifiers and glossary terms: what its vector hardly shows. Empty for most texts. */
-function specificsOf({ glossary = [] }: Session, text: string): string {
-  const terms = Array.from(gloss(glossary, cleanText(text)).uses.keys(), ({ term }) => term).sort();
-  return [literalKey(glossLiterally(glossary, text)), ...terms].join('\n');
+function specificsOf({ glossary, work: { memo } }: Session, text: string): string {
+  const { uses } = glossOnce(memo, glossary, acceptOnce(memo, text, 'text'));
+  const terms = Array.from(uses.keys(), ({ term }) => term).sort();
+  return [literalKey(glossLiterallyOnce(memo, glossary, text)), ...terms].join('\n');
 }
 
 function nearestFirst(entries: Iterable<Entry>, query: Float32Array): { entry: Entry; cosine: number }[] {
@@ -87,6 +87,7 @@ async function shortlist(session: Session, entries: Iterable<Entry>, text: strin
   const chosen = new Set<Entry>();
   for (const { entry, cosine } of specifics === '' ? [] : near) {
     if (cosine < TEMPLATE_COSINE || chosen.size >= count / 2) break;
+    await session.work.pause();
     entry.specifics ??= specificsOf(session, entry.text);
     if (entry.specifics === specifics) chosen.add(entry);
   }
@@ -104,7 +105,7 @@ export async function match(
   if (!(Number.isInteger(topN) && topN > 0)) {
     throw new KnowingError('invalid_field', `topN must be a whole number above 0, not ${topN}.`);
   }
-  acceptText(text, 'text');
+  acceptOnce(session.work.memo, text, 'text');
   const pairsOf = (list: Entry[]): { text_a: string; text_b: string }[] =>
     list.map((entry) => ({ text_a: text, text_b: entry.text }));
   const listed = await shortlist(session, entries, text, confirmedFor(topN) + SPARE);

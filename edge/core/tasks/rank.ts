@@ -1,6 +1,7 @@
 import { KnowingError } from '../errors.ts';
-import { acceptText } from '../text/clean.ts';
+import { acceptOnce } from '../prepare.ts';
 import type { Session, Verdict } from '../types.ts';
+import { mapWithPauses } from '../work.ts';
 
 /** A session's `keepTokens` with which the query outlasts a run of the longest documents, and is encoded once. */
 export const RANK_KEEP_TOKENS = 20_000;
@@ -25,8 +26,9 @@ export async function rank(
   if (topN !== undefined && !(Number.isInteger(topN) && topN > 0)) {
     throw new KnowingError('invalid_field', `topN must be a whole number above 0, not ${topN}.`);
   }
-  acceptText(query, 'query');
-  for (const [index, document] of documents.entries()) acceptText(document, `documents[${index}]`);
+  const { work } = session;
+  acceptOnce(work.memo, query, 'query');
+  await mapWithPauses(work, documents, (document, index) => acceptOnce(work.memo, document, `documents[${index}]`));
   const distinct = [...new Set(documents)];
   const verdicts = await session.checkMany(distinct.map((document) => ({ text_a: query, text_b: document })));
   const placeOf = new Map(distinct.map((document, place) => [document, place]));

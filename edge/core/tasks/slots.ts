@@ -1,5 +1,7 @@
 // To the models "jsmith" is a misspelt "jsmyth", and no capital marks either as a name. The list itself does: when many
 // texts are the same but for the word in one place, that place is a template's slot, and its words are values.
+import { normalizeText } from '../text/clean.ts';
+import { createMemo, mapWithPauses, type Work } from '../work.ts';
 
 /** How many texts make a template. Few words have this many synonyms. */
 const MIN_TEXTS = 5;
@@ -7,7 +9,7 @@ const MIN_WORDS = 3;
 
 /** In lower case, with no ending such as 's. An account's name is one word. */
 function wordsOf(text: string): string[] {
-  const words = text.normalize('NFKC').match(/[\p{L}\p{N}]+(?:['’._-][\p{L}\p{N}]+)*/gu) ?? [];
+  const words = normalizeText(text).match(/[\p{L}\p{N}]+(?:['’._-][\p{L}\p{N}]+)*/gu) ?? [];
   return words.map((word) => word.toLowerCase().replace(/['’]s$/, ''));
 }
 
@@ -28,23 +30,36 @@ function framesOf(words: string[]): Int32Array {
   return hashes.map((hash) => whole - hash);
 }
 
-function templatesOf(texts: readonly string[]): Set<number> {
-  const wordings = new Set(texts.map((text) => wordsOf(text).join(' ')));
-  const frames = Int32Array.from(Array.from(wordings).flatMap((words) => [...framesOf(words.split(' '))])).sort();
+/** The frames that at least {@link MIN_TEXTS} differently worded texts share. */
+async function templatesOf(wordings: Set<string>, work: Work): Promise<Set<number>> {
+  const each = await mapWithPauses(work, [...wordings], (wording) => framesOf(wording.split(' ')));
+  const frames = new Int32Array(each.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const own of each) {
+    frames.set(own, filled);
+    filled += own.length;
+  }
+  frames.sort();
   return new Set(frames.filter((frame, at) => frame === frames[at + MIN_TEXTS - 1]));
 }
 
 /** Makes the test of whether each of two of these texts fills a template's slot with a word that the other lacks. */
-export function slotTest(texts: readonly string[]): (a: string, b: string) => boolean {
-  const templates = templatesOf(texts);
-  function hasOwnValue(words: string[], others: string[]): boolean {
-    // Words with digits are literals, which have their own test.
-    return framesOf(words).some(
-      (frame, at) => templates.has(frame) && !/\d/.test(words[at]) && !others.includes(words[at]),
-    );
-  }
-  return (a, b) => {
-    const [wordsA, wordsB] = [wordsOf(a), wordsOf(b)];
-    return hasOwnValue(wordsA, wordsB) && hasOwnValue(wordsB, wordsA);
-  };
+export async function slotTest(texts: readonly string[], work: Work): Promise<(a: string, b: string) => boolean> {
+  const wordings = await mapWithPauses(work, texts, (text) => wordsOf(text).join(' '));
+  const templates = await templatesOf(new Set(wordings), work);
+  // Its own memo, since what is a slot depends on the list.
+  const memo = createMemo();
+  const slotsOf = (text: string): { words: Set<string>; values: string[] } =>
+    memo('slots', text, () => {
+      const words = wordsOf(text);
+      const frames = framesOf(words);
+      // Words with digits are literals, which have their own test.
+      return {
+        words: new Set(words),
+        values: words.filter((word, at) => templates.has(frames[at]) && !/\d/.test(word)),
+      };
+    });
+  const hasOwnValue = (own: string, other: string): boolean =>
+    slotsOf(own).values.some((value) => !slotsOf(other).words.has(value));
+  return (a, b) => hasOwnValue(a, b) && hasOwnValue(b, a);
 }

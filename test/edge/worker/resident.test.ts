@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { LOAD_DEADLINE_MS } from '../../../edge/worker/deadline.ts';
-import { keepResident } from '../../../edge/worker/resident.ts';
+import { keepResident, SILENT_TICKS, TICK_MS } from '../../../edge/worker/resident.ts';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -25,19 +25,39 @@ test('a slow load is held and never begun twice, and its waiters give up', async
   file.resolve('bytes');
   expect(await load()).toBe('bytes');
   expect(read).toHaveBeenCalledTimes(1);
+  expect(vi.getTimerCount()).toBe(0);
 });
 
-test('a load that died with its request is released and begun again', async () => {
+test('a load that died with its request is released, and those who wait for it begin it again, once', async () => {
   const read = vi
     .fn()
     .mockReturnValueOnce(new Promise(() => {}))
     .mockResolvedValue('bytes');
   const { load, graph } = residentOf(read);
-  for (let i = 0; i < 3; i++) {
-    const waiter = load();
-    await vi.advanceTimersByTimeAsync(LOAD_DEADLINE_MS);
-    expect(await waiter).toBe('artifact_unavailable');
-  }
+  load();
+  await vi.advanceTimersByTimeAsync(30_000);
+  // The platform ends the request, whose timers and reads then never fire.
+  vi.clearAllTimers();
+
+  const answers = [];
+  for (const waiter of [load(), load()]) waiter.then((answer) => answers.push(answer));
+  await vi.advanceTimersByTimeAsync((SILENT_TICKS + 1) * TICK_MS);
+  expect(answers).toEqual(['bytes', 'bytes']);
   expect(graph.release).toHaveBeenCalledTimes(1);
-  expect(await load()).toBe('bytes');
+  expect(read).toHaveBeenCalledTimes(2);
+});
+
+test('a waiter that died does not end the load of a request that lives', async () => {
+  const file = Promise.withResolvers();
+  const { load, graph } = residentOf(() => file.promise);
+  const owner = load();
+  const ticking = vi.spyOn(globalThis, 'setInterval');
+  load();
+  clearInterval(ticking.mock.results[0].value);
+  ticking.mockRestore();
+  const later = load();
+  await vi.advanceTimersByTimeAsync(10 * SILENT_TICKS * TICK_MS);
+  file.resolve('bytes');
+  expect(await Promise.all([owner, later])).toEqual(['bytes', 'bytes']);
+  expect(graph.release).not.toHaveBeenCalled();
 });

@@ -1,4 +1,5 @@
 // Finds a glossary's terms and aliases in a text. No name is ever made into a pattern, so each is only text.
+import { limitMarks } from '../../text/clean.ts';
 
 /** Scripts that put no spaces between words: there a name may start at any character. */
 const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]`;
@@ -33,7 +34,7 @@ export const isCapitals = (name: string): boolean => /\p{Lu}/u.test(name) && !/\
 
 function piecesOf(text: string): Piece[] {
   return Array.from(text.matchAll(PIECE), ({ 0: piece, index: start }) => {
-    const key = /^[\s\-‐‑]/.test(piece) ? ' ' : piece.normalize('NFKC').toLowerCase().replaceAll('’', "'");
+    const key = /^[\s\-‐‑]/.test(piece) ? ' ' : limitMarks(piece).normalize('NFKC').toLowerCase().replaceAll('’', "'");
     return { key, start, end: start + piece.length };
   });
 }

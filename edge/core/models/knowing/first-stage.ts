@@ -1,10 +1,9 @@
 import { loadGraphs, type ModelManifest } from '../../artifacts/model.ts';
 import { KnowingError } from '../../errors.ts';
-import type { Host, Tensors } from '../../host.ts';
+import type { Tensors } from '../../host.ts';
 import type { Definition } from '../../knowledge/glossary/definitions.ts';
 import type { Term } from '../../knowledge/glossary/entries.ts';
 import { DEFINITION_TOKENS, readableName } from '../../knowledge/glossary/glossary.ts';
-import { openPack } from '../../knowledge/pack.ts';
 import type { Outline, Retrieval } from '../../knowledge/retriever.ts';
 import { sequenceRunner } from '../../runtime/batches.ts';
 import type { Reading } from '../../text/reading.ts';
@@ -12,7 +11,7 @@ import type { Tokenizer } from '../../text/tokenizer.ts';
 import type { Evidence } from '../../types.ts';
 import { unitVector } from '../../vectors.ts';
 import { type Memo, mapWithPauses, type Work } from '../../work.ts';
-import type { ScorerOptions } from '../family.ts';
+import type { ModelContext, ScorerOptions } from '../family.ts';
 import { createEncodings, PAIR_ENCODERS } from './pair-encoder.ts';
 import { unmatchedWords } from './unmatched.ts';
 
@@ -67,12 +66,11 @@ function inPackSpace(vector: Float32Array, dimensions: number): Float32Array {
  * With `sharedTokens`, sessions that keep no more than that share their encodings.
  */
 export async function loadFirstStage(
-  host: Host,
   manifest: ModelManifest,
-  sharedTokens = 0,
+  { host, openPack, sharedTokens = 0 }: ModelContext,
 ): Promise<(tokenizer: Tokenizer, options: ScorerOptions, work: Work) => FirstStage> {
   const { pack, outlines: count, dimensions } = manifest.knowledge;
-  const retriever = await openPack(host.read, `knowledge/${pack}`, host.spareBytes);
+  const retriever = await openPack(pack);
   if (retriever.dimensions !== dimensions) {
     throw new KnowingError(
       'artifact_unavailable',

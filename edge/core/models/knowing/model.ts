@@ -16,7 +16,8 @@ export interface KnowingModel extends Model {
   stages<Calibration>(options: ScorerOptions, work: Work): Promise<Stages<Calibration>>;
 }
 
-export function openKnowing(manifest: ModelManifest, { host, openVerifier, sharedTokens }: ModelContext): KnowingModel {
+export function openKnowing(manifest: ModelManifest, context: ModelContext): KnowingModel {
+  const { host, openVerifier } = context;
   const once = createOnce();
   const loadedTokenizer = (): Promise<Tokenizer> => once('tokenizer', () => loadTokenizer(host.read, manifest));
 
@@ -30,7 +31,7 @@ export function openKnowing(manifest: ModelManifest, { host, openVerifier, share
     const calibration = await once('calibration', () =>
       readModelJson<Calibration>(host.read, manifest, 'calibration.json'),
     );
-    const startFirstStage = await once('first stage', () => loadFirstStage(host, manifest, sharedTokens));
+    const startFirstStage = await once('first stage', () => loadFirstStage(manifest, context));
     const firstStage = startFirstStage(tokenizer, options, work);
     const verifier = options.verify ? await openVerifier(manifest.verifier) : undefined;
     return { manifest, tokenizer, firstStage, verifier, calibration, explain: options.explain, work };
