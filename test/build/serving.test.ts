@@ -90,6 +90,14 @@ describe('a deployment', () => {
     expect(readConfig({ config: VERIFIER_CONFIG })).toMatchObject({ workers_dev: false, preview_urls: false });
   });
 
+  test('no Worker keeps an address for its old versions, which would honour revoked keys', () => {
+    const configs = [MAIN_CONFIG, ...modelWorkerConfigs()];
+    expect(configs.map((config) => readConfig({ config }).preview_urls)).toEqual([false, false, false]);
+  });
+
+  // An isolate has 128 MB, which is 122 MiB, for its heap and its WASM memory together, and local workerd enforces
+  // nothing. This measures one request at a time, so 12 MiB are left for what others bring: up to 8 MiB of bodies in
+  // flight, and garbage that the collector has not reached.
   test('with every model loaded, each Worker peaks under 110 MiB', async () => {
     const workers = await measureWorkerMemory();
     for (const { peakMiB } of workers) expect(peakMiB).toBeLessThan(110);

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { countTerms } from '../../../../edge/core/knowledge/analyser.ts';
 import { queryTerms } from '../../../../edge/core/knowledge/query.ts';
+import { createMemo } from '../../../../edge/core/work.ts';
 
 const anyText = fc.string({
   unit: fc.oneof(fc.string({ unit: 'binary', maxLength: 1 }), fc.constantFrom(' ', 'a', 'é')),
@@ -33,4 +34,15 @@ test('a long query keeps 64 terms, the repeated ones first', () => {
   const terms = queryTerms([Array.from({ length: 4000 }, (_, i) => `word${i}`).join(' '), 'ram ram']);
   expect(terms).toHaveLength(64);
   expect(terms[0]).toEqual({ term: 'ram', repeats: 2 });
+});
+
+test('the terms of two texts are those of the two as one, however many each has', () => {
+  const text = fc.array(fc.nat(150), { maxLength: 300, size: 'max' }).map((list) => list.map((n) => `w${n}`).join(' '));
+  const memo = createMemo();
+  fc.assert(
+    fc.property(text, text, (a, b) => {
+      expect(queryTerms([a, b], memo)).toEqual(queryTerms([`${a} ${b}`]));
+    }),
+    { seed: 1 },
+  );
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openPack } from '../../../../edge/core/knowledge/pack.ts';
+import { createModelContext } from '../../../../edge/core/models/context.ts';
 import { seededRandom } from '../../../../edge/core/random.ts';
 import { folderReader, PACKAGE_ARTIFACTS } from '../../../../edge/node/host.ts';
 import { articleTerms } from '../../../../training/knowledge/article.ts';
@@ -198,4 +199,20 @@ test('the shipped pack finds what a pair is about', async () => {
   const { outlines } = await pack.retrieve(['RAM loses its contents without power.', 'Main memory is volatile.'], 5);
   expect(outlines.map(({ url }) => url)).toContain('https://en.wikipedia.org/wiki/Random-access_memory');
   expect(outlines[0].vector).toHaveLength(pack.dimensions);
+});
+
+test('a host whose reads are slow reads a small pack ahead, once for all models, and after that reads nothing', async () => {
+  const paths = [];
+  const background = [];
+  const read = (path, range) => paths.push(path) && folderReader(PACKAGE_ARTIFACTS)(path, range);
+  const context = createModelContext({ read, inBackground: (work) => background.push(work) });
+  await (await context.openPack('wikipedia')).retrieve(['Main memory is volatile.'], 5);
+  await Promise.all(background);
+  expect(paths).toEqual([...new Set(paths)]);
+
+  paths.length = 0;
+  for (const text of ['Aspirin thins the blood.', 'A compiler translates source code.', 'Rivers flood in spring.']) {
+    expect((await (await context.openPack('wikipedia')).retrieve([text], 5)).outlines).toHaveLength(5);
+  }
+  expect(paths).toEqual([]);
 });
