@@ -34,7 +34,7 @@ export function dense(x: Tensor, kernel: Tensor, bias: Tensor): Tensor {
 }
 
 /** For each layer that is one kernel each way, how many of its inputs the gradient needs. */
-const NEEDED = { Dense: 2, Gelu: 1, LayerNorm: 2, Attention: 1, Highway: 3, Perspectives: 3, Counterparts: 1 };
+const NEEDED = { Dense: 2, Gelu: 1, LayerNorm: 2, Highway: 3, Perspectives: 3, Counterparts: 1 };
 
 /** The gradient's kernel takes `dy`, those inputs, any further outputs and the setting. */
 export function fusedLayer(name: keyof typeof NEEDED, inputs: Tensor[], setting?: readonly number[]): Tensor {
@@ -53,9 +53,23 @@ export function fusedLayer(name: keyof typeof NEEDED, inputs: Tensor[], setting?
 export const fastDense = (x: Tensor, kernel: Tensor, bias: Tensor): Tensor =>
   hasKernels() ? fusedLayer('Dense', [x, kernel, bias]) : dense(x, kernel, bias);
 
-/** Self-attention within each sequence, from rows of queries, keys and values. It needs the kernels. */
-export const packedAttention = (projected: Tensor, heads: number, lengths: number[]): Tensor =>
-  fusedLayer('Attention', [projected], [heads, ...lengths]);
+/**
+ * Self-attention within each sequence, from rows of queries, keys and values. It needs the kernels. DeBERTa's
+ * `positions` get no gradient.
+ */
+export function packedAttention(
+  projected: Tensor,
+  heads: number,
+  lengths: number[],
+  positions: Tensor = tf.zeros([1, 1]),
+): Tensor {
+  const layout = [heads, ...lengths];
+  return withGradient([projected], () => ({
+    value: fused('Attention', projected, positions, layout)[0],
+    saved: [projected, positions],
+    gradients: (dy, saved) => fused('AttentionGradient', dy, ...saved, layout),
+  }));
+}
 
 /** An LSTM's state at each row of sequences that lie end to end. It needs the kernels, and multiplies as `fastDense`. */
 export function packedLstm(

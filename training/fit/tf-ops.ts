@@ -83,7 +83,9 @@ export function packTokens(sequences: readonly Sequence[]): Tokens<Tensor> {
     mask: live.reshape([sequences.length, length]),
     pad: (x) => rearrange(x, rowOfCell, cellOfRow).reshape([sequences.length, length, -1]),
     unpad: (x) => rearrange(x.reshape([rows.length, -1]), cellOfRow, rowOfCell, live),
-    attend: hasKernels() ? (projected, heads) => packedAttention(projected, heads, lengths) : undefined,
+    attend: hasKernels()
+      ? (projected, heads, positions) => packedAttention(projected, heads, lengths, positions)
+      : undefined,
     distances: (centre) => integers(Array.from({ length: span }, (_, index) => centre + index - (length - 1))),
     distanceCells(row) {
       const cell = (query: number, key: number): number => ({ query, key })[row] * span + query - key + length - 1;

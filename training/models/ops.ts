@@ -61,8 +61,11 @@ export interface Tokens<T> {
   /** From one row a token to [batch, length, width]. */
   pad(rows: T): T;
   unpad(padded: T): T;
-  /** Plain self-attention in one operation, where the back end has one: from rows of queries, keys and values to rows. */
-  attend?(projected: T, heads: number): T;
+  /**
+   * Self-attention in one operation, where the back end has one: from rows of queries, keys and values to rows.
+   * `positions` has DeBERTa's key and query for each of the `distances`.
+   */
+  attend?(projected: T, heads: number, positions?: T): T;
   /** [batch, length]: 1 for a token, 0 for padding. Absent when nothing is padded. */
   mask?: T;
   /**

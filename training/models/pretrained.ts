@@ -147,7 +147,7 @@ function* renamed(
 
   yield* dense('head.pooler', 'pooler.dense');
   yield* dense('head.classifier', 'classifier');
-  // The model is frozen, so its relative-position keys and queries are worked out once, here.
+  // The relative-position keys and queries never train, so they are worked out once, here.
   const rows = relativeRows(hub);
   const table = take('encoder.rel_embeddings.weight').slice(rows[0], rows[rows.length - 1] - rows[0] + 1);
   const { mean, variance } = tf.moments(table, -1, true);

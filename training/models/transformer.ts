@@ -57,23 +57,21 @@ function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, heads
   const { buckets } = config;
   const headWidth = config.width / config.heads;
   const qkv = o.dense(`${layer}.qkv`, x);
-  if (tokens.attend && !buckets) return tokens.attend(qkv, heads);
+  const rows = buckets && o.gather(o.integers(buckets), tokens.distances(MAX_TOKENS - 1, x), 0);
+  const positions = rows && ['keys', 'queries'].map((table) => o.lookup(`${layer}.position_${table}`, rows));
+  if (tokens.attend) return tokens.attend(qkv, heads, positions && o.concat(positions, 1));
   const projected = o.reshape(tokens.pad(qkv), [0, 0, 3 * heads, headWidth]);
   const [query, key, value] = o.split(o.transpose(projected, [0, 2, 1, 3]), 3, 1);
 
   let scores = o.matMul(query, key, true);
-  if (buckets) {
+  if (positions) {
     // Disentangled attention: each content vector also meets the other token's relative position.
-    const rows = o.gather(o.integers(buckets), tokens.distances(MAX_TOKENS - 1, x), 0);
-    const withPositions = (content: T, table: string, row: 'query' | 'key'): T => {
-      const byHead = o.transpose(
-        o.reshape(o.lookup(`${layer}.${table}`, rows), [1, -1, heads, headWidth]),
-        [0, 2, 3, 1],
-      );
+    const withPositions = (content: T, table: T, row: 'query' | 'key'): T => {
+      const byHead = o.transpose(o.reshape(table, [1, -1, heads, headWidth]), [0, 2, 3, 1]);
       return o.gather(o.reshape(o.matMul(content, byHead), [0, 0, -1]), tokens.distanceCells(row), 2);
     };
-    scores = o.add(scores, withPositions(query, 'position_keys', 'query'));
-    scores = o.add(scores, withPositions(key, 'position_queries', 'key'));
+    scores = o.add(scores, withPositions(query, positions[0], 'query'));
+    scores = o.add(scores, withPositions(key, positions[1], 'key'));
   }
   const scaled = o.mul(scores, 1 / Math.sqrt(headWidth * (buckets ? 3 : 1)));
   const mixed = o.matMul(o.softmax(masked(o, scaled, tokens.mask, [0, 1, 1, -1])), value);

@@ -99,6 +99,19 @@ describe.skipIf(!hasKernels())('the kernels, which need `npm run setup:native` o
     expect(errorOf(encode, [...weights.values()].map(toTensor))).toBeLessThan(1e-4);
   });
 
+  test("DeBERTa's attention to relative positions has those of stock operations", () => {
+    const { config, weights } = randomTransformer({ family: 'bert', words: 50, width: 24 }, seededRandom(1));
+    const deberta = { ...config, family: 'deberta', layers: 1, buckets: Array.from({ length: 511 }, (_, at) => at) };
+    const tables = ['keys', 'queries'].map((name, seed) => [`layer.0.position_${name}`, random([511, 24], seed + 1)]);
+    const fixed = [...[...weights].map(([name, weight]) => [name, toTensor(weight)]), ...tables];
+    const sequences = [5, 1, 19].map((length) => ({ ids: Array.from({ length }, (_, at) => at + length) }));
+    const encode = (kernel) => {
+      const tokens = packTokens(sequences);
+      return tokens.unpad(transformer(tfOps(new Map([...fixed, ['layer.0.qkv.kernel', kernel]])), deberta, tokens));
+    };
+    expect(errorOf(encode, [toTensor(weights.get('layer.0.qkv.kernel'))])).toBeLessThan(1e-4);
+  });
+
   test('the first token alone has the state that it has among the others', () => {
     const { config, weights } = randomTransformer({ family: 'albert', words: 50, width: 24 }, seededRandom(1));
     const [first, all] = [true, false].map((firstOnly) =>
