@@ -44,7 +44,7 @@ function describe(name: PublicSetName, folder: string): string {
   const use = commercial === null ? 'not stated' : commercial ? 'allowed' : 'not allowed';
   const lines = [name, `Terms: ${licence}. Commercial use: ${use}.`];
   if (application && !files.every((file) => existsSync(join(folder, file)))) {
-    lines.push(`Needs an application. ${application}`, `Then put ${files.join(', ')} in ${folder}.`);
+    lines.push(`Not fetched. ${application}`, `Then put ${files.join(', ')} in ${folder}.`);
   }
   return lines.join('\n  ');
 }

@@ -1,6 +1,7 @@
 import { readBanking77 } from './readers/banking77.ts';
 import { readChinesePairs } from './readers/chinese.ts';
 import { readBiosses, readClinicalSts, readSick, readStsb } from './readers/graded.ts';
+import { pairsOfGroups, readOpenPairs, readWordPairs } from './readers/open.ts';
 import { readMqp, readMrpc, readParade, readPaws, readQqp } from './readers/paraphrase.ts';
 import type { Reader } from './readers/reader.ts';
 import { readBreakingNli, readNegation } from './readers/reversals.ts';
@@ -19,6 +20,16 @@ export interface PublicSet {
   /** How to get a set that cannot simply be fetched. */
   application?: string;
 }
+
+/** A set that allows commercial use, and that its user converts to the form of ./readers/open.ts. */
+const open = (name: string, licence: string, read: Reader): PublicSet => ({
+  licence,
+  commercial: true,
+  folder: `open/${name}`,
+  files: ['data.jsonl.gz'],
+  read,
+  application: 'Make it from the source that NOTICE names, as docs/training.md describes.',
+});
 
 export const PUBLIC_SETS = {
   parade: {
@@ -98,6 +109,15 @@ export const PUBLIC_SETS = {
     files: ['train.csv', 'test.csv'],
     read: readBanking77,
   },
+  'condaqa-edits': open('condaqa-edits', 'Apache-2.0; its sentences CC-BY-SA', readOpenPairs),
+  'snli-edits': open('snli-edits', 'Apache-2.0; its sentences CC-BY-SA-4.0', readOpenPairs),
+  'wordnet-antonyms': open('wordnet-antonyms', 'WordNet 3.0 licence', readWordPairs),
+  'wordnet-synonyms': open('wordnet-synonyms', 'WordNet 3.0 licence', readWordPairs),
+  natcs: open('natcs', 'CDLA-Permissive-2.0', pairsOfGroups('validation', 1000)),
+  nlupp: open('nlupp', 'CC-BY-4.0', pairsOfGroups('validation', 1000)),
+  'sgd-x': open('sgd-x', 'CC-BY-SA-4.0', pairsOfGroups('validation', 1000)),
+  advising: open('advising', 'CC-BY-4.0', pairsOfGroups('test', 1000)),
+  'spider-syn': open('spider-syn', 'MIT; its questions CC-BY-SA-4.0', pairsOfGroups('test', 1000)),
   'clinical-sts': {
     licence: 'Data use agreement, for research only',
     commercial: false,
@@ -113,7 +133,7 @@ export const PUBLIC_SETS = {
     folder: 'pairs-zh/bq',
     files: ['train.tsv.gz', 'dev.tsv', 'test.tsv'],
     read: readChinesePairs,
-    application: 'Write to its publisher, http://icrc.hitsz.edu.cn/Article/show/175.html.',
+    application: 'Send a written application to its publisher, http://icrc.hitsz.edu.cn/Article/show/175.html.',
   },
   afqmc: {
     licence: 'Not stated',

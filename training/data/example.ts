@@ -12,6 +12,8 @@ export interface Example extends Pair {
   group?: string;
   /** What tells the texts apart, where the set says. */
   kind?: string;
+  /** The entailment teacher's three logits for each direction, where it has read the pair. */
+  inferences?: number[];
 }
 
 export type Split = 'train' | 'validation' | 'test';

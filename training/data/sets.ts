@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { DataTerms } from '../../edge/core/types.ts';
+import type { DataTerms, Pair } from '../../edge/core/types.ts';
 import { PUBLIC_SETS, type PublicSet, type PublicSetName } from './catalogue.ts';
 import type { Example, Split } from './example.ts';
 import type { IntentText } from './intents.ts';
@@ -27,20 +27,30 @@ const HELD_OUT: Record<Split, Split[]> = { train: ['validation', 'test'], valida
 export async function loadSet(name: SetName, split: Split, folder = process.env.KNOWING_DATA): Promise<Example[]> {
   if (!Object.hasOwn(HELD_OUT, split))
     throw new Error(`There is no split "${split}". Choose train, validation or test.`);
-  let rows = (await splitsOf(known(name), folder))[split] ?? [];
-  if (rows.length > 0 && HELD_OUT[split].length > 0) {
-    const present = SET_NAMES.filter((other) => languageOfSet(other) === languageOfSet(name)).filter(
-      (other) => isOwn(other) || (folder && pathsOf(other, folder).every(existsSync)),
-    );
-    const sets = await Promise.all(present.map((other) => splitsOf(other, folder)));
-    const heldOut = sets.flatMap((set) => HELD_OUT[split].map((other) => keysOf(set[other] ?? [])));
-    rows = rows.filter((pair) => {
-      const key = pairKey(pair);
-      return !heldOut.some((keys) => keys.has(key));
-    });
-  }
-  return rows.map((pair) => ({ ...pair, source: name }));
+  const rows = (await splitsOf(known(name), folder))[split] ?? [];
+  return (await withoutHeldOut(rows, split, languageOfSet(name), folder)).map((pair) => ({ ...pair, source: name }));
 }
+
+/** The pairs that a split may hold: those that no set of the language keeps for a later one. */
+export async function withoutHeldOut<T extends Pair>(
+  pairs: T[],
+  split: Split,
+  language: string,
+  folder = process.env.KNOWING_DATA,
+): Promise<T[]> {
+  if (pairs.length === 0 || HELD_OUT[split].length === 0) return pairs;
+  const present = SET_NAMES.filter((name) => languageOfSet(name) === language && isPresent(name, folder));
+  const sets = await Promise.all(present.map((name) => splitsOf(name, folder)));
+  const heldOut = sets.flatMap((set) => HELD_OUT[split].map((other) => keysOf(set[other] ?? [])));
+  return pairs.filter((pair) => {
+    const key = pairKey(pair);
+    return !heldOut.some((keys) => keys.has(key));
+  });
+}
+
+/** The project's own sets always are, and a public one is when `folder` has all its files. */
+export const isPresent = (name: SetName, folder = process.env.KNOWING_DATA): boolean =>
+  isOwn(name) || (!!folder && pathsOf(name, folder).every(existsSync));
 
 /** What a set allows of a model that was trained on it. */
 export function termsOf(name: SetName): DataTerms {

@@ -204,13 +204,17 @@ test('a pair that any set holds out is dropped, whatever its order, case and pun
 });
 
 test("the repository's own sets need no folder and allow commercial use", async () => {
-  for (const [name, split] of [
-    ['generated', 'validation'],
+  for (const [name, ...splits] of [
+    ['generated', 'train', 'validation'],
+    ['families', 'train', 'validation'],
+    ['loose', 'train', 'validation'],
+    ['particulars', 'train'],
+    ['paragraphs', 'train'],
     ['written', 'validation'],
     ['suite', 'test'],
   ]) {
     const parts = await allSplits(name, '');
-    expect(SPLITS.filter((_, index) => parts[index].length > 0)).toEqual([split]);
+    expect(SPLITS.filter((_, index) => parts[index].length > 0)).toEqual(splits);
     expect(parts.flat().length).toBeGreaterThanOrEqual(600);
     expect(parts.flat().every(({ kind, source }) => kind && source === name)).toBe(true);
     expect(termsOf(name)).toEqual({ name, licence: 'Apache-2.0', commercial: true });

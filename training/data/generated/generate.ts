@@ -1,6 +1,7 @@
 import { type Random, seededRandom } from '../../../edge/core/random.ts';
 import type { Example } from '../example.ts';
 import { pairKey } from '../keys.ts';
+import { mistype } from '../messy.ts';
 import { DOMAINS } from './domains.ts';
 import { inflect } from './english.ts';
 import { drawScene, pick } from './scene.ts';
@@ -53,14 +54,4 @@ function render(template: string, side: '$1' | '$2', scene: Record<string, strin
     .replace(/ (?=[.,?])/g, '')
     .trim()
     .replace(/^./, (first) => first.toUpperCase());
-}
-
-/** Swaps, drops or doubles a letter inside one of the longest words, where a slip is least likely to make another word. */
-function mistype(text: string, random: Random): string {
-  const words = text.match(/[A-Za-z]+/g) ?? [];
-  const word = pick(words.sort((a, b) => b.length - a.length).slice(0, 2), random);
-  const at = 1 + Math.floor(random() * (word.length - 2));
-  const [letter, next] = [word[at], word[at + 1]];
-  const slips = [next, letter + letter + next, ...(letter === next ? [] : [next + letter])];
-  return text.replace(word, word.slice(0, at) + pick(slips, random) + word.slice(at + 2));
 }

@@ -2,15 +2,25 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { seededRandom, shuffled } from '../../../edge/core/random.ts';
 import { generatePairs } from '../generated/generate.ts';
+import { generateParticulars } from '../generated/particulars.ts';
+import { pick } from '../generated/scene.ts';
 import { intentPairs, nearestIntents } from '../intents.ts';
 import { labelIn, readRows } from '../table.ts';
-import { type Row, row, SPLIT_SEED, type Splits } from './reader.ts';
+import { readPairs } from './open.ts';
+import { type Row, row, SPLIT_SEED, type Splits, splitByGroup } from './reader.ts';
 
 const WRITTEN = join(import.meta.dirname, '..', 'written');
 
 /** The sets that come with the repository. All are model-labelled. */
 export const OWN_SETS = {
-  generated: async (): Promise<Splits> => ({ validation: generatePairs(2000, SPLIT_SEED) }),
+  generated: async (): Promise<Splits> => ({
+    train: generatePairs(5000, SPLIT_SEED + 1),
+    validation: generatePairs(2000, SPLIT_SEED),
+  }),
+  particulars: async (): Promise<Splits> => ({ train: generateParticulars(5400, SPLIT_SEED) }),
+  families: readFamilies,
+  loose: async (): Promise<Splits> => splitByGroup(await readWritten('loose.tsv'), { validation: 0.5, test: 0 }),
+  paragraphs: async (): Promise<Splits> => ({ train: inParagraphs((await readFamilies()).train, 2000) }),
   written: async (): Promise<Splits> => ({ validation: await readCalibration() }),
   'in-context': async (): Promise<Splits> => ({ validation: inContext(await readCalibration(), 600) }),
   intents: async (): Promise<Splits> => {
@@ -18,6 +28,8 @@ export const OWN_SETS = {
     const texts = await readRows(path, { columns: 3, header: true }, ([text, intent]) => ({ text, intent }));
     return { validation: intentPairs(texts, nearestIntents(texts), 1200, SPLIT_SEED) };
   },
+  // Pairs that were once misjudged. Tests hold the default to them, so nothing may train on them.
+  reported: async (): Promise<Splits> => ({ test: await readPairs(join(WRITTEN, 'reported.jsonl')) }),
   suite: async (): Promise<Splits> => ({ test: await readWritten('behavioural-suite.tsv') }),
 };
 
@@ -38,6 +50,54 @@ function inContext(pairs: Row[], count: number): Row[] {
       const place = below(others.length + 1);
       const among = (text: string): string => others.toSpliced(place, 0, text.replace(/(?<=\w)$/, '.')).join(' ');
       return { ...pair, text_a: among(pair.text_a), text_b: among(pair.text_b) };
+    });
+}
+
+/**
+ * A family is a text, some that mean the same and some that do not. Each meets the first text, and those that mean the
+ * same also meet each other and one that does not, which makes pairs that are reworded and reversed at once.
+ */
+async function readFamilies(): Promise<Required<Splits>> {
+  const members = await readRows(
+    join(WRITTEN, 'families.tsv'),
+    { columns: 4, header: true },
+    ([group, label, kind, text]) => ({ group, same: labelIn(label), kind, text }),
+  );
+  const random = seededRandom(SPLIT_SEED);
+  const rows = [...Map.groupBy(members, ({ group }) => group).values()].flatMap(([first, ...others]) => {
+    const same = others.filter((member) => member.same);
+    const different = shuffled(
+      others.filter((member) => !member.same),
+      random,
+    );
+    const meet = (a: typeof first, { text, same, kind, group }: typeof first): Row =>
+      row(a.text, text, same, { kind, group });
+    return [
+      ...others.map((member) => meet(first, member)),
+      ...same.flatMap((member, at) => same.slice(at + 1).map((later) => meet(member, later))),
+      ...same.slice(0, different.length).map((member, at) => meet(member, different[at])),
+    ];
+  });
+  return splitByGroup(rows, { validation: 0.06, test: 0 });
+}
+
+/** Two or three pairs end to end, which mean the same only when each does. */
+function inParagraphs(pairs: Row[], count: number): Row[] {
+  const random = seededRandom(SPLIT_SEED);
+  const sentences = pairs.filter(({ text_a, text_b }) =>
+    [text_a, text_b].every((text) => /^.{20,110}[.?]$/.test(text)),
+  );
+  const same = sentences.filter(({ label }) => label === 1);
+  return shuffled(sentences, random)
+    .slice(0, count)
+    .map((pair) => {
+      const others = Array.from({ length: random() < 0.7 ? 1 : 2 }, () => pick(same, random));
+      const parts = shuffled(
+        [pair, ...others.map((one) => (random() < 0.5 ? one : { ...one, text_b: one.text_a }))],
+        random,
+      );
+      const [text_a, text_b] = (['text_a', 'text_b'] as const).map((side) => parts.map((part) => part[side]).join(' '));
+      return { ...pair, text_a, text_b };
     });
 }
 

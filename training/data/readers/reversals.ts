@@ -20,7 +20,7 @@ export const readBreakingNli: Reader = async ([path]) => {
 };
 
 /** One pair's edited sentence can be another's original, so the first sentence alone would not keep them together. */
-function groupBySharedText(rows: Row[]): Row[] {
+export function groupBySharedText(rows: Row[]): Row[] {
   const groups = componentsOf(rows.map((pair) => [textKey(pair.text_a), textKey(pair.text_b)]));
   return rows.map((pair, index) => ({ ...pair, group: groups[index] }));
 }
