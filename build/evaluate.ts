@@ -23,7 +23,7 @@ async function setting(): Promise<{ host: Awaited<ReturnType<typeof nodeHost>>; 
 
 program
   .command('peers [model]')
-  .description('a model beside embedding cosine and the entailment model alone')
+  .description('a model beside embedding cosine, and on the behavioural suite as real messages are dressed')
   .action(async (model?: string) => {
     const { host, runs } = await setting();
     const { peerTables } = await import('../training/evaluate/peers.ts');

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { describeFile } from '../../edge/origin/releases.ts';
 import { PUBLIC_SETS, type PublicSetName } from '../../training/data/catalogue.ts';
+import { CORPORA } from '../../training/data/corpora.ts';
 import type { Example } from '../../training/data/example.ts';
-import { languageOfSet, loadSet, SET_NAMES, type SetName } from '../../training/data/sets.ts';
+import { isPresent, languageOfSet, loadSet, SET_NAMES, type SetName } from '../../training/data/sets.ts';
 import { filesIn } from './files.ts';
 import type { DataRecord } from './intake.ts';
 
@@ -14,12 +15,6 @@ const filesOf = (name: PublicSetName): string[] =>
   PUBLIC_SETS[name].files.map((file) => `${PUBLIC_SETS[name].folder}/${file}`);
 
 export const isSet = (name: string): name is SetName => (SET_NAMES as string[]).includes(name);
-
-/** The project's own sets always are, and a public one is when `KNOWING_DATA` has all its files. */
-export function isPresent(name: SetName): boolean {
-  const folder = process.env.KNOWING_DATA;
-  return !isPublic(name) || (!!folder && filesOf(name).every((file) => existsSync(join(folder, file))));
-}
 
 /** A file that a recipe reads. One of no set is text to pre-train on. */
 export interface PublicFile extends DataRecord {
@@ -32,8 +27,10 @@ export async function describePublicData(language: string): Promise<PublicFile[]
   const sets = SET_NAMES.filter(isPublic).filter((name) => isPresent(name) && languageOfSet(name) === language);
   const text = `text-${language}`;
   const texts = folder && existsSync(join(folder, text)) ? await filesIn(join(folder, text)) : [];
+  const corpora = Object.keys(CORPORA).map((set) => ({ set, name: `open/${set}/data.jsonl.gz` }));
   const files = [
     ...sets.flatMap((set) => filesOf(set).map((name) => ({ set, name }))),
+    ...corpora.filter(({ name }) => language === 'en' && existsSync(join(folder, name))),
     ...texts.map((name) => ({ name: `${text}/${name}` })),
   ];
   const records = [];

@@ -10,10 +10,10 @@ import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { GLOSSARY_PATH } from '../../edge/core/tasks/bundle.ts';
 import type { DataTerms } from '../../edge/core/types.ts';
 import { folderReader } from '../../edge/node/host.ts';
-import { loadSet } from '../../training/data/sets.ts';
+import { isPresent, loadSet } from '../../training/data/sets.ts';
 import type { Profile } from '../../training/recipes/recipe.ts';
 import type { Config } from './config.ts';
-import { isPresent, isSet, validationSample } from './data.ts';
+import { isSet, validationSample } from './data.ts';
 import { hashOf } from './files.ts';
 import type { Intake } from './intake.ts';
 import { compareQuality, type Exam, type Quality, type Sides } from './quality.ts';
@@ -102,7 +102,7 @@ async function taskFor(id: string, model: Sides<Described>, { config, profile, i
   const isEnglish = model.candidate.language === 'en';
   const sets = [...new Set([...learnt, ...(isEnglish ? ['written'] : [])])].filter(isSet);
   const exams: Exam[] = [];
-  for (const name of sets.filter(isPresent)) {
+  for (const name of sets.filter((name) => isPresent(name))) {
     exams.push({ name, kind: 'validation', pairs: await validationSample(name, SIZES[profile].set, SAMPLE_SEED) });
   }
   if (isEnglish) exams.push({ name: 'behavioural suite', kind: 'suite', pairs: await loadSet('suite', 'test') });

@@ -53,6 +53,8 @@ export interface VerifierEvidence {
   b_implies_a: number;
   /** The larger of the two directions' probabilities. */
   contradiction: number;
+  /** The verifier's own probability that the texts mean the same. Absent for a model of format 1 or 2. */
+  same?: number;
 }
 
 /** The words of each text for which the first stage found nothing similar in the other, each once and in order. */

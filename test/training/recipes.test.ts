@@ -1,18 +1,23 @@
 // Whole recipes on a tiny model: train, export, calibrate, evaluate, serve.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import type { ModelManifest } from '../../edge/core/artifacts/model.ts';
+import { readModelManifest, readVerifierManifest } from '../../edge/core/artifacts/model.ts';
 import { createEngine } from '../../edge/core/engine.ts';
 import { openPack } from '../../edge/core/knowledge/pack.ts';
 import { folderReader, nodeHost } from '../../edge/node/host.ts';
+import { taughtPairs } from '../../training/data/taught/teach.ts';
 import { ablationTable } from '../../training/evaluate/ablations.ts';
 import { importModel } from '../../training/export/draft.ts';
-import { fineTune } from '../../training/fine-tune.ts';
 import { checkpointScores, prepareItems } from '../../training/fit/knowing-task.ts';
 import { loadPretrained } from '../../training/models/pretrained.ts';
+import { fineTune } from '../../training/pipeline/fine-tune.ts';
+import { runRecipe } from '../../training/pipeline/knowing.ts';
+import { termsOfRecipe } from '../../training/recipes/mix.ts';
+import type { Recipe } from '../../training/recipes/recipe.ts';
 import { ABLATION, fineTuningOf, inProfile, RECIPES } from '../../training/recipes/recipes.ts';
-import { runRecipe, termsOfRecipe } from '../../training/run-recipe.ts';
 import { scratchFolder } from '../scratch.ts';
 import { largestDifference } from './numbers.ts';
 import { madeUpPairs, writeCheckpoint, writeWorld } from './tiny-world.ts';
@@ -20,11 +25,13 @@ import { madeUpPairs, writeCheckpoint, writeWorld } from './tiny-world.ts';
 const folder = scratchFolder();
 const hostOf = (artifacts) => nodeHost({ artifacts, threads: 1 });
 const PARADE = { parade: Number.POSITIVE_INFINITY };
-const { data, artifacts } = await writeWorld(folder);
+const { data, artifacts, entailment, verifier: untrained } = await writeWorld(folder);
 const foldersOf = (name, from = artifacts) => ({
   artifacts: from,
   out: join(folder, name),
   runs: join(folder, 'runs'),
+  profile: 'smoke',
+  hostOf,
 });
 vi.stubEnv('KNOWING_DATA', data);
 
@@ -61,17 +68,68 @@ async function expectServedAsTrained(out, id) {
     ['float', 1e-4],
     ['int8', 0.03],
   ]) {
-    const session = await createEngine({ ...(await hostOf(out)), precision }).session({ explain: true, verify: false });
+    const session = await createEngine({ ...(await hostOf(out)), precision }).session({
+      model: id,
+      explain: true,
+      verify: false,
+    });
     const served = (await session.checkMany(pairs)).map(({ evidence }) => evidence.raw_score);
     expect(largestDifference(served, expected)).toBeLessThan(tolerance);
   }
 }
 
-describe('the default recipe, pruned', () => {
+describe('the default recipe', () => {
+  const place = foldersOf('taught');
+  const read = folderReader(place.out);
+  let recipe: Recipe;
+  let manifest: ModelManifest;
+  beforeAll(async () => {
+    const base = await tiny(RECIPES['knowing-bert'], 'bert');
+    const teaching = {
+      teachers: { encoder: base.backbone, entailment },
+      corpora: { sgd: { rewordings: 12, neighbours: 12, edits: 6 } },
+    };
+    const schedule = { ...base.verifier.schedule, batchSize: 8, backboneRate: 1e-3 };
+    const verifier = { ...base.verifier, backbone: entailment, teaching, train: PARADE, validate: PARADE, schedule };
+    recipe = { ...base, taught: { teaching, pairs: 20 }, verifier };
+    await runRecipe({ ...recipe, id: 'earlier', name: 'earlier', taught: undefined, verifier: undefined }, place);
+    manifest = await runRecipe(recipe, place);
+  });
+
+  test('has the teachers label rewordings, near neighbours and edits', async () => {
+    const pairs = await taughtPairs(recipe.taught.teaching, place.runs);
+    const targets = (kind) => pairs.filter((pair) => pair.kind === kind).map(({ target }) => target);
+    expect(targets('rewording')).toHaveLength(12);
+    expect(Math.min(...targets('rewording'))).toBeGreaterThan(Math.max(...targets('opposites')));
+    expect(targets('neighbour')).toHaveLength(12);
+    expect(targets('opposites').length).toBeGreaterThan(0);
+    for (const { inferences } of pairs) expect(inferences).toHaveLength(6);
+  });
+
+  test('trains a verifier, whose card names its data', async () => {
+    const verifier = await readVerifierManifest(read, 'verifier');
+    expect(verifier.version).not.toBe(untrained.version);
+    expect(manifest.verifier).toEqual({ id: 'verifier', version: verifier.version });
+    expect(readFileSync(join(place.out, 'models', 'verifier', 'README.md'), 'utf8')).toContain(
+      '| sgd | CC-BY-SA-4.0 | yes |',
+    );
+    await expectServedAsTrained(place.out, 'knowing-bert');
+  });
+
+  test("calibrates the folder's other model to the new verifier", async () => {
+    expect((await readModelManifest(read, 'earlier')).verifier).toEqual(manifest.verifier);
+    const session = await createEngine(await hostOf(place.out)).session({ model: 'earlier', explain: true });
+    const [other, same] = await session.checkMany(madeUpPairs(2, 9));
+    expect(same.evidence.verifier.same).toEqual(expect.any(Number));
+    expect(same.score).toBeGreaterThan(other.score);
+  });
+});
+
+describe('the pruned recipe', () => {
   const { out } = foldersOf('aligned');
   let manifest: ModelManifest;
   beforeAll(async () => {
-    manifest = await runRecipe(await tiny(RECIPES['knowing-bert-pruned'], 'bert'), foldersOf('aligned'), hostOf);
+    manifest = await runRecipe(await tiny(RECIPES['knowing-bert-pruned'], 'bert'), foldersOf('aligned'));
   });
 
   test('gives a folder that serves what was trained', async () => {
@@ -88,12 +146,14 @@ describe('the default recipe, pruned', () => {
 
   test('is fine-tuned from its exported weights, and its terms follow', async () => {
     const tuning = fineTuningOf(RECIPES['knowing-bert'], 'smoke');
-    const tuned = await fineTune('knowing-bert', madeUpPairs(80, 5), tuning, foldersOf('tuned', out), hostOf);
+    const tuned = await fineTune('knowing-bert', madeUpPairs(80, 5), tuning, foldersOf('tuned', out));
     expect(tuned.manifest.version).not.toBe(manifest.version);
+    expect(tuned.manifest.verifier.version).not.toBe(manifest.verifier.version);
     expect(tuned.manifest.terms.commercial).toBe(false);
     expect(tuned.manifest.terms.data.map(({ name }) => name)).toEqual([
       'parade',
       'wikipedia-en',
+      'families',
       'written',
       'own-data',
     ]);
@@ -108,7 +168,10 @@ describe('the default recipe, pruned', () => {
   ])('fine-tuning refuses %s before it opens a model', async (_, pairs, message) => {
     const unopened = () => Promise.reject(new Error('opened'));
     await expect(
-      fineTune('knowing-bert', pairs, fineTuningOf(RECIPES['knowing-bert'], 'cpu'), foldersOf('no'), unopened),
+      fineTune('knowing-bert', pairs, fineTuningOf(RECIPES['knowing-bert'], 'cpu'), {
+        ...foldersOf('no'),
+        hostOf: unopened,
+      }),
     ).rejects.toThrow(message);
   });
 });
@@ -121,7 +184,7 @@ test("the paper's mode: a joint ALBERT that encodes outlines with gradients, and
   });
   const recipe = await tiny(paper, 'albert');
   const { out } = foldersOf('paper');
-  const manifest = await runRecipe(recipe, foldersOf('paper'), hostOf);
+  const manifest = await runRecipe(recipe, foldersOf('paper'));
   expect(manifest.knowledge).toEqual({ pack: recipe.id, outlines: 5, dimensions: 16 });
   await expectServedAsTrained(out, recipe.id);
 
@@ -146,14 +209,15 @@ test('the ablations train each way of mixing, and hold it against no knowledge',
   for (const cells of rows.slice(1)) expect(cells[4]).toMatch(/^-?0\.\d{3} \(-?0\.\d{3} to -?0\.\d{3}\)$/);
 });
 
-test('only the open-data recipe is cleared for commercial use', () => {
-  const cleared = Object.values(RECIPES).filter((recipe) => termsOfRecipe(recipe).commercial);
-  expect(cleared.map(({ name }) => name)).toEqual(['open-data']);
+test('the default recipe, under either name, is cleared for commercial use, and no other', () => {
+  const cleared = Object.keys(RECIPES).filter((name) => termsOfRecipe(RECIPES[name]).commercial);
+  expect(cleared).toEqual(['knowing-bert', 'open-data']);
 });
 
 test('no recipe fits anything on the held-out sets', () => {
   const fitted = Object.values(RECIPES).flatMap((recipe) => termsOfRecipe(recipe).data.map(({ name }) => name));
-  for (const name of ['banking77', 'biosses', 'suite']) expect(fitted).not.toContain(name);
+  for (const name of ['banking77', 'biosses', 'advising', 'spider-syn', 'suite', 'reported'])
+    expect(fitted).not.toContain(name);
 });
 
 test('a checkpoint that is not a BERT or an ALBERT, or is not there, is refused by name', async () => {

@@ -1,10 +1,14 @@
 // All that a recipe needs, made up and tiny: a checkpoint in Hugging Face's layout, data, a pack and a verifier.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
-import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
+import { writeModel } from '../../training/export/folder.ts';
+import { draftVerifier } from '../../training/export/verifier.ts';
+import { withSevenLogits } from '../../training/fit/verifier-task.ts';
 import { buildPack } from '../../training/knowledge/build-pack.ts';
+import { loadPretrained } from '../../training/models/pretrained.ts';
 import { writeSafetensors } from '../../training/models/safetensors.ts';
 
 const WIDTH = 16;
@@ -34,6 +38,23 @@ const LAYERS = {
   },
 };
 
+LAYERS.deberta = {
+  prefix: 'deberta.encoder.layer.0',
+  dense: LAYERS.bert.dense.map((name) => (name.includes('.self.') ? `${name}_proj` : name)),
+  norms: LAYERS.bert.norms,
+};
+
+const UNIGRAM = {
+  normalizer: null,
+  pre_tokenizer: { type: 'Metaspace', replacement: '▁', prepend_scheme: 'always' },
+  model: {
+    type: 'Unigram',
+    unk_id: 1,
+    vocab: [...SPECIAL.map((piece) => [piece, 0]), ...WORDS.map((word) => [`▁${word}`, -3])],
+  },
+};
+
+/** `deberta` is an entailment model. */
 export async function writeCheckpoint(folder, family) {
   const random = seededRandom(1);
   const weights = new Map();
@@ -54,6 +75,13 @@ export async function writeCheckpoint(folder, family) {
   const layer = LAYERS[family];
   for (const name of layer.dense) dense(`${layer.prefix}.${name}`, WIDTH);
   for (const name of layer.norms) norm(`${layer.prefix}.${name}`, WIDTH);
+  if (family === 'deberta') {
+    add('deberta.encoder.rel_embeddings.weight', [512, WIDTH], noise(1));
+    norm('deberta.encoder.LayerNorm', WIDTH);
+    dense('pooler.dense', WIDTH);
+    add('classifier.weight', [3, WIDTH], noise(0.01));
+    add('classifier.bias', [3], () => 0);
+  }
 
   mkdirSync(folder, { recursive: true });
   await writeSafetensors(join(folder, 'model.safetensors'), { weights, metadata: {} });
@@ -65,6 +93,7 @@ export async function writeCheckpoint(folder, family) {
     hidden_size: WIDTH,
     hidden_act: family === 'albert' ? 'gelu_new' : 'gelu',
     max_position_embeddings: 512,
+    ...(family === 'deberta' && { model_type: 'deberta-v2', share_att_key: true, position_buckets: 256 }),
   });
   json('tokenizer.json', {
     added_tokens: SPECIAL.map((content, id) => ({ id, content })),
@@ -78,6 +107,7 @@ export async function writeCheckpoint(folder, family) {
       continuing_subword_prefix: '##',
       vocab: Object.fromEntries(pieces.map((piece, id) => [piece, id])),
     },
+    ...(family === 'deberta' && UNIGRAM),
   });
   return folder;
 }
@@ -93,7 +123,7 @@ export function madeUpPairs(count, seed) {
   });
 }
 
-/** Returns a `KNOWING_DATA` folder with files in PARADE's layout, and an artifacts folder with no model yet. */
+/** Returns a `KNOWING_DATA` folder with files in PARADE's layout, and an artifacts folder with a verifier that has no opinion of any pair. */
 export async function writeWorld(folder) {
   const [data, artifacts] = [join(folder, 'data'), join(folder, 'artifacts')];
   const write = (path, content) => {
@@ -116,6 +146,14 @@ export async function writeWorld(folder) {
   write('pairs-en/parade/PARADE_validation.txt', parade(24, 2));
   write('pairs-en/parade/PARADE_test.txt', parade(24, 3));
 
+  const lines = (rows) => gzipSync(rows.map((row) => JSON.stringify(row)).join('\n'));
+  const grouped = madeUpPairs(40, 4).flatMap(({ text_a, text_b, label }, group) =>
+    label ? [text_a, text_b].map((text) => ({ text, group: `g${group}` })) : [],
+  );
+  write('open/sgd/data.jsonl.gz', lines(grouped));
+  write('open/wordnet-antonyms/data.jsonl.gz', lines([{ text_a: 'river', text_b: 'desert', label: 0 }]));
+  write('open/wordnet-synonyms/data.jsonl.gz', lines([{ text_a: 'window', text_b: 'mirror', label: 1 }]));
+
   const articles = WORDS.map((title, index) => ({
     title,
     text: `The ${title} is a made-up thing that is often found near the ${WORDS.at(index - 1)}, and nowhere else at all.`,
@@ -127,7 +165,10 @@ export async function writeWorld(folder) {
     embed: (text) => Float32Array.from([0, 1, 2, 3], (at) => text.charCodeAt(at) - 105),
   };
   await buildPack(articles, join(artifacts, 'knowledge', 'wikipedia'), { encoder, sources: ['notes'] });
-  mkdirSync(join(artifacts, 'models'));
-  symlinkSync(join(PACKAGE_ARTIFACTS, 'models', 'verifier'), join(artifacts, 'models', 'verifier'), 'junction');
-  return { data, artifacts };
+  const entailment = await writeCheckpoint(join(folder, 'entailment'), 'deberta');
+  const terms = { commercial: true, data: [] };
+  const untrained = withSevenLogits(await loadPretrained(entailment));
+  const { manifest, files } = draftVerifier({ ...untrained, backbone: 'tiny', teachers: [], stages: [], terms });
+  await writeModel(artifacts, manifest, files, '# verifier');
+  return { data, artifacts, entailment, verifier: manifest };
 }

@@ -4,10 +4,10 @@ import { type Metric, pairedBootstrap } from '../../edge/evaluation/bootstrap.ts
 import { accuracy, f1, type Scored } from '../../edge/evaluation/classification.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
 import { loadSet } from '../data/sets.ts';
+import { trainRecipe, type Workspace } from '../fit/knowing.ts';
 import { checkpointScores, prepareItems } from '../fit/knowing-task.ts';
 import type { Mixing } from '../models/knowing.ts';
 import type { Recipe } from '../recipes/recipe.ts';
-import { trainRecipe, type Workspace } from '../train.ts';
 import { markdownTable, withInterval } from './figures.ts';
 
 const VARIANTS: Record<Mixing, string> = {

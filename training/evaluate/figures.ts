@@ -43,5 +43,24 @@ export function markdownTable(header: string[], rows: (string | number)[][]): st
   return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.map(cell).join(' | ')} |`).join('\n');
 }
 
+const FIGURES = {
+  accuracy: 'accuracy',
+  precision: 'precision',
+  recall: 'recall',
+  f1: 'F1',
+  auc: 'AUC',
+  calibration_error: 'calibration error',
+};
+
+export const figuresTable = (corner: string, sets: Record<string, Record<string, number>>): string =>
+  markdownTable(
+    [corner, 'pairs', ...Object.values(FIGURES)],
+    Object.entries(sets).map(([name, figures]) => [
+      name,
+      figures.pairs,
+      ...Object.keys(FIGURES).map((key) => figures[key]?.toFixed(3) ?? '–'),
+    ]),
+  );
+
 export const withInterval = ({ value, low, high }: Estimate): string =>
   `${value.toFixed(3)} (${low.toFixed(3)} to ${high.toFixed(3)})`;

@@ -18,7 +18,7 @@ import { enlargedPack, namedArticles, plainPack, takeApart } from '../knowledge/
 import { reranked } from '../knowledge/trial-rankings.ts';
 import { isHead } from '../models/ops.ts';
 import { agreement, markdownTable, withInterval } from './figures.ts';
-import { loadStages, type Observed, observeExamples, servedScores } from './observe.ts';
+import { type Observed, observe, servedScores } from './observe.ts';
 
 export interface Setting {
   host: Host;
@@ -80,7 +80,7 @@ export async function refitTable({ host, runs, threads }: Setting): Promise<stri
 
 /** The default model's verdicts without the verifier, with its own pack and with one of twice as many outlines. */
 export async function swapTable({ host, runs, threads }: Setting): Promise<string> {
-  const { manifest, calibration, folder } = await defaultModel(host);
+  const { manifest, folder } = await defaultModel(host);
   const test = await loadSet('parade', 'test');
   const original = await takeApart(host.read, folder, threads);
   const more = await namedArticles([FURTHER_SOURCE], original.articles.length);
@@ -91,15 +91,15 @@ export async function swapTable({ host, runs, threads }: Setting): Promise<strin
   const readDoubled = folderReader(doubled);
   const swapped: ReadFile = (path, range) => (path.startsWith(`${folder}/`) ? readDoubled : host.read)(path, range);
   const observeWith = async (title: string, read: ReadFile): Promise<Observed[]> =>
-    observeExamples(title, await loadStages({ ...host, read }, { verify: false }), test);
+    observe(title, { ...host, read }, test, { runs, verify: false });
   const [before, after] = [await observeWith('Own pack', host.read), await observeWith('Doubled pack', swapped)];
   const { length } = original.articles;
   const systems: [string, Scored[]][] = [
-    [String(length), servedScores(before, calibration, false)],
-    [String(length + more.length), servedScores(after, calibration, false)],
+    [String(length), servedScores(before)],
+    [String(length + more.length), servedScores(after)],
   ];
-  const titles = ({ prediction }: Observed): string =>
-    prediction.outlines
+  const titles = ({ evidence }: Observed): string =>
+    (evidence?.outlines ?? [])
       .map(({ title }) => title)
       .sort()
       .join();

@@ -1,13 +1,14 @@
 // The paper's table: PARADE test, with no verifier.
-import { readModelManifest } from '../../edge/core/artifacts/model.ts';
+import { readModelJson, readModelManifest } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
-import { combine } from '../../edge/core/models/v1/combiner.ts';
+import { type Calibration, unverifiedScore } from '../../edge/core/models/knowing/decide.ts';
+import type { Evidence } from '../../edge/core/types.ts';
 import { bootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { accuracy, f1, precision, recall, type Scored } from '../../edge/evaluation/classification.ts';
 import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';
 import { loadSet } from '../data/sets.ts';
 import { markdownTable, withInterval } from './figures.ts';
-import { type Observed, observeExamples, openStages, scoredBy } from './observe.ts';
+import { type Observed, observe, scoredBy } from './observe.ts';
 
 /** Table 2 of Wang et al. (2021): accuracy, precision, recall and F1, each a mean of five runs. */
 const PUBLISHED = {
@@ -19,19 +20,18 @@ const PUBLISHED = {
 export async function paradeTable(host: Host, models: readonly string[], runs: string): Promise<string> {
   const rows = Object.entries(PUBLISHED).map(([name, figures]) => [name, ...figures, '', '', '']);
   for (const model of models) {
-    if ((await readModelManifest(host.read, model)).kind !== 'knowing') continue;
-    const stages = await openStages(host, runs, { model, verify: false });
-    const observe = async (split: 'validation' | 'test'): Promise<Observed[]> =>
-      observeExamples(`${model} on ${split}`, stages, await loadSet('parade', split));
-    const [validation, test] = [await observe('validation'), await observe('test')];
+    const manifest = await readModelManifest(host.read, model);
+    if (manifest.kind !== 'knowing') continue;
+    const calibration = await readModelJson<Calibration>(host.read, manifest, 'calibration.json');
+    const on = async (split: 'validation' | 'test'): Promise<Observed[]> =>
+      observe(`${model} on ${split}`, host, await loadSet('parade', split), { runs, model, verify: false });
+    const [validation, test] = [await on('validation'), await on('test')];
     for (const [suffix, output] of [
       ['', 'raw_score'],
       [', text head', 'text_score'],
     ] as const) {
       const scored = (observed: Observed[]): Scored[] =>
-        scoredBy(observed, ({ prediction }) =>
-          combine(stages.calibration, { ...prediction, raw_score: prediction[output] }),
-        );
+        scoredBy(observed, ({ evidence }) => unverifiedScore(calibration, (evidence as Evidence)[output]));
       const chosen = bestF1Threshold(scored(validation))?.threshold ?? 0.5;
       const at = (metric: typeof f1, threshold: number): string =>
         withInterval(bootstrap(scored(test), (sample) => metric(sample, threshold)));

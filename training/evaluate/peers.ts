@@ -1,76 +1,75 @@
-// Knowing beside what people use instead: embedding cosine, and an entailment model alone.
+// Knowing beside what people use instead: embedding cosine.
 import * as ort from 'onnxruntime-node';
 import type { Host } from '../../edge/core/host.ts';
-import type { Verifier } from '../../edge/core/models/knowing/verifier.ts';
-import { readBothWays, verifierEvidence } from '../../edge/core/models/v1/both-ways.ts';
+import { seededRandom, shuffled } from '../../edge/core/random.ts';
+import { cleanText } from '../../edge/core/text/clean.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
 import { pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { calibrationError } from '../../edge/evaluation/calibration.ts';
 import { accuracy, balancedAccuracy, type Scored } from '../../edge/evaluation/classification.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
+import { DRESSINGS, dress } from '../data/dressings.ts';
 import type { Example } from '../data/example.ts';
 import { mapWithProgress } from '../progress.ts';
 import { loadMix } from '../recipes/mix.ts';
 import type { Mix } from '../recipes/recipe.ts';
 import { markdownTable, withInterval } from './figures.ts';
-import { observeExamples, openStages, servedScores } from './observe.ts';
+import { observe, servedScores } from './observe.ts';
 import { openStockEncoder, pooledCosine } from './stock-encoder.ts';
 
-const SYSTEMS = ['cosine', 'entailment alone', 'Knowing, unverified', 'Knowing'] as const;
-type Scores = Record<(typeof SYSTEMS)[number], Scored[]>;
+const SYSTEMS = ['cosine', 'Knowing, unverified', 'Knowing'] as const;
+type System = (typeof SYSTEMS)[number];
+type Scores = Record<System, Scored[]> & { threshold: number };
 
 /** The sets over which calibration error is taken. */
-export const BENCHMARKS = ['parade', 'mrpc', 'qqp', 'mqp', 'paws'];
+export const RESEARCH_SETS = ['parade', 'mrpc', 'qqp', 'mqp'];
 
 function balancedThreshold(rows: readonly Scored[]): number {
   const figures = rows.map(({ score }) => balancedAccuracy(rows, score));
   return rows[figures.indexOf(Math.max(...figures))].score;
 }
 
-/** Two tables: AUC and calibration on the test sets, and the behavioural suite by kind. */
+/** As many of each class, since a probability cannot know how common paraphrases are in a set. */
+function withEvenClasses(rows: readonly Scored[]): Scored[] {
+  const classes = [0, 1].map((wanted) => shuffled(rows, seededRandom(1)).filter(({ label }) => label === wanted));
+  return classes.flatMap((some) => some.slice(0, Math.min(classes[0].length, classes[1].length)));
+}
+
+/** Three tables: AUC and calibration on the test sets, and the behavioural suite by kind and under each dressing. */
 export async function peerTables(host: Host, model: string | undefined, test: Mix, runs: string): Promise<string> {
-  const stages = await openStages(host, runs, { model });
   const stock = await openStockEncoder(ort, 'model.onnx', { intraOpNumThreads: 1 });
   const statesOf = (text: string): Promise<Float32Array> =>
-    stock.states(single(stock.tokenizer, stock.tokenizer.encode(text).slice(0, 254)));
+    stock.states(single(stock.tokenizer, stock.tokenizer.encode(cleanText(text)).slice(0, 254)));
 
-  async function scoreAll(name: string, examples: Example[]): Promise<Scores> {
-    const observed = await observeExamples(`Knowing on ${name}`, stages, examples);
-    const peers = await mapWithProgress(`Peers on ${name}`, observed, async (some) => {
-      const judgements = await readBothWays(
-        stages.verifier as Verifier,
-        some.map(({ reading }) => reading),
-      );
-      const scores = [];
-      for (const [index, { reading }] of some.entries()) {
-        const { a_implies_b, b_implies_a } = verifierEvidence(judgements[index]);
-        const cosine = pooledCosine(await statesOf(reading.text_a), await statesOf(reading.text_b));
-        scores.push({ cosine: Math.max(0, cosine), entailment: Math.sqrt(a_implies_b * b_implies_a) });
+  const cosinesOf = (name: string, examples: Example[]): Promise<Scored[]> =>
+    mapWithProgress(`Cosine on ${name}`, examples, async (some) => {
+      const rows = [];
+      for (const { text_a, text_b, label, group } of some) {
+        rows.push({ score: Math.max(0, pooledCosine(await statesOf(text_a), await statesOf(text_b))), label, group });
       }
-      return scores;
+      return rows;
     });
-    const rows = (key: 'cosine' | 'entailment'): Scored[] =>
-      examples.map(({ label, group }, index) => ({ score: peers[index][key], label, group }));
-    return {
-      cosine: rows('cosine'),
-      'entailment alone': rows('entailment'),
-      'Knowing, unverified': servedScores(observed, stages.calibration, false),
-      Knowing: servedScores(observed, stages.calibration, true),
-    };
-  }
 
   const sets = await loadMix(test, 'test');
   const scores = new Map<string, Scores>();
-  for (const [name, examples] of sets) scores.set(name, await scoreAll(name, examples));
-  // The peers get the threshold that suits them best on validation pairs like the suite's.
-  const validation = await scoreAll('written', [...(await loadMix({ written: 800 }, 'validation')).values()].flat());
-  const thresholdOf = (system: keyof Scores): number =>
-    system.startsWith('Knowing') ? stages.manifest.threshold : balancedThreshold(validation[system]);
+  for (const [name, examples] of sets) {
+    const observed = await observe(`Knowing on ${name}`, host, examples, { runs, model });
+    scores.set(name, {
+      cosine: await cosinesOf(name, examples),
+      'Knowing, unverified': servedScores(observed, false),
+      Knowing: servedScores(observed),
+      threshold: observed[0].threshold,
+    });
+  }
+  const [suite, suitePairs] = [scores.get('suite') as Scores, sets.get('suite') as Example[]];
+  // Cosine gets the threshold that suits it best on validation pairs like the suite's.
+  const [written] = (await loadMix({ written: 800 }, 'validation')).values();
+  const cosineThreshold = balancedThreshold(await cosinesOf('written', written));
+  const thresholdOf = (system: System): number => (system === 'cosine' ? cosineThreshold : suite.threshold);
 
-  const across = (figure: (system: keyof Scores) => number): string[] =>
-    SYSTEMS.map((system) => figure(system).toFixed(3));
-  const suite = scores.get('suite') as Scores;
-  const together = (system: keyof Scores): Scored[] => BENCHMARKS.flatMap((name) => scores.get(name)?.[system] ?? []);
+  const across = (figure: (system: System) => number): string[] => SYSTEMS.map((system) => figure(system).toFixed(3));
+  const even = (names: string[], system: System): Scored[] =>
+    names.flatMap((name) => withEvenClasses(scores.get(name)?.[system] ?? []));
   const overview = [
     ...[...scores].map(([name, set]) => [
       `AUC, ${name}`,
@@ -78,12 +77,12 @@ export async function peerTables(host: Host, model: string | undefined, test: Mi
       ...across((system) => auc(set[system])),
       withInterval(pairedBootstrap({ rows: set.Knowing, metric: auc }, { rows: set.cosine, metric: auc })),
     ]),
-    [
-      `calibration error, ${BENCHMARKS.join(' + ')}`,
-      together('Knowing').length,
-      ...across((system) => calibrationError(together(system))),
+    ...[...RESEARCH_SETS.map((name) => [name]), RESEARCH_SETS].map((names) => [
+      `calibration error, ${names.join(' + ')}`,
+      even(names, 'Knowing').length,
+      ...across((system) => calibrationError(even(names, system))),
       '',
-    ],
+    ]),
     [
       'balanced accuracy, suite',
       suite.Knowing.length,
@@ -92,7 +91,6 @@ export async function peerTables(host: Host, model: string | undefined, test: Mi
     ],
   ];
 
-  const suitePairs = sets.get('suite') as Example[];
   const byKind = [...Map.groupBy(suitePairs.keys(), (index) => suitePairs[index].kind)].map(([kind, indices]) => [
     `${kind}`,
     suitePairs[indices[0]].label ? 'same' : 'different',
@@ -103,8 +101,17 @@ export async function peerTables(host: Host, model: string | undefined, test: Mi
       ),
     ),
   ]);
+
+  const byDressing = [];
+  for (const kind of DRESSINGS) {
+    const random = seededRandom(1);
+    const dressed = suitePairs.map((pair) => ({ ...pair, ...dress(pair, kind, random) }));
+    const observed = await observe(`The suite with ${kind}`, host, dressed, { runs, model });
+    byDressing.push([kind, balancedAccuracy(servedScores(observed), suite.threshold).toFixed(3)]);
+  }
   return [
     markdownTable(['figure', 'pairs', ...SYSTEMS, 'Knowing less cosine'], overview),
     markdownTable(['kind', 'meaning', ...SYSTEMS], [...byKind, ['(threshold)', '', ...across(thresholdOf)]]),
+    markdownTable(['dressing', 'balanced accuracy, suite'], byDressing),
   ].join('\n\n');
 }

@@ -1,4 +1,4 @@
-// What the models said of each pair, kept in `runs` by the pair's hash. It is most of the work of calibrating and
+// What the verifier said of each pair, kept in `runs` by the pair's hash. It is most of the work of calibrating and
 // evaluating, so a later run, or one that was killed, gets it for nothing.
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
@@ -6,8 +6,6 @@ import { dirname, join } from 'node:path';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
 import type { ModelName } from '../../edge/core/artifacts/model.ts';
 import type { Host } from '../../edge/core/host.ts';
-import type { Question } from '../../edge/core/models/knowing/first-stage.ts';
-import type { Stages } from '../../edge/core/models/knowing/stages.ts';
 import { loadVerifier, type Verifier } from '../../edge/core/models/knowing/verifier.ts';
 import type { Pair } from '../../edge/core/types.ts';
 
@@ -37,22 +35,4 @@ async function remembering<Asked extends Pair, Answer extends object>(
 export async function rememberingVerifier(host: Host, name: ModelName, runs: string): Promise<Verifier> {
   const verifier = await loadVerifier(host, name);
   return { judge: await remembering(join(runs, `logits-${name.version}.jsonl`), verifier.judge) };
-}
-
-/** Keeps the first stage's scores too, for as long as its weights and its pack are the same. Outlines are left out. */
-export async function rememberingFirstStage<Calibration>(
-  stages: Stages<Calibration>,
-  { read }: Host,
-  runs: string,
-): Promise<Stages<Calibration>> {
-  const { files, knowledge } = stages.manifest;
-  const { 'calibration.json': _, ...deciding } = files;
-  const pack = await sha256(await read(`knowledge/${knowledge.pack}/manifest.json`));
-  const version = await sha256(Buffer.from(JSON.stringify([deciding, pack])));
-  const predict = await remembering(
-    join(runs, `predictions-${version.slice(0, 12)}.jsonl`),
-    async (readings: readonly Question[]) =>
-      (await stages.firstStage.predict(readings)).map((prediction) => ({ ...prediction, outlines: [] })),
-  );
-  return { ...stages, firstStage: { ...stages.firstStage, predict } };
 }

@@ -7,22 +7,20 @@ import { auc } from '../../edge/evaluation/thresholds.ts';
 import { loadMix } from '../recipes/mix.ts';
 import type { Mix } from '../recipes/recipe.ts';
 import { markdownTable, withInterval } from './figures.ts';
-import { bySet, observeExamples, openStages, servedScores } from './observe.ts';
-import { BENCHMARKS } from './peers.ts';
+import { observe, servedScores } from './observe.ts';
+import { RESEARCH_SETS } from './peers.ts';
 
 /** Each set's AUC with and without the verifier, and the paired difference of the verified scores. */
 export async function versusTable(host: Host, models: [string, string], test: Mix, runs: string): Promise<string> {
   const sets = await loadMix(test, 'test');
   const sides: { threshold: number; scores(names: string[], verify: boolean): Scored[] }[] = [];
   for (const model of models) {
-    const stages = await openStages(host, runs, { model });
-    const observed = bySet(await observeExamples(model, stages, [...sets.values()].flat()));
+    const observed = await observe(model, host, [...sets.values()].flat(), { runs, model });
     sides.push({
-      threshold: stages.manifest.threshold,
+      threshold: observed[0].threshold,
       scores: (names, verify) =>
         servedScores(
-          names.flatMap((name) => observed.get(name) ?? []),
-          stages.calibration,
+          observed.filter(({ example }) => names.includes(example.source)),
           verify,
         ),
     });
@@ -40,7 +38,7 @@ export async function versusTable(host: Host, models: [string, string], test: Mi
     ['figure', 'pairs', ...models.map((model) => `${model}, unverified`), ...models, 'difference'],
     [
       ...[...sets.keys()].map((name) => row(`AUC, ${name}`, [name], () => auc)),
-      row('calibration error, the first five', BENCHMARKS, () => (rows) => calibrationError(rows)),
+      row(`calibration error, ${RESEARCH_SETS.join(' + ')}`, RESEARCH_SETS, () => (rows) => calibrationError(rows)),
       row('balanced accuracy, suite', ['suite'], (threshold) => (rows) => balancedAccuracy(rows, threshold)),
     ],
   );

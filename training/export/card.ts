@@ -1,9 +1,19 @@
 // Model cards: the README.md beside each manifest.
 import type { ModelManifest, VerifierManifest } from '../../edge/core/artifacts/model.ts';
-import { markdownTable } from '../evaluate/figures.ts';
-import type { Provenance } from './draft.ts';
+import { figuresTable, markdownTable } from '../evaluate/figures.ts';
+import type { Provenance, VerifierProvenance } from './draft.ts';
 
-const FIGURES = { accuracy: 'accuracy', f1: 'F1', auc: 'AUC', calibration_error: 'calibration error' };
+const stagesTable = (stages: Provenance['stages']): string =>
+  markdownTable(
+    ['recipe', 'seed', 'epochs', 'training pairs'],
+    stages.map(({ recipe, seed, epochs, pairs }) => {
+      const counts = Object.entries(pairs).map(([name, count]) => `${name} ${count.toLocaleString('en')}`);
+      return [recipe, seed, epochs, counts.join(', ')];
+    }),
+  );
+
+const CREDIT = `The sets under Apache-2.0 alone are this project's own model-labelled pairs. The public sets keep their authors' labels, and
+the package's NOTICE credits them and the pretrained checkpoints.`;
 
 export function termsSection({ data, commercial }: ModelManifest['terms']): string {
   const allows = (value: boolean | null): string => (value === null ? 'not stated' : value ? 'yes' : 'no');
@@ -26,15 +36,6 @@ export function modelCard({
 }: ModelManifest): string {
   const { backbone, config, stages } = training as Provenance;
   const { int8, ...sets } = metrics;
-  const stageRows = stages.map(({ recipe, seed, epochs, pairs }) => {
-    const counts = Object.entries(pairs).map(([name, count]) => `${name} ${count.toLocaleString('en')}`);
-    return [recipe, seed, epochs, counts.join(', ')];
-  });
-  const figureRows = Object.entries(sets).map(([name, figures]) => [
-    name,
-    figures.pairs,
-    ...Object.keys(FIGURES).map((key) => figures[key]?.toFixed(3) ?? '–'),
-  ]);
   const { keptHeads } = config.backbone;
   const pruning = keptHeads
     ? `The backbone is pruned: its layers keep ${keptHeads.join(', ')} attention heads, and some of their feed-forward units. It then learned
@@ -48,31 +49,38 @@ their own terms.
 
 ## Training
 
-${pruning}${markdownTable(['recipe', 'seed', 'epochs', 'training pairs'], stageRows)}
+${pruning}${stagesTable(stages)}
 
 ${termsSection(terms)}
 
-A set of pairs that is missing from the training table fitted only the calibration and the threshold. Those under Apache-2.0
-are this project's own model-labelled pairs; the public sets keep their authors' labels and credit.
+A set that is missing from the training table taught the verifier, or fitted the calibration and the threshold.
+${CREDIT}
 
 ## Figures
 
 Measured on test pairs from the int8 files, at the model's threshold of ${threshold}. \`unverified\` rows are with \`verify: false\`.
 The int8 files give the float checkpoint's verdict on ${(100 * int8.agreement).toFixed(1)}% of ${int8.pairs} test pairs.
 
-${markdownTable(['set', 'pairs', ...Object.values(FIGURES)], figureRows)}
+${figuresTable('set', sets)}
 `;
 }
 
 export function verifierCard({ version, terms, metrics: { int8 }, training }: VerifierManifest): string {
-  const { source, pieces } = training as { source: string; pieces: number };
+  const { backbone, teachers, stages } = training as VerifierProvenance;
   return `# verifier
 
-The entailment model that checks near-matches for reversals. This is version ${version}: ${source}
-(Apache-2.0), not trained further. Its weights are int8, and its vocabulary is cut to ${pieces.toLocaleString('en')} pieces.
+Reads a pair once, in lower case, and says whether the texts mean the same and whether each implies the other. This is
+version ${version}: ${backbone}, trained further. Its weights are int8, and give the float checkpoint's
+verdict on ${(100 * int8.agreement).toFixed(1)}% of ${int8.pairs} validation pairs. The card of each model that uses it has the figures.
 
-It picks the original's class (contradiction, entailment or neutral) on ${(100 * int8.agreement).toFixed(1)}% of ${int8.pairs} validation pairs.
+## Training
+
+${stagesTable(stages)}
+
+Pairs drawn from a corpus are model-labelled, by ${teachers.join(' and ')}.
 
 ${termsSection(terms)}
+
+${CREDIT}
 `;
 }

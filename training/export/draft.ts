@@ -1,6 +1,7 @@
-// A Knowing model as files in memory, which core can serve before anything is written.
+// A model as files in memory, which core can serve before anything is written.
 import {
   CATALOGUE_FORMAT,
+  MODEL_FORMAT,
   type ModelManifest,
   type ModelName,
   modelFolder,
@@ -8,22 +9,28 @@ import {
   readModelFile,
   readModelJson,
   type ServedManifest,
+  type VerifierManifest,
 } from '../../edge/core/artifacts/model.ts';
 import type { ReadFile } from '../../edge/core/host.ts';
-import type { Calibration } from '../../edge/core/models/v1/combiner.ts';
+import type { Calibration } from '../../edge/core/models/knowing/decide.ts';
 import { createTokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
+import type { Stage, Trainable } from '../fit/knowing.ts';
 import type { KnowingConfig } from '../models/knowing.ts';
 import type { Weights } from '../models/ops.ts';
-import { MAX_TOKENS } from '../models/transformer.ts';
-import type { Stage, Trainable } from '../train.ts';
+import { MAX_TOKENS, type TransformerConfig } from '../models/transformer.ts';
 import { describeFiles, type Files, jsonFile } from './folder.ts';
 import { knowingGraphs, tokenCost } from './graphs.ts';
 import { readExternal } from './onnx-writer.ts';
 import { dequantize } from './quantize.ts';
 
-export interface Draft {
-  manifest: ModelManifest;
+export interface Folder<Manifest> {
+  manifest: Manifest;
   files: Files;
+}
+
+export interface Draft<Manifest = ModelManifest> extends Folder<Manifest> {
+  /** A verifier that is new too. */
+  verifier?: Folder<VerifierManifest>;
 }
 
 /** The manifest's `training` field. */
@@ -33,6 +40,11 @@ export interface Provenance {
   backbone: string;
   /** What was done to it, in order. */
   stages: Stage[];
+}
+
+export interface VerifierProvenance extends Omit<Provenance, 'config'> {
+  config: TransformerConfig;
+  teachers: string[];
 }
 
 export interface Identity {
@@ -51,9 +63,8 @@ export function draftModel(
   const { id, pack, verifier, terms, backbone } = identity;
   const { graphs, files } = knowingGraphs(config, weights);
   files.set('tokenizer.json', jsonFile(tokenizerFile));
-  const { format, ...described } = describeFiles(files);
   const manifest: ModelManifest = {
-    format,
+    format: MODEL_FORMAT,
     id,
     kind: 'knowing',
     encoder: config.encoder,
@@ -62,44 +73,40 @@ export function draftModel(
     max_tokens: MAX_TOKENS,
     token_cost: tokenCost(config.backbone),
     knowledge: { pack, outlines: config.outlines, dimensions: config.dimensions },
-    verifier,
+    verifier: { id: verifier.id, version: verifier.version },
     terms,
     metrics: {},
     training: { backbone, config, stages } satisfies Provenance,
     graphs,
-    ...described,
+    ...describeFiles(files),
   };
   return calibrated({ manifest, files }, calibration, manifest.threshold);
 }
 
 /** The same weights with another calibration, which makes another version. */
-export function calibrated(draft: Draft, calibration: Calibration, threshold: number): Draft {
+export function calibrated<Manifest>(draft: Draft<Manifest>, calibration: unknown, threshold: number): Draft<Manifest> {
   const files = new Map(draft.files).set('calibration.json', jsonFile(calibration));
-  return { files, manifest: { ...draft.manifest, threshold, ...describeFiles(files) } };
+  return { ...draft, files, manifest: { ...draft.manifest, threshold, ...describeFiles(files) } };
 }
 
-/** Reads the draft as the only model of an artifacts folder, and its pack and verifier through `others`. */
-export function draftReader(
-  { manifest, files }: { manifest: ServedManifest; files: Files },
-  others: ReadFile,
-): ReadFile {
-  const folder = modelFolder(manifest.id);
-  const catalogue = { format: CATALOGUE_FORMAT, models: [manifest.id] };
-  const own = new Map([...files].map(([name, bytes]) => [`${folder}/${name}`, bytes]))
-    .set(`${folder}/manifest.json`, jsonFile(manifest))
-    .set('manifest.json', jsonFile(catalogue));
+/** Reads these models' folders, and all else through `others`. */
+export function readerOf(folders: Folder<{ id: string }>[], others: ReadFile): ReadFile {
+  const own = new Map<string, Uint8Array>();
+  for (const { manifest, files } of folders) {
+    for (const [name, bytes] of new Map(files).set('manifest.json', jsonFile(manifest)))
+      own.set(`${modelFolder(manifest.id)}/${name}`, bytes);
+  }
   return async (path, range) => own.get(path) ?? others(path, range);
 }
 
-export interface Imported {
-  model: Trainable;
-  manifest: ModelManifest;
-  calibration: Calibration;
+/** Reads the draft as the only model of an artifacts folder. */
+export function draftReader(draft: Draft<ServedManifest>, others: ReadFile): ReadFile {
+  const read = readerOf(draft.verifier ? [draft, draft.verifier] : [draft], others);
+  const catalogue = jsonFile({ format: CATALOGUE_FORMAT, models: [draft.manifest.id] });
+  return async (path, range) => (path === 'manifest.json' ? catalogue : read(path, range));
 }
 
-/** An exported model with its weights turned back into floats, to be trained further. */
-export async function importModel(read: ReadFile, id: string): Promise<Imported> {
-  const manifest = await readKnowingManifest(read, id);
+export async function importWeights(read: ReadFile, manifest: ModelManifest | VerifierManifest): Promise<Weights> {
   const weights: Weights = new Map();
   for (const { float, weights: names } of Object.values(manifest.graphs)) {
     const files: Files = new Map();
@@ -107,6 +114,20 @@ export async function importModel(read: ReadFile, id: string): Promise<Imported>
     const stored = readExternal(await readModelFile(read, manifest, float), files);
     for (const [name, weight] of dequantize(stored)) weights.set(name, weight);
   }
+  return weights;
+}
+
+export interface Imported {
+  model: Trainable;
+  manifest: ModelManifest;
+  /** Formats 1 and 2 have no `verified` weights. */
+  calibration: Partial<Calibration>;
+}
+
+/** An exported model with its weights turned back into floats, to be trained further. */
+export async function importModel(read: ReadFile, id: string): Promise<Imported> {
+  const manifest = await readKnowingManifest(read, id);
+  const weights = await importWeights(read, manifest);
   const tokenizerFile = await readModelJson<TokenizerFile>(read, manifest, 'tokenizer.json');
   const { config, stages } = manifest.training as Provenance;
   return {

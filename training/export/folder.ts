@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
-import { CATALOGUE_FORMAT, MODEL_FORMAT, modelFolder, readCatalogue } from '../../edge/core/artifacts/model.ts';
+import { CATALOGUE_FORMAT, modelFolder, readCatalogue } from '../../edge/core/artifacts/model.ts';
 import { replaceFile, replaceFolder } from '../../edge/node/outputs.ts';
 
 export type Files = Map<string, Uint8Array>;
@@ -15,14 +15,14 @@ export const jsonFile = (value: unknown, indent = 0): Uint8Array =>
 const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 /** The part of a manifest that follows from the files. */
-export function describeFiles(files: Files): { format: number; version: string; files: FileList } {
+export function describeFiles(files: Files): { version: string; files: FileList } {
   const list = Object.fromEntries(
     [...files.keys()].sort().map((name) => {
       const bytes = files.get(name) as Uint8Array;
       return [name, { bytes: bytes.length, sha256: sha256(bytes) }];
     }),
   );
-  return { format: MODEL_FORMAT, version: sha256(jsonFile(list)).slice(0, 8), files: list };
+  return { version: sha256(jsonFile(list)).slice(0, 8), files: list };
 }
 
 export async function writeModel(

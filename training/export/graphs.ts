@@ -105,7 +105,7 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights): Exported
 }
 
 /**
- * From a joined pair's ids to three logits. The word table, which is half of the bytes, is a graph of its own: a runtime
+ * From a joined pair's ids to seven logits. The word table, which is half of the bytes, is a graph of its own: a runtime
  * holds a graph's files twice while it loads them, and an isolate has no room for all of them twice.
  */
 export function verifierGraphs(config: TransformerConfig, weights: Weights): Exported {
@@ -122,7 +122,7 @@ export function verifierGraphs(config: TransformerConfig, weights: Weights): Exp
       weights: only(weights, (name) => name !== 'words'),
       products: 'refined',
       inputs: { ids: TOKENS, ...embedded },
-      outputs: { logits: [FLOAT, ['batch', 3]] },
+      outputs: { logits: [FLOAT, ['batch', 7]] },
       build(o, g) {
         const lookup: typeof o.lookup = (name, rows) => (name === 'words' ? 'embedded' : o.lookup(name, rows));
         return { logits: classify({ ...o, lookup }, config, onnxTokens(g)) };

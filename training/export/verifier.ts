@@ -1,88 +1,73 @@
-// The verifier is not trained here: it is pruned, quantized and held against the original.
-import { modelFolder, type VerifierManifest } from '../../edge/core/artifacts/model.ts';
-import type { Host } from '../../edge/core/host.ts';
+// The verifier as files, and back.
+import {
+  MODEL_FORMAT,
+  readModelJson,
+  readVerifierManifest,
+  type VerifierManifest,
+} from '../../edge/core/artifacts/model.ts';
+import type { Host, ReadFile } from '../../edge/core/host.ts';
+import { asVerifierReads } from '../../edge/core/models/knowing/decide.ts';
 import { loadVerifier } from '../../edge/core/models/knowing/verifier.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
-import { createTokenizer, joined } from '../../edge/core/text/tokenizer.ts';
-import { fitWindow } from '../../edge/core/text/window.ts';
-import type { Pair } from '../../edge/core/types.ts';
+import type { Example } from '../data/example.ts';
 import { agreement, rounded } from '../evaluate/figures.ts';
-import { slices } from '../fit/schedule.ts';
-import { packTokens, withWeights } from '../fit/tf-ops.ts';
-import { loadPretrained, type Pretrained } from '../models/pretrained.ts';
-import { classify, MAX_TOKENS } from '../models/transformer.ts';
-import { mapWithProgress } from '../progress.ts';
-import { tf } from '../tf.ts';
-import { verifierCard } from './card.ts';
-import { describeFiles, jsonFile, writeModel } from './folder.ts';
+import type { Stage } from '../fit/knowing.ts';
+import { sameLogits } from '../fit/verifier-task.ts';
+import type { Pretrained } from '../models/pretrained.ts';
+import { MAX_TOKENS } from '../models/transformer.ts';
+import { DEFAULT_VERIFIER } from '../recipes/recipe.ts';
+import { type Folder, importWeights, readerOf, type VerifierProvenance } from './draft.ts';
+import { describeFiles, jsonFile } from './folder.ts';
 import { verifierGraphs } from './graphs.ts';
-import { pruneVocabulary } from './prune.ts';
 
-export const VERIFIER_ID = 'verifier';
-export const VERIFIER_SOURCE = 'cross-encoder/nli-deberta-v3-xsmall';
-/** With 32,000 the original's class is kept on only 95% of pairs, and many more would not fit in an isolate. */
-const FREQUENT_PIECES = 52_000;
-
-/** What its authors trained it on. */
-const TERMS: VerifierManifest['terms'] = {
-  commercial: true,
-  data: [
-    { name: 'snli', licence: 'CC-BY-SA-4.0', commercial: true },
-    {
-      name: 'multi-nli',
-      licence: "The Open American National Corpus's licence, CC-BY-3.0, CC-BY-SA-3.0 and public domain",
-      commercial: true,
-    },
-  ],
-};
-
-/** The float model's logits for each pair, with `text_a` as the premise. */
-export function originalLogits({ config, weights, tokenizer: file }: Pretrained, pairs: readonly Pair[]): number[][] {
-  const tokenizer = createTokenizer(file);
-  const sequences = pairs.map(({ text_a, text_b }) => {
-    const { a, b } = fitWindow(tokenizer.encode(text_a), tokenizer.encode(text_b), MAX_TOKENS - 3);
-    return { ids: joined(tokenizer, a, b) };
-  });
-  return withWeights(weights, (o) =>
-    slices(sequences, 8).flatMap((batch) =>
-      tf.tidy(() => classify(o, config, packTokens(batch)).arraySync() as number[][]),
-    ),
-  );
+export interface Verifier extends Pretrained {
+  /** The checkpoint that it started from, and those that labelled its pairs. */
+  backbone: string;
+  teachers: string[];
+  stages: Stage[];
+  terms: VerifierManifest['terms'];
 }
 
-/** Writes the verifier into `out`. `sample` is the pairs on which it is held against the original. */
-export async function exportVerifier(host: Host, out: string, sample: readonly Pair[]): Promise<VerifierManifest> {
-  const original = await loadPretrained(VERIFIER_SOURCE);
-  const pruned = pruneVocabulary(original, FREQUENT_PIECES);
-  const { graphs, files } = verifierGraphs(pruned.config, pruned.weights);
-  files.set('tokenizer.json', jsonFile(pruned.tokenizer));
-  const { format, ...described } = describeFiles(files);
-  const training = { source: VERIFIER_SOURCE, pieces: pruned.weights.get('words')?.shape[0] };
-  const manifest: VerifierManifest = {
-    format,
-    id: VERIFIER_ID,
-    kind: 'verifier',
-    max_tokens: MAX_TOKENS,
-    terms: TERMS,
-    metrics: {},
-    training,
-    graphs,
-    ...described,
+export function draftVerifier({ weights, tokenizer, terms, ...training }: Verifier): Folder<VerifierManifest> {
+  const { graphs, files } = verifierGraphs(training.config, weights);
+  files.set('tokenizer.json', jsonFile(tokenizer));
+  const described = { id: DEFAULT_VERIFIER, kind: 'verifier', max_tokens: MAX_TOKENS, terms, metrics: {} } as const;
+  return {
+    files,
+    manifest: {
+      format: MODEL_FORMAT,
+      ...described,
+      training: training satisfies VerifierProvenance,
+      graphs,
+      ...describeFiles(files),
+    },
   };
+}
 
-  const drafted = new Map(files).set('manifest.json', jsonFile(manifest));
-  const read = async (path: string): Promise<Uint8Array> =>
-    drafted.get(path.slice(modelFolder(VERIFIER_ID).length + 1)) as Uint8Array;
-  const verifier = await loadVerifier({ ...host, read }, manifest);
-  const pairs = sample.map((pair) => acceptPair(pair));
-  const exported = await mapWithProgress('Checking the verifier', pairs, verifier.judge);
-  const classOf = (logits: number[]): number => logits.indexOf(Math.max(...logits));
+/** `sample` is the pairs on which the int8 files are held against the float weights. */
+export async function exportVerifier(
+  verifier: Verifier,
+  host: Host,
+  sample: Example[],
+): Promise<Folder<VerifierManifest>> {
+  const draft = draftVerifier(verifier);
+  const { judge } = await loadVerifier({ ...host, read: readerOf([draft], host.read) }, draft.manifest);
+  const judgements = await judge(sample.map((pair) => asVerifierReads(acceptPair(pair))));
   const same = agreement(
-    exported.map(({ logits }) => classOf(logits)),
-    originalLogits(original, pairs).map(classOf),
+    judgements.map(({ logits }) => logits[6] > 0),
+    sameLogits(verifier, sample).map((logit) => logit > 0),
   );
-  manifest.metrics.int8 = { pairs: pairs.length, agreement: rounded(same) };
+  draft.manifest.metrics.int8 = { pairs: sample.length, agreement: rounded(same) };
+  return draft;
+}
 
-  await writeModel(out, manifest, files, verifierCard(manifest));
-  return manifest;
+/** An exported verifier with its weights turned back into floats, to be trained further. */
+export async function importVerifier(read: ReadFile): Promise<Verifier> {
+  const manifest = await readVerifierManifest(read, DEFAULT_VERIFIER);
+  return {
+    ...(manifest.training as VerifierProvenance),
+    terms: manifest.terms,
+    weights: await importWeights(read, manifest),
+    tokenizer: await readModelJson(read, manifest, 'tokenizer.json'),
+  };
 }

@@ -137,7 +137,7 @@ export interface BimpmTraining {
 /** An epoch is judged by its best F1 on the validation pairs. */
 export function bimpmTask(model: Bimpm, training: BimpmTraining): Task<SentencePair> {
   const { title, initial, dropout, train, validation } = training;
-  const thin = createDropout(dropout.rate);
+  const drop = createDropout(dropout.rate);
   return {
     title,
     initial,
@@ -153,7 +153,7 @@ export function bimpmTask(model: Bimpm, training: BimpmTraining): Task<SentenceP
       train.map(({ a, b, example }) => [a.words, b.words, example.target]),
     ],
     loss(o, batch, random) {
-      const logits = forward(o, model, batch, (layer, x) => (dropout.after.includes(layer) ? thin(x, random) : x));
+      const logits = forward(o, model, batch, (layer, x) => (dropout.after.includes(layer) ? drop(x, random) : x));
       const targets = tf.tensor(batch.map(({ example }) => [example.target]));
       return logits.softplus().sub(logits.mul(targets)).mean();
     },

@@ -1,189 +1,103 @@
-// Fits the combiner, the unverified calibration and the threshold on validation pairs.
-
-import { logit } from '../../edge/core/models/probability.ts';
-import {
-  type Calibration,
-  reachOf,
-  signalsOf,
-  type Unit,
-  type Verification,
-} from '../../edge/core/models/v1/combiner.ts';
-import { directionsFor, type ReadingLimits } from '../../edge/core/models/v1/reading-limits.ts';
-import { seededRandom } from '../../edge/core/random.ts';
-import { f1 } from '../../edge/evaluation/classification.ts';
+// Fits a model's few calibration weights, and its threshold, on validation pairs.
+import { type Calibration, type Signal, scoreOf, signalsOf } from '../../edge/core/models/knowing/decide.ts';
+import { logit, sigmoid } from '../../edge/core/models/probability.ts';
+import type { Evidence, VerifierEvidence } from '../../edge/core/types.ts';
+import { f1, type Scored } from '../../edge/evaluation/classification.ts';
 import type { Example } from '../data/example.ts';
 import { rounded } from '../evaluate/figures.ts';
-import { type Observed, servedScores } from '../evaluate/observe.ts';
+import { type Observed, scoredBy } from '../evaluate/observe.ts';
 import { OWN_DATA } from '../recipes/recipe.ts';
-import { type Tensor, tf } from '../tf.ts';
-import { adamW } from './adamw.ts';
-import { rateFactor } from './schedule.ts';
 
-/** Under this, every pair is verified, as fitting needs. */
+/** Under this every pair is verified, as fitting needs. A fit with no prior starts from these weights. */
 export const UNCALIBRATED: Calibration = {
   unverified: { slope: 1, bias: 0 },
   verifyFrom: -100,
-  base: { weights: {}, bias: 0 },
-  direct: { weights: {}, bias: 0 },
-  hidden: [],
+  verified: { unlike: 0.5, alike: 0, same: 0.7, entailment: 0, bias: 0 },
 };
 
-/** What counts however loosely a pair is worded: the first stage, and a clear contradiction. */
-const BASE_SIGNALS = ['first_stage', 'cosine', 'veto_low', 'veto_high', 'unread'];
-/** The best F1 chooses among these. Scores are calibrated, so it lies near a half, and a finer search follows noise. */
+/** Scores are calibrated, so the best F1 lies near a half, and a finer search follows noise. */
 const THRESHOLDS = [0.5, 0.45, 0.55];
-const HIDDEN_UNITS = 12;
-const STEPS = 600;
-const RATE = 0.05;
-/** The pull of each weight towards where it started, in units of one pair's loss. Chosen by cross-validation. */
+const SWEEPS = 200;
+/** The pull of each weight towards where it started, in units of one pair's loss. It matters only when pairs are few. */
 const PULL = 2.5;
-/** Fewer pairs than this cannot show every kind of reversal, so a refit on them is held to its prior. */
-const ENOUGH_TO_REFIT = 50;
-const FIRM_PULL = 2500;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
-
-/** What a pair counts for, where not 1. Pairs made by rule are less like what people write. */
-const WEIGHTS: Record<string, number> = {
-  [OWN_DATA]: 4,
-  written: 1.5,
-  generated: 0.4,
-  negation: 0.4,
-  'breaking-nli': 0.4,
-  sick: 0.4,
-};
-/**
- * Added to the logit of these sets while fitting. Sharing an intent is looser than meaning the same, so such pairs
- * should teach the order of weak matches without raising their scores.
- */
-const LENIENCE: Record<string, number> = { intents: 2 };
+/** What a pair counts for, where not 1. */
+const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4 };
 /** Sets made of what the first stage cannot see. They would only teach its calibration to doubt everything. */
-const NEAR_COPIES = ['written', 'in-context', 'paws', 'generated', 'negation', 'breaking-nli'];
+const NEAR_COPIES = [
+  'written',
+  'families',
+  'in-context',
+  'paws',
+  'generated',
+  'negation',
+  'breaking-nli',
+  'condaqa-edits',
+];
 
-/** Minimises the weighted log loss of `logits` with a pull towards `start`, on all the pairs at once. */
-function regress(
-  start: Tensor[],
-  examples: Example[],
-  logits: (parameters: Tensor[]) => Tensor,
-  strength = PULL,
-): Tensor[] {
-  const weights = tf.tensor(examples.map(({ source }) => WEIGHTS[source] ?? 1));
-  const labels = tf.tensor(examples.map(({ label }) => label));
-  const lenience = tf.tensor(examples.map(({ source }) => LENIENCE[source] ?? 0));
-  const parameters = start.map((value) => tf.variable(value));
-  const optimizer = adamW(new Map(parameters.map((variable) => [variable.name, variable])), 0);
-  const loss = (): tf.Scalar => {
-    const z = logits(parameters).flatten().add(lenience);
-    const pull = tf.addN(parameters.map((value, index) => value.sub(start[index]).square().sum()));
-    return z.softplus().sub(z.mul(labels)).mul(weights).sum().add(pull.mul(strength)).div(weights.sum());
-  };
-  for (let step = 1; step <= STEPS; step++) {
-    tf.tidy(() => {
-      const { grads } = tf.variableGrads(loss, parameters);
-      optimizer.update(new Map(Object.entries(grads)), step, () => RATE * rateFactor(step, STEPS, 0));
-    });
+/**
+ * Logistic regression, by Newton's step on one weight at a time. No weight but `bias` may fall below zero: among
+ * near-copies likeness goes with reversals, and a fit that believed it would rank other pairs backwards.
+ */
+function regress<Name extends string>(
+  start: Record<Name | 'bias', number>,
+  signals: Record<Name, number>[],
+  examples: readonly Example[],
+): Record<Name | 'bias', number> {
+  const names = Object.keys(start) as (Name | 'bias')[];
+  const columns = names.map((name) => signals.map((row) => (name === 'bias' ? 1 : row[name as Name])));
+  const weights = names.map((name) => start[name]);
+  const logits = signals.map((_, row) => columns.reduce((sum, column, at) => sum + weights[at] * column[row], 0));
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (const [at, column] of columns.entries()) {
+      let [slope, curve] = [2 * PULL * (weights[at] - start[names[at]]), 2 * PULL];
+      for (const [row, { label, source }] of examples.entries()) {
+        const [score, weight] = [sigmoid(logits[row]), WEIGHTS[source] ?? 1];
+        slope += weight * (score - label) * column[row];
+        // The floor keeps a step short where the scores are sure and wrong.
+        curve += weight * Math.max(0.05, score * (1 - score)) * column[row] ** 2;
+      }
+      const step = Math.max(-slope / curve, names[at] === 'bias' ? -Infinity : -weights[at]);
+      weights[at] += step;
+      for (const row of logits.keys()) logits[row] += step * column[row];
+    }
   }
-  const fitted = parameters.map((variable) => variable.add(0));
-  tf.dispose([...parameters, ...optimizer.moments.values()]);
-  return fitted;
+  return Object.fromEntries(names.map((name, at) => [name, rounded(weights[at])])) as Record<Name | 'bias', number>;
 }
 
 /** The line that turns a model's logits into calibrated ones. */
-export function fitLogistic(logits: number[], examples: Example[]): Calibration['unverified'] {
-  const first = tf.tensor(logits);
-  const fitted = regress([tf.scalar(1), tf.scalar(0)], examples, ([a, b]) => first.mul(a).add(b));
-  return { slope: rounded(fitted[0].dataSync()[0]), bias: rounded(fitted[1].dataSync()[0]) };
-}
-
-function fitUnverified(observed: Observed[]): Calibration['unverified'] {
-  return fitLogistic(
-    observed.map(({ prediction }) => logit(prediction.raw_score)),
-    observed.map(({ example }) => example),
+export const fitLogistic = (logits: number[], examples: readonly Example[]): Calibration['unverified'] =>
+  regress<'slope'>(
+    UNCALIBRATED.unverified,
+    logits.map((slope) => ({ slope })),
+    examples,
   );
+
+export const bestThreshold = (scores: readonly Scored[], candidates = THRESHOLDS): number =>
+  candidates.reduce((best, one) => (f1(scores, one) > f1(scores, best) ? one : best));
+
+const evidenceOf = ({ evidence }: Observed): Evidence => evidence as Evidence;
+const firstLogit = (one: Observed): number => logit(evidenceOf(one).raw_score);
+const examplesOf = (observed: readonly Observed[]): Example[] => observed.map(({ example }) => example);
+
+/** Every pair must have been verified. The fit starts from `prior`. */
+export function fitVerified(observed: readonly Observed[], prior = UNCALIBRATED.verified): Calibration['verified'] {
+  const signals = observed.map(evidenceOf).map((one) => signalsOf(one.raw_score, one.verifier as VerifierEvidence));
+  return regress<Signal>(prior, signals, examplesOf(observed));
 }
 
-function fitVerified(observed: Observed[], prior?: Calibration): Pick<Calibration, 'base' | 'direct' | 'hidden'> {
-  const verifications = observed.map(({ verification }) => verification as Verification);
-  const signals = observed.map(({ prediction }, index) => signalsOf(prediction, verifications[index]));
-  const all = Object.keys(signals[0]);
-  // A unit is a row of weights with its bias last, so each row of inputs ends in 1.
-  const inputsOf = (names: string[]): Tensor => tf.tensor(signals.map((one) => [...names.map((name) => one[name]), 1]));
-  const rowOf = (names: string[], { weights, bias }: Unit): number[] => [
-    ...names.map((name) => weights[name] ?? 0),
-    bias,
-  ];
-  const unitOf = (names: string[], row: number[]): Unit => ({
-    weights: Object.fromEntries(names.map((name, index) => [name, rounded(row[index])])),
-    bias: rounded(row[names.length]),
-  });
-
-  const from = prior ?? untrainedCombiner(all);
-  const start = [
-    [rowOf(BASE_SIGNALS, from.base)],
-    [rowOf(all, from.direct)],
-    from.hidden.map((unit) => rowOf(all, unit)),
-    [from.hidden.map(({ gain }) => gain)],
-  ];
-  const [baseInputs, inputs] = [inputsOf(BASE_SIGNALS), inputsOf(all)];
-  const reach = tf.tensor(verifications.map(({ wording }) => [reachOf(wording)]));
-  const sums = (x: Tensor, units: Tensor): Tensor => tf.matMul(x, units, false, true);
-  const [[base], [direct], hidden, [gains]] = regress(
-    start.map((values) => tf.tensor(values)),
-    observed.map(({ example }) => example),
-    ([base, direct, hidden, gains]) =>
-      sums(baseInputs, base).add(reach.mul(sums(inputs, direct).add(sums(sums(inputs, hidden).tanh(), gains)))),
-    prior && observed.length < ENOUGH_TO_REFIT ? FIRM_PULL : PULL,
-  ).map((tensor) => tensor.arraySync() as number[][]);
-
-  return {
-    base: unitOf(BASE_SIGNALS, base),
-    direct: unitOf(all, direct),
-    hidden: hidden.map((row, index) => ({ ...unitOf(all, row), gain: rounded(gains[index]) })),
-  };
-}
-
-/** Hidden units start apart, so that they learn apart. */
-function untrainedCombiner(names: string[]): Calibration {
-  const random = seededRandom(1);
-  const small = (): number => 0.2 * (random() - 0.5);
-  const hidden = Array.from({ length: HIDDEN_UNITS }, () => ({
-    weights: Object.fromEntries(names.map((name) => [name, small()])),
-    bias: 0,
-    gain: small(),
-  }));
-  return { ...UNCALIBRATED, hidden };
-}
-
-function withEffort(one: Observed, effort?: ReadingLimits): Observed {
-  const verification = one.verification as Verification;
-  const directions = directionsFor(one.reading, verification.wording, effort);
-  return { ...one, verification: { ...verification, directions } };
-}
-
-/** Every pair must have been read both ways. With a `prior`, the fit starts from that calibration and stays near it. */
 export function calibrate(
-  inFull: Observed[],
-  prior?: Calibration,
-  effort = prior?.effort,
+  observed: readonly Observed[],
+  prior?: Calibration['verified'],
 ): { calibration: Calibration; threshold: number } {
-  const observed = inFull.map((one) => withEffort(one, effort));
-  const exact = observed.filter(({ example }) => !LENIENCE[example.source]);
-  const paraphrases = exact
-    .filter(({ example }) => example.label === 1)
-    .map(({ prediction }) => logit(prediction.raw_score));
-  const verifyFrom = rounded(
-    paraphrases.sort((a, b) => a - b)[Math.floor(UNVERIFIED_PARAPHRASES * paraphrases.length)],
-  );
-  const natural = exact.filter(({ example }) => !NEAR_COPIES.includes(example.source));
-
-  tf.engine().startScope();
-  try {
-    const unverified = natural.length > 0 ? fitUnverified(natural) : UNCALIBRATED.unverified;
-    const calibration = { unverified, verifyFrom, effort, ...fitVerified(observed, prior) };
-    const scores = servedScores(exact, calibration, true);
-    const figures = THRESHOLDS.map((threshold) => f1(scores, threshold) || 0);
-    return { calibration, threshold: THRESHOLDS[figures.indexOf(Math.max(...figures))] };
-  } finally {
-    tf.engine().endScope();
-  }
+  const paraphrases = observed.filter(({ example }) => example.label === 1).map(firstLogit);
+  const natural = observed.filter(({ example }) => !NEAR_COPIES.includes(example.source));
+  const calibration = {
+    unverified: fitLogistic(natural.map(firstLogit), examplesOf(natural)),
+    // The verifier has its whole share from one above this.
+    verifyFrom: rounded(paraphrases.sort((a, b) => a - b)[Math.floor(UNVERIFIED_PARAPHRASES * paraphrases.length)] - 1),
+    verified: fitVerified(observed, prior),
+  };
+  return { calibration, threshold: bestThreshold(scoredBy(observed, (one) => scoreOf(calibration, evidenceOf(one)))) };
 }

@@ -5,9 +5,9 @@ import type { Ops, States } from '../models/ops.ts';
 import { type TransformerConfig, transformer } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
 import type { Task } from './loop.ts';
+import type { Backbone } from './prune.ts';
 import { slices } from './schedule.ts';
 import { packTokens } from './tf-ops.ts';
-import type { Backbone } from './thin.ts';
 
 export interface Lesson {
   title: string;

@@ -1,7 +1,7 @@
 // ELMo's pre-training as a task for the loop: each direction predicts the next word, or the end of the sentence.
 import { createSpeller, FIRST_ID, type Speller, UNKNOWN } from '../../edge/core/models/bimpm/words.ts';
 import type { Random } from '../../edge/core/random.ts';
-import type { Corpus } from '../chinese/corpus.ts';
+import type { Corpus } from '../data/chinese/corpus.ts';
 import { biLm, type ElmoConfig, initialElmo } from '../models/elmo.ts';
 import type { Ops } from '../models/ops.ts';
 import { DIRECTIONS, initializer } from '../models/sequences.ts';

@@ -1,4 +1,4 @@
-import type { CorpusPlan } from '../chinese/corpus.ts';
+import type { CorpusPlan } from '../data/chinese/corpus.ts';
 import type { Schedule } from '../fit/schedule.ts';
 import type { BimpmConfig, Layer } from '../models/bimpm.ts';
 import type { ElmoConfig } from '../models/elmo.ts';
@@ -150,4 +150,13 @@ export function bimpmInProfile(recipe: BimpmRecipe, profile: Profile): BimpmReci
     name: profile === 'cpu' ? recipe.name : `${recipe.name}.${profile}`,
     words: typeof recipe.words === 'number' ? recipe.words : ELMO[profile],
   };
+}
+
+export function withRuns(recipe: BimpmRecipe, names = Object.keys(recipe.runs)): BimpmRecipe {
+  const runs = Object.entries(recipe.runs).filter(([name]) => names.includes(name));
+  const all = Object.keys(recipe.runs).join(', ');
+  if (runs.length < new Set(names).size) throw new Error(`${recipe.id} has only these runs: ${all}. Leave --run out.`);
+  if (recipe.vote && runs.length < Object.keys(recipe.runs).length)
+    throw new Error(`${recipe.id} needs all of its runs: ${all}. Leave --run out.`);
+  return { ...recipe, runs: Object.fromEntries(runs) };
 }

@@ -1,7 +1,11 @@
+import type { ModelManifest } from '../../edge/core/artifacts/model.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
+import type { DataTerms } from '../../edge/core/types.ts';
+import { CORPORA, type CorpusName, type Teaching, THESAURUS_SETS } from '../data/corpora.ts';
 import type { Example, Split } from '../data/example.ts';
-import { loadSet, type SetName } from '../data/sets.ts';
-import type { Mix } from './recipe.ts';
+import { loadSet, type SetName, termsOf } from '../data/sets.ts';
+import { ENGLISH_WIKIPEDIA } from '../data/texts.ts';
+import { type Mix, OWN_DATA, type Recipe } from './recipe.ts';
 
 /** The examples of a mix, by set. A smaller sample of a set is part of every larger one. */
 export async function loadMix(mix: Mix, split: Split): Promise<Map<string, Example[]>> {
@@ -12,4 +16,34 @@ export async function loadMix(mix: Mix, split: Split): Promise<Map<string, Examp
     sets.set(name, examples.length <= most ? examples : shuffled(examples, seededRandom(1)).slice(0, most));
   }
   return sets;
+}
+
+type Terms = ModelManifest['terms'];
+
+/** An owner's pairs are theirs to judge, so they do not change whether a model allows commercial use. */
+export function withTerms({ commercial, data }: Terms, more: DataTerms[]): Terms {
+  return {
+    commercial: commercial && more.every((set) => set.commercial === true || set.name === OWN_DATA),
+    data: [...new Map([...data, ...more].map((set) => [set.name, set])).values()],
+  };
+}
+
+export function termsOfMixes(mixes: Mix[], teaching?: Teaching): Terms {
+  const sets = [...mixes.flatMap(Object.keys), ...(teaching ? THESAURUS_SETS : [])] as SetName[];
+  const corpora = Object.keys(teaching?.corpora ?? {}) as CorpusName[];
+  const texts = corpora.map((name) => ({ name, licence: CORPORA[name].licence, commercial: true }));
+  return withTerms({ commercial: true, data: [] }, [...sets.map(termsOf), ...texts]);
+}
+
+/** Of every set that decided a weight of either stage, the choice of a checkpoint or the calibration. */
+export function termsOfRecipe(recipe: Recipe): Terms {
+  const { verifier, taught, distil, calibrate } = recipe;
+  const fitted = ({ after, train, validate, distil }: Recipe): Mix[] => [
+    ...(after ? fitted(after) : []),
+    ...[train, validate, distil?.pairs ?? {}],
+  ];
+  return withTerms(termsOfMixes([...fitted(recipe), calibrate], taught?.teaching), [
+    ...(verifier ? termsOfMixes([verifier.train, verifier.validate], verifier.teaching).data : []),
+    ...(Object.keys(distil?.sentences ?? {}).length > 0 ? [ENGLISH_WIKIPEDIA] : []),
+  ]);
 }

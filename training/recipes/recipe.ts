@@ -1,5 +1,5 @@
 import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts';
-import type { ReadingLimits } from '../../edge/core/models/v1/reading-limits.ts';
+import type { Teaching } from '../data/corpora.ts';
 import type { SetName } from '../data/sets.ts';
 import type { Schedule } from '../fit/schedule.ts';
 import type { Mixing } from '../models/knowing.ts';
@@ -9,6 +9,25 @@ export type Profile = 'smoke' | 'cpu' | 'gpu';
 
 /** The most pairs to take from each set, as a seeded sample. */
 export type Mix = Partial<Record<SetName, number>>;
+
+/** The id of an artifacts folder's verifier. */
+export const DEFAULT_VERIFIER = 'verifier';
+
+export const ALL = Number.POSITIVE_INFINITY;
+
+/** How an entailment model is taught to be the verifier. */
+export interface VerifierRecipe {
+  /** Names its checkpoint. */
+  name: string;
+  /** A DeBERTa-v3 entailment model, on the hub or in a folder. */
+  backbone: string;
+  /** The size of its vocabulary. Many more would not fit in an isolate. */
+  pieces: number;
+  teaching: Teaching;
+  train: Mix;
+  validate: Mix;
+  schedule: Schedule;
+}
 
 /** How a backbone is pruned in rounds, and learns after each to give its old states on unlabelled text. */
 export interface Distillation {
@@ -49,12 +68,14 @@ export interface Recipe {
    */
   blend: number;
   train: Mix;
+  /** The most of the teachers' pairs to train on too. */
+  taught?: { teaching: Teaching; pairs: number };
+  /** Trained beside the first stage. Without one, the model gets the verifier of the artifacts folder. */
+  verifier?: VerifierRecipe;
   /** Validation pairs, which choose the epoch and the seed. */
   validate: Mix;
-  /** Validation pairs, on which the combiner and the threshold are fitted. */
+  /** Validation pairs, on which the calibration and the threshold are fitted. */
   calibrate: Mix;
-  /** Without one, the verifier reads every near-match both ways. */
-  effort?: ReadingLimits;
   /** Test pairs, which give the card's figures. */
   test: Mix;
   schedule: Schedule;
@@ -68,7 +89,10 @@ export const OWN_DATA = 'own-data';
 /** How a shipped model is trained further on its owner's pairs. */
 export interface FineTuning {
   schedule: Schedule;
-  /** The project's own pairs, which join the owner's when the combiner is refitted so that it still sees reversals. */
+  verifierSchedule: Schedule;
+  /** The project's own pairs. As many join the owner's in the verifier's training, so that it forgets no reversal. */
+  rehearse: Mix;
+  /** Others, which join the owner's in the calibration. */
   keepReversals: Mix;
   seed: number;
 }

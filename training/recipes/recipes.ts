@@ -1,21 +1,15 @@
-import type { FineTuning, Mix, Profile, Recipe } from './recipe.ts';
+import type { Teaching } from '../data/corpora.ts';
+import { ALL, type FineTuning, type Mix, type Profile, type Recipe, type VerifierRecipe } from './recipe.ts';
+import { TEACHING, VERIFIER } from './verifier.ts';
 
 /** The pack that every recipe retrieves from. */
 export const DEFAULT_PACK = 'wikipedia';
 
-const ALL = Number.POSITIVE_INFINITY;
-
 /** Reversals and near-copies. They calibrate, but would cost the first stage its skill on unseen domains. */
-const HARD_CASES: Mix = {
-  written: ALL,
-  'in-context': ALL,
-  intents: ALL,
-  generated: 1200,
-  negation: 300,
-  'breaking-nli': 400,
-};
+const HARD_CASES: Mix = { written: 1500, 'in-context': 200, negation: 150, 'breaking-nli': 200 };
 
-const knowingBert: Recipe = {
+/** The small model on the research sets that the papers use. */
+const research: Recipe = {
   name: 'knowing-bert',
   id: 'knowing-bert',
   backbone: 'sentence-transformers/all-MiniLM-L6-v2',
@@ -32,11 +26,10 @@ const knowingBert: Recipe = {
   seeds: [1],
 };
 
-/** The default model with less than half its backbone's multiplications, and fewer readings by the verifier. */
+/** The same with less than half its backbone's multiplications. */
 const pruned: Recipe = {
-  ...knowingBert,
+  ...research,
   name: 'knowing-bert-pruned',
-  effort: { twice: 4, once: 12 },
   distil: {
     name: 'minilm-thin',
     rounds: [
@@ -54,18 +47,34 @@ const pruned: Recipe = {
   },
 };
 
-/** The default model from sets that allow commercial use. Its test sets are only measured on. */
-const openData: Recipe = {
-  ...knowingBert,
-  name: 'open-data',
-  train: { paws: 3000 },
-  validate: { paws: 400, written: 800 },
-  calibrate: { paws: 800, ...HARD_CASES },
+/** The default. All that trains or calibrates it allows commercial use, and the research sets only measure it. */
+const knowingBert: Recipe = {
+  ...research,
+  name: 'knowing-bert-open',
+  blend: 0.6,
+  train: { families: 8000, loose: ALL },
+  taught: { teaching: TEACHING, pairs: 32_000 },
+  verifier: VERIFIER,
+  // No pair of the first four is trained on, so they stand for unseen domains.
+  validate: { natcs: 600, nlupp: 600, 'sgd-x': 600, intents: 600, loose: 600 },
+  calibrate: {
+    written: ALL,
+    families: 600,
+    paws: 600,
+    'condaqa-edits': 200,
+    'sgd-x': ALL,
+    loose: ALL,
+    natcs: 600,
+    nlupp: 600,
+    intents: 600,
+  },
+  test: { ...research.test, advising: ALL, 'spider-syn': ALL },
+  schedule: { ...research.schedule, backboneRate: 4e-5, headRate: 3e-4 },
 };
 
 /** Two epochs of PARADE with the paper's encoder and rates: the same for every backbone. */
 const paperSystem = (id: string, backbone: string): Recipe => ({
-  ...knowingBert,
+  ...research,
   name: id,
   id,
   backbone,
@@ -91,15 +100,15 @@ const knowingAlbert: Recipe = {
   // A pair costs twelve times the default model's, so the samples are smaller.
   calibrate: {
     ...{ parade: ALL, qqp: 600, paws: 400, mrpc: 300, mqp: 300, stsb: 200, sick: 150 },
-    ...{ ...HARD_CASES, 'in-context': 300, intents: 600, generated: 600, negation: 150, 'breaking-nli': 200 },
+    ...HARD_CASES,
   },
-  test: { ...knowingBert.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
+  test: { ...research.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
   schedule: { ...albertBase.schedule, epochs: 1, warmUp: 0.05 },
 };
 
 /** The small model on one epoch of a sample of PARADE, for comparing ways to mix its two predictions. */
 export const ABLATION: Recipe = {
-  ...knowingBert,
+  ...research,
   name: 'ablation',
   blend: 1,
   train: { parade: 3200 },
@@ -107,15 +116,35 @@ export const ABLATION: Recipe = {
   seeds: [1, 2, 3],
 };
 
-export const RECIPES: Record<string, Recipe> = Object.fromEntries(
-  [knowingBert, pruned, openData, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe]),
-);
+export const RECIPES: Record<string, Recipe> = {
+  'knowing-bert': knowingBert,
+  'open-data': knowingBert,
+  'knowing-bert-research': research,
+  ...Object.fromEntries([pruned, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe])),
+};
 
 const capped = (mix: Mix, most: number): Mix => Object.fromEntries(Object.keys(mix).map((name) => [name, most]));
 
+const nameIn = (name: string, profile: Profile): string => (profile === 'cpu' ? name : `${name}.${profile}`);
+
+function aFewOf({ teachers, corpora }: Teaching): Teaching {
+  const few = Object.entries(corpora).map(([name, quota]) => [name, capped(quota as Mix, 2)]);
+  return { teachers, corpora: Object.fromEntries(few) };
+}
+
+export function verifierInProfile(recipe: VerifierRecipe, profile: Profile): VerifierRecipe {
+  const { teaching, train, validate, schedule } = recipe;
+  const changes: Record<Profile, Partial<VerifierRecipe>> = {
+    cpu: {},
+    smoke: { teaching: aFewOf(teaching), train: capped(train, 4), validate: capped(validate, 8) },
+    gpu: { schedule: { ...schedule, epochs: 3 } },
+  };
+  return { ...recipe, ...changes[profile], name: nameIn(recipe.name, profile) };
+}
+
 const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
   cpu: () => ({}),
-  smoke: ({ distil, train, validate, calibrate, test, schedule }) => ({
+  smoke: ({ distil, taught, train, validate, calibrate, test, schedule }) => ({
     distil: distil && {
       ...distil,
       name: `${distil.name}.smoke`,
@@ -125,6 +154,7 @@ const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
       sentences: {},
       validate: capped(distil.validate, 16),
     },
+    taught: taught && { ...taught, teaching: aFewOf(taught.teaching) },
     train: capped(train, 16),
     validate: capped(validate, 16),
     calibrate: capped(calibrate, 16),
@@ -132,7 +162,8 @@ const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
     schedule: { ...schedule, epochs: 1, batchSize: 8 },
     seeds: [1],
   }),
-  gpu: ({ encoder, train, schedule }) => ({
+  gpu: ({ encoder, taught, train, schedule }) => ({
+    taught: taught && { ...taught, pairs: ALL },
     train: capped(train, ALL),
     freezeWords: false,
     seeds: [1, 2, 3, 4, 5],
@@ -149,7 +180,8 @@ export function inProfile(recipe: Recipe, profile: Profile): Recipe {
   return {
     ...recipe,
     ...PROFILES[profile](recipe),
-    name: profile === 'cpu' ? recipe.name : `${recipe.name}.${profile}`,
+    name: nameIn(recipe.name, profile),
+    verifier: recipe.verifier && verifierInProfile(recipe.verifier, profile),
     after: recipe.after && inProfile(recipe.after, profile),
   };
 }
@@ -158,10 +190,24 @@ export function fineTuningOf({ schedule }: Recipe, profile: Profile): FineTuning
   const smoke = profile === 'smoke';
   return {
     schedule: { ...schedule, epochs: smoke ? 1 : 4, batchSize: 16, warmUp: 0.1 },
+    verifierSchedule: { ...VERIFIER.schedule, epochs: smoke ? 1 : 2, batchSize: 16, backboneRate: 3e-5, warmUp: 0.1 },
+    rehearse: { families: smoke ? 16 : ALL },
     keepReversals: { written: smoke ? 16 : 800 },
     seed: 1,
   };
 }
 
-/** The validation pairs on which the exported verifier is held against its original. */
-export const VERIFIER_SAMPLE: Mix = { written: 300, parade: 100, qqp: 100, mrpc: 100, paws: 100, mqp: 100 };
+/** What a model is calibrated and measured on when only its verifier has changed. */
+export function refitMixes(id: string, profile: Profile): Pick<Recipe, 'calibrate' | 'test'> {
+  const { calibrate, test } = inProfile(Object.hasOwn(RECIPES, id) ? RECIPES[id] : knowingBert, profile);
+  return { calibrate, test };
+}
+
+/** Another backbone is trained whole: a plan of pruning suits the model that it was made for. */
+export const onBackbone = (recipe: Recipe, backbone: string): Recipe => ({
+  ...recipe,
+  backbone,
+  distil: undefined,
+  name: `${recipe.name}.${backbone.replace(/\W+/g, '-')}`,
+  after: recipe.after && onBackbone(recipe.after, backbone),
+});

@@ -15,7 +15,12 @@ export const evidence = z
     gate: z.number().describe('The weight of knowledge_score.'),
     raw_score: z.number().describe('The two mixed by the gate, before verifying and calibration.'),
     verifier: z
-      .object({ a_implies_b: z.number(), b_implies_a: z.number(), contradiction: z.number() })
+      .object({
+        a_implies_b: z.number(),
+        b_implies_a: z.number(),
+        contradiction: z.number(),
+        same: z.number().optional(),
+      })
       .optional()
       .describe('Absent when the verifier did not run.'),
     outlines: z.array(

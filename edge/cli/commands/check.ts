@@ -30,6 +30,7 @@ function evidenceLines({ text_score, knowledge_score, gate, raw_score, verifier,
     ['Mixed, before verifying', figure(raw_score)],
     ...(verifier
       ? [
+          ...(verifier.same === undefined ? [] : [['The same, by the verifier', figure(verifier.same)]]),
           ['A implies B', figure(verifier.a_implies_b)],
           ['B implies A', figure(verifier.b_implies_a)],
           ['Contradiction', figure(verifier.contradiction)],

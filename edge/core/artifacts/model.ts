@@ -12,8 +12,8 @@ import type { ModelInfo } from '../types.ts';
 import { fileListSchema, readListed, readManifest } from './files.ts';
 
 export const CATALOGUE_FORMAT = 1;
-/** In 2, calibration.json may limit how often the verifier reads a pair. */
-export const MODEL_FORMAT = 2;
+/** Formats 1 and 2 have a frozen entailment model for a verifier; see ../models/v1. In 3 it is trained. */
+export const MODEL_FORMAT = 3;
 
 const name = z.string().regex(/^\w[\w.-]*$/);
 

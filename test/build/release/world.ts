@@ -1,5 +1,5 @@
 // An owner's machine in small: a tiny model with a tiny verifier, and a made-up Cloudflare account.
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfig } from '../../../build/release/config.ts';
 import { exportRelease } from '../../../build/release/export.ts';
@@ -7,40 +7,18 @@ import { openStages } from '../../../build/release/stages.ts';
 import { seededRandom } from '../../../edge/core/random.ts';
 import { termsOf } from '../../../training/data/sets.ts';
 import { draftModel } from '../../../training/export/draft.ts';
-import { describeFiles, jsonFile, listModel, writeModel } from '../../../training/export/folder.ts';
-import { verifierGraphs } from '../../../training/export/graphs.ts';
+import { listModel, writeModel } from '../../../training/export/folder.ts';
 import { initialHead } from '../../../training/models/knowing.ts';
 import { loadPretrained } from '../../../training/models/pretrained.ts';
 import { writeCheckpoint, writeWorld } from '../../training/tiny-world.ts';
-
-const zeros = (...shape) => ({ shape, data: new Float32Array(shape.reduce((a, b) => a * b)) });
-
-/** It has no opinion of any pair. */
-async function writeVerifier(artifacts, { config, weights, tokenizer }) {
-  const { width } = config;
-  const heads = Object.entries({
-    'head.pooler.kernel': zeros(width, width),
-    'head.pooler.bias': zeros(width),
-    'head.classifier.kernel': zeros(width, 3),
-    'head.classifier.bias': zeros(3),
-  });
-  const { graphs, files } = verifierGraphs(config, new Map([...weights, ...heads]));
-  files.set('tokenizer.json', jsonFile(tokenizer));
-  const terms = { commercial: true, data: [] };
-  const manifest = { id: 'verifier', kind: 'verifier', max_tokens: 256, terms, metrics: {}, training: {}, graphs };
-  rmSync(join(artifacts, 'models', 'verifier'));
-  await writeModel(artifacts, { ...manifest, ...describeFiles(files) }, files, '# verifier');
-  return { id: 'verifier', version: describeFiles(files).version };
-}
 
 /**
  * Writes `KNOWING_DATA` and an artifacts folder. Untrained, the model scores by cosine, which tells the made-up pairs
  * apart. `variant(bias)` gives a folder that holds another version of it.
  */
 export async function writeOwner(folder) {
-  const { data, artifacts } = await writeWorld(folder);
+  const { data, artifacts, verifier } = await writeWorld(folder);
   const pretrained = await loadPretrained(await writeCheckpoint(join(folder, 'checkpoint'), 'bert'));
-  const verifier = await writeVerifier(artifacts, pretrained);
   const config = { backbone: pretrained.config, encoder: 'aligned', mixing: 'gate', outlines: 5, dimensions: 4 };
   const weights = new Map([...pretrained.weights, ...initialHead(config, seededRandom(1))]);
   const terms = { commercial: false, data: [termsOf('parade')] };
@@ -52,9 +30,7 @@ export async function writeOwner(folder) {
       {
         unverified: { slope: 1, bias },
         verifyFrom: -100,
-        base: { weights: { first_stage: 1 }, bias },
-        direct: { weights: {}, bias: 0 },
-        hidden: [{ weights: {}, bias: 0, gain: 0 }],
+        verified: { unlike: 1 / 3, alike: 1 / 3, same: 0, entailment: 0, bias },
       },
     );
     await writeModel(out, manifest, files, '# knowing-bert');

@@ -10,7 +10,7 @@ import type { Host } from '../../../edge/core/host.ts';
 import { votedScore } from '../../../edge/core/models/bimpm/network.ts';
 import { type Knowing, load } from '../../../edge/library/library.ts';
 import { nodeHost, PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
-import { runBimpmRecipe } from '../../../training/chinese/run-recipe.ts';
+import { runBimpmRecipe } from '../../../training/pipeline/bimpm.ts';
 import AWKWARD from '../../awkward-strings.json' with { type: 'json' };
 import { scratchFolder } from '../../scratch.ts';
 import { largestDifference } from '../numbers.ts';
@@ -28,7 +28,7 @@ let host: Host;
 let single: BimpmManifest;
 let knowing: Knowing;
 const run = (name, more = {}) =>
-  runBimpmRecipe(tinyRecipe(name), { out: artifacts, runs: join(folder, 'runs'), host, ...more });
+  runBimpmRecipe(tinyRecipe(name), { out: artifacts, runs: join(folder, 'runs'), hostOf: async () => host }, more);
 
 beforeAll(async () => {
   mkdirSync(join(artifacts, 'models'), { recursive: true });
@@ -74,7 +74,7 @@ describe('training', () => {
     const recipe = tinyRecipe('bimpm-zh-original');
     const { graphs, training } = await runBimpmRecipe(
       { ...recipe, pairs: 24 },
-      { out: join(folder, 'original'), runs: join(folder, 'runs'), host },
+      { out: join(folder, 'original'), runs: join(folder, 'runs'), hostOf: async () => host },
     );
     expect([Object.keys(graphs), training.config.matchings.length]).toEqual([['encoder0', 'matcher0'], 4]);
   });

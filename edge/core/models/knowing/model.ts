@@ -1,15 +1,17 @@
 // The Knowing family: a first stage predicts, a verifier reads the near-matches, and a calibration joins the two.
+
 import { loadTokenizer, type ModelManifest, readModelJson } from '../../artifacts/model.ts';
 import { createOnce } from '../../once.ts';
 import type { Tokenizer } from '../../text/tokenizer.ts';
 import { mapWithPauses, type Work } from '../../work.ts';
 import type { Model, ModelContext, PairReading, Scorer, ScorerOptions } from '../family.ts';
 import { decideV1 } from '../v1/decide.ts';
+import { decide } from './decide.ts';
 import { loadFirstStage, type Question } from './first-stage.ts';
 import { type Decide, predict, read, type Stages } from './stages.ts';
 
 /** By a manifest's format. Each row's calibration.json has its own shape. */
-const DECIDERS: Record<number, Decide<never>> = { 1: decideV1, 2: decideV1 };
+const DECIDERS: Record<number, Decide<never>> = { 1: decideV1, 2: decideV1, 3: decide };
 
 export interface KnowingModel extends Model {
   /** For training, which calibrates on what each stage says. */

@@ -5,7 +5,7 @@ import { WORD_LENGTH, wordsOf } from '../../../../../edge/core/models/bimpm/word
 import { cleanText } from '../../../../../edge/core/text/clean.ts';
 import { numeralValue } from '../../../../../edge/core/text/literals/chinese-numerals.ts';
 import { literalsDiffer } from '../../../../../edge/core/text/literals.ts';
-import { simplifiedForms } from '../../../../../training/chinese/simplified.ts';
+import { simplifiedForms } from '../../../../../training/data/chinese/simplified.ts';
 
 const simplified = simplifiedForms();
 const read = (text) => wordsOf(cleanText(text), cut, simplified);

@@ -1,10 +1,10 @@
 // Streams the text of a corpus: plain text, WikiExtractor's `doc` elements, or JSON Lines with a `text` field.
 import { createReadStream } from 'node:fs';
 import { decodeHTML } from 'entities';
-import { sourceOf, unreadable } from '../../edge/node/inputs.ts';
-import { textLines } from '../../edge/tables/encoding.ts';
-import { decompress } from '../knowledge/sources/decompress.ts';
-import { listFiles, type SourceFile } from '../knowledge/sources/sources.ts';
+import { sourceOf, unreadable } from '../../../edge/node/inputs.ts';
+import { textLines } from '../../../edge/tables/encoding.ts';
+import { decompress } from '../../knowledge/sources/decompress.ts';
+import { listFiles, type SourceFile } from '../../knowledge/sources/sources.ts';
 
 const ABOUT_THE_TEXT = /\/(readme|source|licen[cs]e|notice)(\.\w+)?$/i;
 

@@ -98,7 +98,7 @@ function chooseParts(parts: Part[], budget: number): Map<string, number[]> {
  * Keeps `share` of the layers' multiplications, judged on `batches` of token ids. What a removed part gave on average
  * goes into the next bias.
  */
-export function thin(backbone: Backbone, batches: number[][][], share: number): Backbone {
+export function prune(backbone: Backbone, batches: number[][][], share: number): Backbone {
   const { config } = backbone;
   const headWidth = config.width / config.heads;
   const { parts, means } = weighParts(backbone, batches);

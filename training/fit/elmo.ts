@@ -4,16 +4,16 @@ import { join } from 'node:path';
 import type { Simplified } from '../../edge/core/models/bimpm/words.ts';
 import { seededRandom } from '../../edge/core/random.ts';
 import type { DataTerms } from '../../edge/core/types.ts';
+import { prepareCorpus, readShard } from '../data/chinese/corpus.ts';
+import { simplifiedForms } from '../data/chinese/simplified.ts';
+import { alphabetOf } from '../data/chinese/tally.ts';
 import type { TextSource } from '../data/texts.ts';
-import { elmoTask } from '../fit/elmo-task.ts';
-import { type Fitted, fitTask } from '../fit/loop.ts';
 import type { ElmoConfig } from '../models/elmo.ts';
 import type { Weights } from '../models/ops.ts';
 import { readSafetensors, writeSafetensors } from '../models/safetensors.ts';
 import type { ElmoRecipe } from '../recipes/chinese.ts';
-import { prepareCorpus, readShard } from './corpus.ts';
-import { simplifiedForms } from './simplified.ts';
-import { alphabetOf } from './tally.ts';
+import { elmoTask } from './elmo-task.ts';
+import { type Fitted, fitTask } from './loop.ts';
 
 export const ELMO_FORMAT = 1;
 

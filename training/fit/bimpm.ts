@@ -2,17 +2,17 @@
 import { join } from 'node:path';
 import { createSpeller, FIRST_ID, type Vocabulary } from '../../edge/core/models/bimpm/words.ts';
 import { seededRandom } from '../../edge/core/random.ts';
+import { simplifiedForms } from '../data/chinese/simplified.ts';
+import { alphabetOf, createTally } from '../data/chinese/tally.ts';
 import type { Example } from '../data/example.ts';
 import { dequantize, quantize } from '../export/quantize.ts';
-import { addElmo, type Bimpm, bimpmTask, type SentencePair, sentencePairs, sentencesIn } from '../fit/bimpm-task.ts';
-import { fingerprintOf } from '../fit/checkpoint.ts';
-import { fitTask } from '../fit/loop.ts';
 import { initialBimpm } from '../models/bimpm.ts';
 import type { Weights } from '../models/ops.ts';
 import type { BimpmRecipe } from '../recipes/chinese.ts';
-import type { Elmo } from './pretrain.ts';
-import { simplifiedForms } from './simplified.ts';
-import { alphabetOf, createTally } from './tally.ts';
+import { addElmo, type Bimpm, bimpmTask, type SentencePair, sentencePairs, sentencesIn } from './bimpm-task.ts';
+import { fingerprintOf } from './checkpoint.ts';
+import type { Elmo } from './elmo.ts';
+import { fitTask } from './loop.ts';
 
 export interface TrainedRun {
   name: string;

@@ -1,5 +1,5 @@
 import { Converter } from 'opencc-js/t2cn';
-import type { Simplified } from '../../edge/core/models/bimpm/words.ts';
+import type { Simplified } from '../../../edge/core/models/bimpm/words.ts';
 
 /** The ideographs of the Basic Multilingual Plane. */
 const [FIRST, LAST] = [0x3400, 0x9fff];

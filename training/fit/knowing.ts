@@ -1,17 +1,21 @@
 // From a recipe to trained float weights.
+
 import { join } from 'node:path';
-import type { Retriever } from '../edge/core/knowledge/retriever.ts';
-import { seededRandom } from '../edge/core/random.ts';
-import { createTokenizer, type TokenizerFile } from '../edge/core/text/tokenizer.ts';
-import type { Example } from './data/example.ts';
+import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
+import { seededRandom, shuffled } from '../../edge/core/random.ts';
+import { createTokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
+import type { Example } from '../data/example.ts';
+import { messy } from '../data/messy.ts';
+import { taughtPairs } from '../data/taught/teach.ts';
+import { initialHead, type KnowingConfig } from '../models/knowing.ts';
+import { isHead, type Weight, type Weights } from '../models/ops.ts';
+import { loadPretrained } from '../models/pretrained.ts';
+import { loadMix } from '../recipes/mix.ts';
+import type { Recipe } from '../recipes/recipe.ts';
 import { distil } from './distil.ts';
-import { type Item, type KnowingModel, knowingTask, prepareItems } from './fit/knowing-task.ts';
-import { fitTask } from './fit/loop.ts';
-import { initialHead, type KnowingConfig } from './models/knowing.ts';
-import { isHead, type Weight, type Weights } from './models/ops.ts';
-import { loadPretrained } from './models/pretrained.ts';
-import { loadMix } from './recipes/mix.ts';
-import type { Recipe } from './recipes/recipe.ts';
+import { type Item, type KnowingModel, knowingTask, prepareItems } from './knowing-task.ts';
+import { fitTask } from './loop.ts';
+import type { Schedule } from './schedule.ts';
 
 const OUTLINES = 5;
 
@@ -49,10 +53,24 @@ export interface TrainingData {
   validation: Example[][];
 }
 
+/** The kinds of pair that can differ in what they are about. Reversals would cost the first stage its skill on other domains. */
+const TOPICAL = ['rewording', 'neighbour', 'related', 'names'];
+
+async function withTaught(
+  labelled: Example[],
+  { teaching, pairs }: NonNullable<Recipe['taught']>,
+  runs: string,
+): Promise<Example[]> {
+  const suits = ({ kind = '', label }: Example): boolean => label === 1 || TOPICAL.includes(kind);
+  const taught = shuffled((await taughtPairs(teaching, runs)).filter(suits), seededRandom(1)).slice(0, pairs);
+  return messy([...labelled.filter(suits), ...taught], seededRandom(1));
+}
+
 /** Trains each of the recipe's seeds, or picks up where an earlier call stopped. */
 export async function trainRecipe(recipe: Recipe, workspace: Workspace): Promise<Trained[]> {
+  const labelled = [...(await loadMix(recipe.train, 'train')).values()].flat();
   const data = {
-    train: [...(await loadMix(recipe.train, 'train')).values()].flat(),
+    train: recipe.taught ? await withTaught(labelled, recipe.taught, workspace.runs) : labelled,
     validation: [...(await loadMix(recipe.validate, 'validation')).values()],
   };
   const earlier = recipe.after && bestOf(await trainRecipe(recipe.after, workspace));
@@ -108,14 +126,17 @@ export async function trainFrom(
     { ...schedule, seed, checkpoint: join(runs, name, `seed-${seed}.safetensors`) },
   );
   console.error(`Validation AUC by epoch: ${history.map((figure) => figure.toFixed(4)).join(', ')}`);
-  const counts = [...Map.groupBy(data.train, ({ source }) => source)].map(([source, { length }]) => [source, length]);
-  const stage = { recipe: name, seed, epochs: schedule.epochs, pairs: Object.fromEntries(counts) };
   return {
     ...start,
     weights: blended(start.weights, weights, blend),
-    stages: [...start.stages, stage],
+    stages: [...start.stages, stageOf(name, seed, schedule, data.train)],
     validation: Math.max(...history),
   };
+}
+
+export function stageOf(recipe: string, seed: number, { epochs }: Schedule, train: Example[]): Stage {
+  const counts = [...Map.groupBy(train, ({ source }) => source)].map(([source, { length }]) => [source, length]);
+  return { recipe, seed, epochs, pairs: Object.fromEntries(counts) };
 }
 
 export function blended(start: Weights, trained: Weights, share: number): Weights {

@@ -1,19 +1,19 @@
 // From a pretrained backbone to a thinner one that stands in for it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { seededRandom, shuffled } from '../edge/core/random.ts';
-import { cleanText } from '../edge/core/text/clean.ts';
-import { createTokenizer, single } from '../edge/core/text/tokenizer.ts';
-import { distilTask, type Lesson } from './fit/distil-task.ts';
-import { fitTask } from './fit/loop.ts';
-import { slices } from './fit/schedule.ts';
-import { tfOps } from './fit/tf-ops.ts';
-import { type Backbone, thin } from './fit/thin.ts';
-import { readArticles } from './knowledge/sources/sources.ts';
-import type { Pretrained } from './models/pretrained.ts';
-import { loadMix } from './recipes/mix.ts';
-import type { Distillation } from './recipes/recipe.ts';
-import { tf, toTensor } from './tf.ts';
+import { seededRandom, shuffled } from '../../edge/core/random.ts';
+import { cleanText } from '../../edge/core/text/clean.ts';
+import { createTokenizer, single } from '../../edge/core/text/tokenizer.ts';
+import { readArticles } from '../knowledge/sources/sources.ts';
+import type { Pretrained } from '../models/pretrained.ts';
+import { loadMix } from '../recipes/mix.ts';
+import type { Distillation } from '../recipes/recipe.ts';
+import { tf, toTensor } from '../tf.ts';
+import { distilTask, type Lesson } from './distil-task.ts';
+import { fitTask } from './loop.ts';
+import { type Backbone, prune } from './prune.ts';
+import { slices } from './schedule.ts';
+import { tfOps } from './tf-ops.ts';
 
 const MAX_TOKENS = 96;
 const PROBE_TEXTS = 8;
@@ -57,7 +57,7 @@ export async function distil(original: Pretrained, plan: Distillation, runs: str
   try {
     for (const [index, round] of plan.rounds.entries()) {
       const texts = unread.splice(0, round.texts).map(idsOf);
-      student = thin(student, slices(texts, PROBE_TEXTS).slice(0, plan.probes), round.keep);
+      student = prune(student, slices(texts, PROBE_TEXTS).slice(0, plan.probes), round.keep);
       const title = `Distilling, round ${index + 1} of ${plan.rounds.length}`;
       const { weights, history } = await fitTask(distilTask({ title, student, teacher, texts, validation }), {
         ...plan.schedule,

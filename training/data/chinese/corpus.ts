@@ -10,11 +10,11 @@ import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { cut } from 'jieba-wasm';
-import { type Simplified, wordsOf } from '../../edge/core/models/bimpm/words.ts';
-import { cleanText } from '../../edge/core/text/clean.ts';
-import { replaceFile } from '../../edge/node/outputs.ts';
-import { slices } from '../fit/schedule.ts';
-import { startProgress } from '../progress.ts';
+import { type Simplified, wordsOf } from '../../../edge/core/models/bimpm/words.ts';
+import { cleanText } from '../../../edge/core/text/clean.ts';
+import { replaceFile } from '../../../edge/node/outputs.ts';
+import { slices } from '../../fit/schedule.ts';
+import { startProgress } from '../../progress.ts';
 import { corpusFiles, readParagraphs } from './paragraphs.ts';
 import { type Counts, createTally } from './tally.ts';
 

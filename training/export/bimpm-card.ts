@@ -1,9 +1,9 @@
 import type { BimpmManifest } from '../../edge/core/artifacts/model.ts';
-import { markdownTable } from '../evaluate/figures.ts';
-import { termsSection } from '../export/card.ts';
+import { figuresTable, markdownTable } from '../evaluate/figures.ts';
+import { describePerplexity, type Pretraining } from '../fit/elmo.ts';
 import type { BimpmConfig } from '../models/bimpm.ts';
 import type { BimpmRecipe } from '../recipes/chinese.ts';
-import { describePerplexity, type Pretraining } from './pretrain.ts';
+import { termsSection } from './card.ts';
 
 /** The manifest's `training` field. */
 export interface BimpmProvenance {
@@ -15,15 +15,6 @@ export interface BimpmProvenance {
   /** `f1` is the best on validation pairs, at any threshold. */
   runs: (BimpmRecipe['runs'][string] & { name: string; f1: number; exported: boolean })[];
 }
-
-const FIGURES = {
-  precision: 'precision',
-  recall: 'recall',
-  f1: 'F1',
-  accuracy: 'accuracy',
-  auc: 'AUC',
-  calibration_error: 'calibration error',
-};
 
 function wordsSection({ elmo, config }: BimpmProvenance): string {
   if (!elmo) return `Words have plain vectors of ${config.words} numbers, which were learned from the pairs.`;
@@ -43,11 +34,6 @@ export function bimpmCard({ id, version, threshold, terms, metrics, training }: 
     batchSize,
     f1.toFixed(3),
     exported ? 'yes' : 'no',
-  ]);
-  const figureRows = Object.entries(sets).map(([name, figures]) => [
-    name,
-    figures.pairs,
-    ...Object.keys(FIGURES).map((key) => figures[key]?.toFixed(3) ?? '–'),
   ]);
   return `# ${id}
 
@@ -76,7 +62,7 @@ The table of traditional characters in \`vocabulary.json\` comes from OpenCC (Ap
 Measured from the int8 files, at the model's threshold of ${threshold}. AFQMC is another company's questions, of which the model
 saw no label. The int8 files give the float checkpoint's verdict on ${(100 * int8.agreement).toFixed(1)}% of ${int8.pairs} dev pairs.
 
-${markdownTable(['set', 'pairs', ...Object.values(FIGURES)], figureRows)}
+${figuresTable('set', sets)}
 
 On BQ dev, Qi et al. (2018) report an F1 of 0.835 for BiMPM, 0.850 with ELMo and 0.862 for the vote of three runs.
 `;

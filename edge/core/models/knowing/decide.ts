@@ -1,0 +1,72 @@
+// From the first stage's prediction to a calibrated score, by way of one reading by the verifier.
+import type { Evidence, Pair, VerifierEvidence } from '../../types.ts';
+import { logit, sigmoid, softmax } from '../probability.ts';
+import type { Decide } from './stages.ts';
+
+export type Signal = 'unlike' | 'alike' | 'same' | 'entailment';
+
+/** A model's calibration.json. */
+export interface Calibration {
+  /** Maps the first stage's logit when the verifier does not run. */
+  unverified: { slope: number; bias: number };
+  /** The first stage plainly rejects a pair whose logit is under this. */
+  verifyFrom: number;
+  /** The verified logit is this weighted sum of the signals. */
+  verified: Record<Signal | 'bias', number>;
+}
+
+/** In lower case, and with the longer text first, as the verifier was trained. `turned` says that this is `text_b`. */
+export function asVerifierReads({ text_a, text_b }: Pair): Pair & { turned: boolean } {
+  const [a, b] = [text_a.toLowerCase(), text_b.toLowerCase()];
+  const turned = a.length === b.length ? b < a : a.length < b.length;
+  return turned ? { text_a: b, text_b: a, turned } : { text_a: a, text_b: b, turned };
+}
+
+/** The logits are contradiction, entailment and neutral for each direction, and then "the same". */
+function evidenceOf(logits: number[], turned: boolean): VerifierEvidence {
+  const directions = [softmax(logits.slice(0, 3)), softmax(logits.slice(3, 6))];
+  const [forward, backward] = turned ? directions.toReversed() : directions;
+  const contradiction = Math.max(forward[0], backward[0]);
+  return { a_implies_b: forward[1], b_implies_a: backward[1], contradiction, same: sigmoid(logits[6]) };
+}
+
+/** The first stage's no and its yes are weighed apart: a reversal is a near-copy, and gets its highest scores. */
+export function signalsOf(raw_score: number, verifier: VerifierEvidence): Record<Signal, number> {
+  const first = logit(raw_score);
+  return {
+    unlike: Math.min(first, 0),
+    alike: Math.max(first, 0),
+    same: logit(verifier.same as number),
+    entailment: logit(Math.sqrt(verifier.a_implies_b * verifier.b_implies_a)),
+  };
+}
+
+export const unverifiedScore = ({ unverified }: Pick<Calibration, 'unverified'>, raw_score: number): number =>
+  sigmoid(unverified.slope * logit(raw_score) + unverified.bias);
+
+export function scoreOf(
+  calibration: Calibration,
+  { raw_score, verifier }: Pick<Evidence, 'raw_score' | 'verifier'>,
+): number {
+  const alone = unverifiedScore(calibration, raw_score);
+  if (!verifier) return alone;
+  const { verified: weights, verifyFrom } = calibration;
+  const signals = Object.entries(signalsOf(raw_score, verifier)) as [Signal, number][];
+  const verified = sigmoid(signals.reduce((sum, [name, value]) => sum + weights[name] * value, weights.bias));
+  // The verifier's share grows from nothing, so two hosts that land on either side of `verifyFrom` still agree.
+  const share = Math.min(1, Math.max(0, logit(raw_score) - verifyFrom));
+  return alone + share * (verified - alone);
+}
+
+export const decide: Decide<Calibration> = async ({ verifier, calibration, work }, pairs) => {
+  const near = verifier ? pairs.filter(({ prediction }) => logit(prediction.raw_score) > calibration.verifyFrom) : [];
+  const asked = near.map(({ reading }) => asVerifierReads(reading));
+  const sequences = asked.map(({ text_a, text_b }) => ({ text_a, text_b }));
+  const judgements = verifier && near.length > 0 ? await verifier.judge(sequences, work) : [];
+  return pairs.map((pair) => {
+    const at = near.indexOf(pair);
+    const evidence = at < 0 ? undefined : evidenceOf(judgements[at].logits, asked[at].turned);
+    const score = scoreOf(calibration, { raw_score: pair.prediction.raw_score, verifier: evidence });
+    return { score, verifier: evidence, truncated: judgements[at]?.truncated };
+  });
+};

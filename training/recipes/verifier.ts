@@ -1,0 +1,38 @@
+import type { Teaching } from '../data/corpora.ts';
+import { ALL, type VerifierRecipe } from './recipe.ts';
+
+/** What the teachers label for the default model. Both of its stages learn from it. */
+export const TEACHING: Teaching = {
+  teachers: { encoder: 'sentence-transformers/all-MiniLM-L6-v2', entailment: 'cross-encoder/nli-deberta-v3-xsmall' },
+  corpora: {
+    'wikipedia-en': { rewordings: 4500, neighbours: 4000, edits: 2500 },
+    sgd: { rewordings: 5500, neighbours: 3500, edits: 3000 },
+    'sgd-system': { rewordings: 2500, neighbours: 1500, edits: 1000 },
+    tatoeba: { rewordings: 6500, neighbours: 3000, edits: 6000 },
+    mqr: { rewordings: 3800, neighbours: 2000, edits: 4500 },
+    nl2bash: { rewordings: 1200, neighbours: 1000, edits: 800 },
+    e2e: { rewordings: 1000, neighbours: 800 },
+    wikisplit: { rewordings: 1000, edits: 400 },
+    clinc150: { rewordings: 6000, neighbours: 3500, edits: 4000 },
+    hwu64: { rewordings: 2500, neighbours: 1500, edits: 1500 },
+    multidogo: { rewordings: 1500, neighbours: 1000, edits: 500 },
+    'bitext-support': { rewordings: 1200, neighbours: 800, edits: 500 },
+    dolly: { neighbours: 5000, edits: 4000 },
+    'nq-questions': { neighbours: 2500, edits: 1000 },
+    tldr: { neighbours: 4500, edits: 3500 },
+  },
+};
+
+export const VERIFIER: VerifierRecipe = {
+  name: 'verifier',
+  backbone: TEACHING.teachers.entailment,
+  pieces: 48_000,
+  teaching: TEACHING,
+  train: {
+    ...{ families: ALL, loose: ALL, paragraphs: ALL, particulars: ALL, generated: ALL, paws: ALL },
+    ...{ negation: 2000, 'breaking-nli': 2000, 'condaqa-edits': ALL, 'snli-edits': 1200 },
+    ...{ 'wordnet-antonyms': 800, 'wordnet-synonyms': 500 },
+  },
+  validate: { written: 800, paws: 400, families: 400 },
+  schedule: { epochs: 1, batchSize: 32, backboneRate: 7e-5, headRate: 3e-4, warmUp: 0.04, weightDecay: 0.01 },
+};
