@@ -49,11 +49,13 @@ function serving(child) {
 
 export function openCheckout(root = ROOT) {
   const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  // Dozens of short processes would each compile the same modules.
+  const NODE_COMPILE_CACHE = join(root, '.cache/compiled');
   const start = (program, args, { env, ...options } = {}) =>
     spawn(program, args, {
       cwd: root,
       stdio: ['ignore', 'pipe', 'pipe'],
-      env: { ...process.env, KNOWING_API_KEY: undefined, ORIGIN_SECRET: undefined, ...env },
+      env: { ...process.env, KNOWING_API_KEY: undefined, ORIGIN_SECRET: undefined, NODE_COMPILE_CACHE, ...env },
       ...options,
     });
   const command = (args, options) => start(process.execPath, [join(root, manifest.bin.knowing), ...args], options);

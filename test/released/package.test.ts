@@ -54,5 +54,7 @@ test.each([
 });
 
 test.each(Object.keys(JSON_COMMANDS))('knowing %s prints the same JSON', async (name) => {
-  expect(await askCommand(checkout, name)).toMatchObject(recorded('commands')[name]);
+  expect(await askCommand(checkout, name)).toMatchObject(
+    recorded('commands', JSON_COMMANDS[name].includes('wasm') ? 4 : 2)[name],
+  );
 });

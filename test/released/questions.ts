@@ -62,23 +62,17 @@ const TEXTS_FILE = fixture('inputs/faq.csv');
 
 export const DEDUPE = ['dedupe', TEXTS_FILE, '--json', '--threshold', '0.7', '--artifacts', fixture('format-1')];
 
-/** The commands whose output a program reads. */
+/** The commands whose output a program reads. Those that rank near scores need WebAssembly, which is slow to start. */
 export const JSON_COMMANDS = {
   check: ['check', ...PAIRS[11], '--json', '--explain'],
   score: ['score', PAIRS_FILE],
-  eval: ['eval', PAIRS_FILE, '--json', '--precision', '0.9', '--mistakes', '1'],
-  compare: ['compare', PAIRS_FILE, '--json', '--models', 'knowing-bert,knowing-albert'],
+  eval: ['eval', PAIRS_FILE, '--json', '--precision', '0.9', '--mistakes', '1', '--runtime', 'wasm'],
+  compare: ['compare', PAIRS_FILE, '--json', '--models', 'knowing-bert,knowing-albert', '--runtime', 'wasm'],
   match: ['match', 'Where is my parcel?', '--in', TEXTS_FILE, '--json', '--top', '1'],
 };
 
 export async function askCommand(checkout, name) {
-  const output = await checkout.knowing([
-    ...JSON_COMMANDS[name],
-    '--artifacts',
-    fixture('format-2'),
-    '--runtime',
-    'wasm',
-  ]);
+  const output = await checkout.knowing([...JSON_COMMANDS[name], '--artifacts', fixture('format-2')]);
   return name === 'score'
     ? output
         .trim()
