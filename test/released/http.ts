@@ -87,6 +87,8 @@ export async function armsOf(url) {
 
 export const reportOf = async (url) => (await ask(url, '/v1/experiments/twins', undefined, owner)).body;
 
+const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'null', 'array', 'object'];
+
 /**
  * An OpenAPI document as lines of text. A program may rely on each of `promises`, and breaks on a new one of `demands`.
  */
@@ -95,7 +97,9 @@ export function factsOf(document) {
   function walk(schema, place, isRequest) {
     if (schema.$ref) return walk(document.components.schemas[schema.$ref.split('/').at(-1)], place, isRequest);
     for (const part of schema.anyOf ?? schema.oneOf ?? schema.allOf ?? []) walk(part, place, isRequest);
-    for (const type of [schema.type ?? []].flat()) promises.add(`${place}: ${type}`);
+    const takesAnything =
+      isRequest && ['type', 'anyOf', 'oneOf', 'allOf', 'enum', 'const'].every((key) => !(key in schema));
+    for (const type of takesAnything ? JSON_TYPES : [schema.type ?? []].flat()) promises.add(`${place}: ${type}`);
     for (const value of schema.enum ?? []) promises.add(`${place} = ${value}`);
     for (const name of schema.required ?? []) (isRequest ? demands : promises).add(`${place} has ${name}`);
     for (const [name, part] of Object.entries(schema.properties ?? {})) walk(part, `${place}.${name}`, isRequest);
