@@ -63,7 +63,7 @@ export interface Knowing {
   close(): void;
 }
 
-const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'explain', 'glossary'] as const;
+const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'ignore', 'explain', 'glossary'] as const;
 
 /** A busy worker hears nothing, so a signal takes effect between two calls. */
 const PAIRS_A_CALL = 16;

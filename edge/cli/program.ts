@@ -1,6 +1,7 @@
 // Every command and flag. A command's code is imported when it runs, so that none pays for another's start-up.
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { IGNORABLE } from '../core/text/said/noise.ts';
 import { INPUT_FORMATS } from '../tables/rows.ts';
 import { collectionOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
 import { refuseOverwrites } from './paths.ts';
@@ -33,6 +34,12 @@ function delimiter(value: string): string {
 function oneColumn(value: string, earlier = value): string {
   if (value === earlier) return value;
   throw new InvalidArgumentError(`--text was already given as '${earlier}'. It takes one column.`);
+}
+
+function ignorables(value: string, earlier: string[] = []): string[] {
+  const kinds = value.split(',').map((kind) => kind.trim().toLowerCase());
+  if (kinds.every((kind) => IGNORABLE.some((known) => known === kind))) return [...earlier, ...kinds];
+  throw new InvalidArgumentError(`Give ${IGNORABLE.join(' or ')}, or both with a comma between them.`);
 }
 
 function twoNames(value: string): string[] {
@@ -198,6 +205,7 @@ export function createProgram(): Command {
     .option('--threshold <score>', "replace the model's own threshold", fraction)
     .option('--strict', 'score 0 when numbers, identifiers or code differ (the default of dedupe)')
     .option('--no-strict', 'leave such differences to the model')
+    .option('--ignore <kinds>', 'what does not count: ids, timestamps, or both with a comma between', ignorables)
     .option('--no-verify', 'skip the second model, which looks for reversals; faster')
     .addOption(glossaryOption())
     .addOption(glossaryEncodingOption())

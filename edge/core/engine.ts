@@ -14,9 +14,10 @@ import { familyOf } from './models/families.ts';
 import type { Model } from './models/family.ts';
 import { modelFor, readsScriptOf } from './models/language.ts';
 import { createOnce } from './once.ts';
-import { acceptOnce, glossOnce } from './prepare.ts';
+import { acceptOnce, prepareText } from './prepare.ts';
 import { createSession, type Served } from './session.ts';
 import { readBundledGlossary, readCollection, requireVersion } from './tasks/bundle.ts';
+import { IGNORABLE } from './text/said/noise.ts';
 import type { CheckOptions, Engine, Session, SessionOptions, StoredCollection } from './types.ts';
 import { createWork, mapWithPauses } from './work.ts';
 
@@ -96,11 +97,12 @@ export function createEngine(host: Host, engineOptions: EngineOptions = {}): Eng
   }
 
   async function countTokens(texts: readonly string[], options: SessionOptions = {}): Promise<number[]> {
-    const { model, info } = await named(options);
+    const { model, info, manifest } = await named(options);
     const glossary = await glossaryFor(options);
     const work = createWork(host, options);
     const glossed = await mapWithPauses(work, texts, (text, index) => {
-      return glossOnce(work.memo, glossary, acceptOnce(work.memo, text, `texts[${index}]`)).text;
+      acceptOnce(work.memo, text, `texts[${index}]`);
+      return prepareText({ memo: work.memo, glossary, ignore: options.ignore }, manifest.format, text);
     });
     return (await model.count(glossed, work)).map((length) => Math.min(length, info.max_tokens));
   }
@@ -130,7 +132,10 @@ export function createEngine(host: Host, engineOptions: EngineOptions = {}): Eng
 }
 
 function validate(options: CheckOptions): void {
-  const { threshold } = options;
+  const { threshold, ignore = [] } = options;
+  if (!Array.isArray(ignore) || !ignore.every((kind) => IGNORABLE.includes(kind))) {
+    throw new KnowingError('invalid_field', `ignore must be a list of any of: ${IGNORABLE.join(', ')}.`);
+  }
   if (threshold !== undefined && !(typeof threshold === 'number' && threshold >= 0 && threshold <= 1)) {
     throw new KnowingError('invalid_field', `threshold must be a number from 0 to 1, not ${threshold}.`);
   }

@@ -1,11 +1,11 @@
-// A check from top to bottom: clean the texts, choose their model, gloss them, read them, score them, give the verdict.
+// A check from top to bottom: choose the texts' model, find what they say, read it, score it, and give the verdict.
 import type { ServedManifest } from './artifacts/model.ts';
 import { KnowingError } from './errors.ts';
 import { definitionsFor, type Glossary, termsDiffer } from './knowledge/glossary/glossary.ts';
 import type { Model, PairReading, Scorer, Scoring } from './models/family.ts';
 import { createOnce } from './once.ts';
-import { acceptOnce, cleanPair, glossLiterallyOnce, glossOnce, type Prepared, preparePair } from './prepare.ts';
-import { literalsDiffer } from './text/literals.ts';
+import { acceptOnce, exactOnce, type Prepared, preparePair, prepareText, requireTexts } from './prepare.ts';
+import { strictlyDiffer } from './text/strict.ts';
 import type { Evidence, GlossaryEvidence, ModelInfo, Pair, Session, SessionOptions, Verdict } from './types.ts';
 import { inWidth } from './vectors.ts';
 import { mapWithPauses, type Work } from './work.ts';
@@ -13,7 +13,7 @@ import { mapWithPauses, type Work } from './work.ts';
 /** Pairs whose encodings are held at once. */
 const CHUNK = 64;
 
-/** What is left of a score when each text has a term that the other lacks. It keeps the order of such pairs. */
+/** What is left of a score when each text has a term or an emoji that the other lacks. It keeps such pairs in order. */
 const DIFFERENT_TERMS = 0.05;
 
 /** A model that may be asked for. */
@@ -37,6 +37,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
   const { first, choose, glossary, work } = parts;
   const { strict = false, explain = false, verify = true, keepTokens = 4096 } = options;
   const { memo } = work;
+  const reader = { memo, glossary, strict, ignore: options.ignore };
   const once = createOnce();
   const scorerOf = ({ info, model }: Served): Promise<Scorer> =>
     once(`scorer ${info.id}`, () => model.start({ verify, explain, keepTokens }, work));
@@ -44,9 +45,9 @@ export async function createSession(parts: SessionParts, options: SessionOptions
   async function check(pairs: readonly Pair[], verify: boolean): Promise<Verdict[]> {
     if (!Array.isArray(pairs)) throw new KnowingError('invalid_field', 'pairs must be an array.');
     const assigned = await mapWithPauses(work, pairs, async (raw, index) => {
-      const clean = cleanPair(memo, raw, pairs.length > 1 ? `pairs[${index}].` : '');
+      requireTexts(memo, raw, pairs.length > 1 ? `pairs[${index}].` : '');
       const served = await choose([raw.text_a, raw.text_b]);
-      return { served, item: preparePair(memo, glossary, raw, clean) };
+      return { served, item: preparePair(reader, served.manifest.format, raw) };
     });
     return inChunksByModel(assigned, (served, chunk) => checkChunk(served, chunk, verify));
   }
@@ -57,20 +58,36 @@ export async function createSession(parts: SessionParts, options: SessionOptions
       return { text_a, text_b, definitions: definitionsFor(glossary, ...glossed, memo) };
     });
     const readings = await scorer.read(defined);
-    const settled = await mapWithPauses(work, pairs, (pair, index) => settle(pair, readings[index]));
+    const settled = await mapWithPauses(work, pairs, (pair, index) => settle(pair, readings[index], scorer));
     const open = readings.filter((_, index) => explain || settled[index] === undefined);
     const scorings = await scorer.score(open, verify);
-    return pairs.map((pair, index) => {
+    return mapWithPauses(work, pairs, async (pair, index) => {
       const reading = readings[index];
-      return verdictOf(served.info, pair, reading, settled[index], scorings[open.indexOf(reading)]);
+      const scoring = scorings[open.indexOf(reading)];
+      return verdictOf(served.info, pair, await withCutDeclared(served, pair, reading), settled[index], scoring);
     });
   }
 
+  /** A pair that fits only without what its texts share was not read whole. */
+  async function withCutDeclared(
+    { model, info }: Served,
+    { uncut }: Prepared,
+    reading: PairReading,
+  ): Promise<PairReading> {
+    const [a, b] = uncut ? await model.count(uncut, work) : [0, 0];
+    return a + b > info.max_tokens ? { ...reading, warnings: ['truncated', ...reading.warnings] } : reading;
+  }
+
   /** The score of a pair that needs no model. */
-  function settle({ raw, text_a, text_b }: Prepared, { hidesDifference }: PairReading): 0 | 1 | undefined {
-    const literally = (text: string): string => glossLiterallyOnce(memo, glossary, text);
-    if (strict && (hidesDifference || literalsDiffer(literally(raw.text_a), literally(raw.text_b)))) return 0;
-    return text_a === text_b ? 1 : undefined;
+  function settle(
+    { raw, equal, conflict }: Prepared,
+    { hidesDifference }: PairReading,
+    { isWord = () => true }: Scorer,
+  ): 0 | 1 | undefined {
+    const differ = (): boolean =>
+      strictlyDiffer(exactOnce(reader, raw.text_a), exactOnce(reader, raw.text_b), isWord, memo);
+    if (strict && (hidesDifference || conflict || differ())) return 0;
+    return equal ? 1 : undefined;
   }
 
   /** A settled pair has a scoring only when it is to be explained. */
@@ -82,7 +99,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     scoring: Scoring,
   ): Verdict {
     const threshold = options.threshold ?? info.threshold;
-    const score = settled ?? scoring.score * (termsDiffer(...pair.glossed) ? DIFFERENT_TERMS : 1);
+    const score = settled ?? scoring.score * (pair.conflict || termsDiffer(...pair.glossed) ? DIFFERENT_TERMS : 1);
     const warnings = new Set(reading.warnings);
     if (settled === undefined && scoring.truncated) warnings.add('truncated');
     if (settled === 0) warnings.add('literal_mismatch');
@@ -101,8 +118,9 @@ export async function createSession(parts: SessionParts, options: SessionOptions
   /** The vectors of two models are unrelated, so in one index a text finds only texts of its own model. */
   async function embed(texts: readonly string[]): Promise<Float32Array[]> {
     const assigned = await mapWithPauses(work, texts, async (text, index) => {
-      const clean = acceptOnce(memo, text, `texts[${index}]`);
-      return { served: await choose([text]), item: glossOnce(memo, glossary, clean).text };
+      acceptOnce(memo, text, `texts[${index}]`);
+      const served = await choose([text]);
+      return { served, item: prepareText(reader, served.manifest.format, text) };
     });
     return inChunksByModel(assigned, async (served, chunk) => {
       const vectors = await (await scorerOf(served)).embed(chunk);
@@ -117,6 +135,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     model: first.info,
     threshold: options.threshold ?? first.info.threshold,
     glossary,
+    ignore: options.ignore,
     work,
     checkMany: (pairs) => check(pairs, verify),
     screen: async (pairs) => (await check(pairs, false)).map(({ score }) => score),

@@ -1,5 +1,6 @@
 import type { GlossaryEntry } from './knowledge/glossary/entries.ts';
 import type { Glossary } from './knowledge/glossary/glossary.ts';
+import type { Ignorable } from './text/said/noise.ts';
 import type { Memo, Work } from './work.ts';
 
 export type { GlossaryEntry };
@@ -20,6 +21,8 @@ export interface CheckOptions {
   verify?: boolean;
   /** Score 0 when the texts differ in a number, an identifier, code, or anything that the model did not read. */
   strict?: boolean;
+  /** What does not count: `ids` (of requests, traces and sessions, UUIDs and hashes) and `timestamps`. */
+  ignore?: readonly Ignorable[];
   /** Add the evidence to the verdict. */
   explain?: boolean;
   /** Your own terms, over any that are bundled with the models. */
@@ -131,6 +134,7 @@ export interface Session {
   /** The options' threshold, or else the model's own. */
   readonly threshold: number;
   readonly glossary: Glossary;
+  readonly ignore?: readonly Ignorable[];
   /** For a task's own steps between the session's. */
   readonly work: Work;
   /** Verdicts in the order of the pairs. Every text is validated before any inference. */
@@ -159,6 +163,8 @@ export interface Entry {
   length: number;
   /** Worked out when a match first needs it. */
   specifics?: string;
+  /** The hashes of its sentences, likewise. */
+  sentences?: number[];
 }
 
 /** A list that was encoded when the deployment was built. */

@@ -1,6 +1,7 @@
 // A checkpoint is JSON Lines: a header, then one line for each call that a job made to its session.
 //
-//   {"checkpoint":"knowing","format":1,"model":…,"version":…,"verify":…,"strict":…,"glossary":<its hash, if any>}
+//   {"checkpoint":"knowing","format":1,"model":…,"version":…,"verify":…,"strict":…,"glossary":<its hash, if any>,
+//    "ignore":<if any>}
 //   {"call":<hash of the arguments>,"results":[…]}
 //
 // A job that runs again is answered from the file for as long as it makes the same calls.
@@ -85,13 +86,14 @@ const decodeVector = (text: string): Float32Array =>
 export async function withCheckpoint<T>(
   path: string,
   session: Session,
-  { verify = true, strict = false }: CheckOptions,
+  { verify = true, strict = false, ignore = [] }: CheckOptions,
   job: (session: Session) => Promise<T>,
 ): Promise<T> {
   const { id: model, version } = session.model;
   const terms = (session.glossary ?? []).flatMap(({ byKey }) => [...byKey.values()]);
   const glossary = terms.length > 0 ? hashOf(terms) : undefined;
-  const header = JSON.stringify({ checkpoint: 'knowing', format: FORMAT, model, version, verify, strict, glossary });
+  const options = { verify, strict, glossary, ignore: ignore.length > 0 ? [...new Set(ignore)].sort() : undefined };
+  const header = JSON.stringify({ checkpoint: 'knowing', format: FORMAT, model, version, ...options });
   const file = await begin(path, header).catch((cause) => failed(path, cause));
   const input = createReadStream(path, { start: header.length + 1 });
   try {

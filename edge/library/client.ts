@@ -67,7 +67,17 @@ interface RerankAnswer extends Pick<Verdict, 'model' | 'version' | 'threshold'> 
   results: (Omit<Ranked, 'model' | 'version' | 'threshold' | 'score'> & { relevance_score: number })[];
 }
 
-const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'explain', 'glossary', 'user'] as const;
+const OPTION_NAMES = [
+  'model',
+  'version',
+  'threshold',
+  'verify',
+  'strict',
+  'ignore',
+  'explain',
+  'glossary',
+  'user',
+] as const;
 
 /** A list's share of a body. The rest is room for the options and for a query of the greatest length. */
 const LIST_BYTES = MAX_BODY_BYTES - 256 * 1024;

@@ -44,8 +44,8 @@ export interface ServedVerdict extends Verdict, Head {
 }
 
 export function optionsOf(request: CheckOptions): CheckOptions {
-  const { model, version, threshold, verify, strict, explain, glossary } = request;
-  return { model, version, threshold, verify, strict, explain, glossary };
+  const { model, version, threshold, verify, strict, ignore, explain, glossary } = request;
+  return { model, version, threshold, verify, strict, ignore, explain, glossary };
 }
 
 export function headOf(

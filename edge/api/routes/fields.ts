@@ -1,6 +1,7 @@
 // The fields that several requests share. An error's message completes a sentence that begins with the field's name.
 import { z } from 'zod';
 import { MAX_CHARACTERS } from '../../core/text/clean.ts';
+import { IGNORABLE } from '../../core/text/said/noise.ts';
 import { MAX_GLOSSARY_CHARACTERS, MAX_GLOSSARY_ENTRIES } from '../limits.ts';
 
 export const must = (what: string): z.core.$ZodErrorMap => {
@@ -70,6 +71,10 @@ export const options = {
   strict: flag.describe(
     'Score 0 when the texts differ in a number, an identifier, code, or anything that the model did not read.',
   ),
+  ignore: z
+    .array(z.enum(IGNORABLE, { error: must(IGNORABLE.join(' or ')) }), { error: must('an array') })
+    .optional()
+    .describe('What does not count: ids (of requests, traces and sessions, UUIDs and hashes) and timestamps.'),
   explain: flag.describe('Add the evidence.'),
   glossary: glossary.describe("Your own terms, over the deployment's."),
   user: name.describe('Your own id for your user, who then keeps to one arm of an experiment. Only a hash is stored.'),

@@ -25,8 +25,8 @@ export interface Scorer {
 export const pairsPerCall = ({ url }: GlobalFlags): number => (url === undefined ? 32 : 256);
 
 async function optionsOf(flags: GlobalFlags): Promise<CheckOptions> {
-  const { model, threshold, strict, verify, explain, glossary, glossaryEncoding } = flags;
-  const options = { model, threshold, strict, verify, explain };
+  const { model, threshold, strict, ignore, verify, explain, glossary, glossaryEncoding } = flags;
+  const options = { model, threshold, strict, ignore, verify, explain };
   if (glossary === undefined) return options;
   const { readGlossary } = await import('../../tables/glossary.ts');
   return { ...options, glossary: await readGlossary(glossary, glossaryEncoding) };

@@ -30,6 +30,8 @@ export interface Scoring {
 
 /** One session's use of a model. It remembers how it encoded recent texts. */
 export interface Scorer<Reading extends PairReading = PairReading> {
+  /** Whether the vocabulary holds a word whole, by which `strict` tells a typo from a name. */
+  isWord?(word: string): boolean;
   /** Runs no graph. */
   read(pairs: readonly DefinedPair[]): Promise<Reading[]>;
   score(readings: readonly Reading[], verify: boolean): Promise<Scoring[]>;

@@ -1,12 +1,13 @@
 import { KnowingError } from '../errors.ts';
 import { acceptText } from '../text/clean.ts';
 import type { Entry, Session, SessionOptions } from '../types.ts';
+import { type Copies, countCopies } from './boilerplate.ts';
 import { encodeEntries, type Matches, type MatchOptions, match } from './match.ts';
 
 /** What may change from one match to the next. The model and the glossary are the collection's. */
 export interface MatchCallOptions
   extends MatchOptions,
-    Pick<SessionOptions, 'threshold' | 'verify' | 'strict' | 'explain' | 'signal'> {}
+    Pick<SessionOptions, 'threshold' | 'verify' | 'strict' | 'ignore' | 'explain' | 'signal'> {}
 
 /** A list that is encoded once and matched many times. An index never changes, and is never used again. */
 export interface Collection<Result = Matches> {
@@ -40,12 +41,13 @@ export function createCollection(
   for (const [index, text] of texts.entries()) acceptText(text, `texts[${index}]`);
   const waiting = new Map<number, string>(texts.entries());
   const entries = new Map<number, Entry>();
+  const copies: Copies = new Map();
   let nextIndex = texts.length;
   let encoding = Promise.resolve();
 
   async function encodeWaiting(): Promise<void> {
     if (waiting.size === 0) return;
-    for await (const entry of encodeEntries(await openSession(), [...waiting])) {
+    for await (const entry of encodeEntries(await openSession(), [...waiting], copies)) {
       if (waiting.delete(entry.index)) entries.set(entry.index, entry);
     }
   }
@@ -62,9 +64,9 @@ export function createCollection(
     get size() {
       return waiting.size + entries.size;
     },
-    async match(text, { topN, threshold, verify, strict, explain, signal } = {}) {
+    async match(text, { topN, threshold, verify, strict, ignore, explain, signal } = {}) {
       await unlessAborted(ready(), signal);
-      const session = await openSession({ threshold, verify, strict, explain, signal });
+      const session = await openSession({ threshold, verify, strict, ignore, explain, signal });
       const result = await match(session, entries.values(), text, { topN });
       return { ...result, matches: result.matches.filter(({ index }) => entries.has(index)) };
     },
@@ -78,7 +80,10 @@ export function createCollection(
       });
       return index;
     },
-    remove: (index) => waiting.delete(index) || entries.delete(index),
+    remove(index) {
+      countCopies(copies, entries.get(index)?.sentences ?? [], -1);
+      return waiting.delete(index) || entries.delete(index);
+    },
     ready,
   };
 }

@@ -1,8 +1,10 @@
 // What the searches for duplicates share: distinct texts with their vectors, and the two tests of a pair.
-import { acceptOnce, glossLiterallyOnce } from '../prepare.ts';
-import { literalsDiffer } from '../text/literals.ts';
+import { acceptOnce, exactOnce } from '../prepare.ts';
 import { namesDiffer } from '../text/names.ts';
+import { comparable, type Exact, strictlyDiffer } from '../text/strict.ts';
 import type { Session, Warning } from '../types.ts';
+import { mapWithPauses } from '../work.ts';
+import { type Copies, countCopies, ownPart, sentenceHashes } from './boilerplate.ts';
 import type { Encoded } from './candidates.ts';
 import { literalKey } from './literal-key.ts';
 import type { VectorIndex } from './neighbours.ts';
@@ -24,12 +26,10 @@ export interface DedupeOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** One distinct text, with the index of each of its copies. */
-export interface DistinctText extends Encoded {
+/** One distinct text as `strict` compares it, with the index of each of its copies. */
+export interface DistinctText extends Encoded, Exact {
   /** As the caller wrote it, for the session. */
   raw: string;
-  /** With one name for each of the glossary's terms, for the rules. */
-  text: string;
   indices: number[];
 }
 
@@ -46,7 +46,7 @@ export interface DuplicateSearch {
 type Unencoded = Omit<DistinctText, keyof Encoded>;
 
 async function distinctTexts(
-  { glossary, work }: Session,
+  { glossary, ignore, work }: Session,
   texts: readonly string[],
   strict: boolean,
 ): Promise<Unencoded[]> {
@@ -58,7 +58,7 @@ async function distinctTexts(
     const key = strict ? text : cleaned;
     const first = distinct.get(key);
     if (first) first.indices.push(index);
-    else distinct.set(key, { raw: text, text: glossLiterallyOnce(work.memo, glossary, text), indices: [index] });
+    else distinct.set(key, { raw: text, ...exactOnce({ memo: work.memo, glossary, ignore }, text), indices: [index] });
   }
   return [...distinct.values()];
 }
@@ -71,25 +71,26 @@ export async function startSearch(
   const { strict = true, threshold = Math.max(session.model.threshold, DEDUPE_THRESHOLD), onProgress } = options;
   const { work } = session;
   const distinct = await distinctTexts(session, texts, strict);
-  const rules = strict
-    ? [
-        namesDiffer,
-        await slotTest(
-          distinct.map(({ text }) => text),
-          work,
-        ),
-        literalsDiffer,
-      ]
-    : [];
+  const { memo } = work;
+  const slotsDiffer = await slotTest(strict ? distinct.map(({ text }) => text) : [], work);
+  function differ(a: Exact, b: Exact): boolean {
+    const [x, y] = comparable(a.text, b.text, memo);
+    // What takes a vocabulary to tell is left to the check.
+    return namesDiffer(x, y, memo) || slotsDiffer(a.text, b.text) || strictlyDiffer(a, b, () => true, memo);
+  }
+  const copies: Copies = new Map();
+  await mapWithPauses(work, distinct, ({ raw }) => countCopies(copies, sentenceHashes(session, raw)));
   const warnings = new Set<Warning>();
   return {
     async *entries() {
       for (let start = 0; start < distinct.length; start += EMBED_BATCH) {
         const batch = distinct.slice(start, start + EMBED_BATCH);
-        const vectors = await session.embed(batch.map(({ raw }) => raw));
+        const vectors = await session.embed(
+          await mapWithPauses(work, batch, ({ raw }) => ownPart(session, raw, copies) ?? raw),
+        );
         for (const [offset, entry] of batch.entries()) {
           await work.pause();
-          yield { ...entry, vector: vectors[offset], literals: literalKey(entry.text) };
+          yield { ...entry, vector: vectors[offset], literals: literalKey(entry.text, memo) };
           onProgress?.(start + offset + 1, distinct.length);
         }
       }
@@ -97,7 +98,7 @@ export async function startSearch(
     async differs(newcomer, others) {
       for (const other of others) {
         await work.pause();
-        if (rules.some((rule) => rule(other.text, newcomer.text))) return true;
+        if (strict && differ(other, newcomer)) return true;
       }
       return false;
     },

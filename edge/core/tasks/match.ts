@@ -1,8 +1,10 @@
 // Matching a text against a list that is already encoded: shortlist by vector, screen with the first stage, and verify
 // only the best.
 import { KnowingError } from '../errors.ts';
-import { acceptOnce, glossLiterallyOnce, glossOnce } from '../prepare.ts';
+import { acceptOnce, exactOnce, glossOnce, messageOnce } from '../prepare.ts';
 import type { Entry, Evidence, Session, Warning } from '../types.ts';
+import { mapWithPauses } from '../work.ts';
+import { type Copies, countCopies, ownPart, sentenceHashes } from './boilerplate.ts';
 import { literalKey } from './literal-key.ts';
 
 /** How many matches are returned, and so verified, unless the caller says. */
@@ -52,44 +54,77 @@ function quantized(vector: Float32Array): Int8Array {
   return Int8Array.from(vector, (value) => Math.round((127 * value) / largest));
 }
 
-/** Encodes texts, given with their indices, a batch at a time. */
-export async function* encodeEntries(session: Session, texts: readonly [number, string][]): AsyncGenerator<Entry> {
+/** Encodes texts, given with their indices, a batch at a time. `copies` counts the sentences of the list so far. */
+export async function* encodeEntries(
+  session: Session,
+  texts: readonly [number, string][],
+  copies: Copies = new Map(),
+): AsyncGenerator<Entry> {
+  const hashes = await mapWithPauses(session.work, texts, ([, text]) => sentenceHashes(session, text));
+  for (const own of hashes) countCopies(copies, own);
   for (let start = 0; start < texts.length; start += EMBED_BATCH) {
     const batch = texts.slice(start, start + EMBED_BATCH);
-    const vectors = await session.embed(batch.map(([, text]) => text));
-    yield* batch.map(([index, text], at) => entryOf(index, text, quantized(vectors[at])));
+    const vectors = await session.embed(
+      await mapWithPauses(session.work, batch, ([, text]) => ownPart(session, text, copies) ?? text),
+    );
+    yield* batch.map(([index, text], at) => ({
+      ...entryOf(index, text, quantized(vectors[at])),
+      sentences: hashes[start + at],
+    }));
   }
 }
 
 /** A text's numbers, identifiers and glossary terms: what its vector hardly shows. Empty for most texts. */
-function specificsOf({ glossary, work: { memo } }: Session, text: string): string {
-  const { uses } = glossOnce(memo, glossary, acceptOnce(memo, text, 'text'));
+function specificsOf({ glossary, ignore, work: { memo } }: Session, text: string): string {
+  const reader = { memo, glossary, ignore };
+  const { uses } = glossOnce(memo, glossary, messageOnce(reader, text).text);
   const terms = Array.from(uses.keys(), ({ term }) => term).sort();
-  return [literalKey(glossLiterallyOnce(memo, glossary, text)), ...terms].join('\n');
+  return [literalKey(exactOnce(reader, text).text, memo), ...terms].join('\n');
 }
 
-function nearestFirst(entries: Iterable<Entry>, query: Float32Array): { entry: Entry; cosine: number }[] {
+/** An entry was encoded without its boilerplate, or whole if few others had that then, so both forms are looked for. */
+async function formsOf(session: Session, entries: Entry[], text: string): Promise<string[]> {
+  const hashes = new Set(sentenceHashes(session, text));
+  const copies: Copies = new Map();
+  for (const entry of hashes.size > 1 ? entries : []) {
+    if (!entry.sentences) await session.work.pause();
+    entry.sentences ??= sentenceHashes(session, entry.text);
+    countCopies(
+      copies,
+      entry.sentences.filter((hash) => hashes.has(hash)),
+    );
+  }
+  const own = ownPart(session, text, copies) ?? ownPart(session, text, copies, 1);
+  return own === undefined ? [text] : [text, own];
+}
+
+function nearestFirst(entries: Entry[], queries: Float32Array[]): { entry: Entry; cosine: number }[] {
   const near = [];
   for (const entry of entries) {
     const { vector } = entry;
-    let sum = 0;
-    for (let i = 0; i < vector.length; i++) sum += vector[i] * query[i];
-    if (sum >= MIN_COSINE * entry.length) near.push({ entry, cosine: sum / entry.length });
+    let best = 0;
+    for (const query of queries) {
+      let sum = 0;
+      for (let i = 0; i < vector.length; i++) sum += vector[i] * query[i];
+      best = Math.max(best, sum);
+    }
+    if (best >= MIN_COSINE * entry.length) near.push({ entry, cosine: best / entry.length });
   }
   return near.sort((a, b) => b.cosine - a.cosine);
 }
 
 /** Among a thousand rows like "Invoice 1041 is overdue" the nearest are any, so half the places favour its own number. */
-async function shortlist(session: Session, entries: Iterable<Entry>, text: string, count: number): Promise<Entry[]> {
-  const [query] = await session.embed([text]);
-  const near = nearestFirst(entries, query);
+async function shortlist(session: Session, entries: Entry[], text: string, count: number): Promise<Entry[]> {
+  const near = nearestFirst(entries, await session.embed(await formsOf(session, entries, text)));
   const specifics = specificsOf(session, text);
-  const chosen = new Set<Entry>();
+  // An entry's specifics are kept from one match to the next, and depend on what is ignored.
+  const ignored = `${session.ignore ?? ''}\n`;
+  const chosen = new Set(entries.filter((entry) => entry.text === text).slice(0, count));
   for (const { entry, cosine } of specifics === '' ? [] : near) {
     if (cosine < TEMPLATE_COSINE || chosen.size >= count / 2) break;
     await session.work.pause();
-    entry.specifics ??= specificsOf(session, entry.text);
-    if (entry.specifics === specifics) chosen.add(entry);
+    if (!entry.specifics?.startsWith(ignored)) entry.specifics = ignored + specificsOf(session, entry.text);
+    if (entry.specifics === ignored + specifics) chosen.add(entry);
   }
   for (const { entry } of near.slice(0, count)) if (chosen.size < count) chosen.add(entry);
   return [...chosen];
@@ -108,7 +143,7 @@ export async function match(
   acceptOnce(session.work.memo, text, 'text');
   const pairsOf = (list: Entry[]): { text_a: string; text_b: string }[] =>
     list.map((entry) => ({ text_a: text, text_b: entry.text }));
-  const listed = await shortlist(session, entries, text, confirmedFor(topN) + SPARE);
+  const listed = await shortlist(session, [...entries], text, confirmedFor(topN) + SPARE);
   const screened = await session.screen(pairsOf(listed));
   const best = listed
     .map((entry, at) => ({ entry, score: screened[at] }))

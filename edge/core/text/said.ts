@@ -49,7 +49,7 @@ function outsideFences(text: string, change: (prose: string) => string): string 
 
 function messageOf(source: string, ignore: readonly Ignorable[], form: 'normal' | 'exact'): Message {
   const tidy = (text: string): string =>
-    (form === 'normal' ? normalizeText(text) : limitMarks(text)).replace(/\r\n?/g, '\n');
+    (form === 'normal' ? normalizeText(text) : limitMarks(text)).replace(/\r\n?|\u0085/g, '\n');
   const whole = tidy(source);
   // A full-width quotation mark inside a string would end that string once it was normalised.
   const chat = readChat(source) ?? readChat(whole);

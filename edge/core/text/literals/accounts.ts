@@ -37,37 +37,32 @@ const ONSET = /^(?:[^a-z]|[aeiouy]|.[aeiouy]|[bcfgps]l|[bcdfgptw]r|[cgprstw]h|s[
 interface Word {
   /** In lower case. */
   word: string;
-  written: string;
   before: string;
   after: string;
 }
 
 interface Candidates {
-  /** Every word of the text, without hyphens. */
-  all: Set<string>;
-  /** Words with digits are literals, which have their own test. */
-  lettered: Word[];
+  text: string;
+  /** Where each word first stands, by its lower case without a hyphen. */
+  places: Map<string, { word: string; at: number }>;
   /** How each password is written, by its lower case. */
   secrets: Map<string, string>;
   aboutAccounts: boolean;
 }
 
+const textBefore = (text: string, at: number): string => text.slice(Math.max(0, at - 32), at).toLowerCase();
+
 function candidatesIn(text: string): Candidates {
-  const words = Array.from(text.matchAll(WORD), ({ 0: found, index }): Word => {
+  const places: Candidates['places'] = new Map();
+  const secrets = new Map<string, string>();
+  for (const { 0: found, index: at } of text.matchAll(WORD)) {
     const written = found.replace(/['’]s$/i, '');
-    const end = index + written.length;
-    const [before, after] = [text.slice(Math.max(0, index - 32), index), text.slice(end, end + 16)];
-    return { written, word: written.toLowerCase(), before: before.toLowerCase(), after: after.toLowerCase() };
-  });
-  const secrets = words.filter(
-    ({ word, before }) => SECRET_NEXT.test(before) && !EVERYDAY.has(word) && !PARTICIPLE.test(word),
-  );
-  return {
-    all: new Set(words.map(({ word }) => word.replace('-', ''))),
-    lettered: words.filter(({ word }) => /^\p{sc=Latin}[\p{sc=Latin}-]{1,31}$/u.test(word)),
-    secrets: new Map(secrets.map(({ word, written }) => [word, written])),
-    aboutAccounts: ABOUT_ACCOUNTS.test(text.toLowerCase()),
-  };
+    const word = written.toLowerCase();
+    if (!places.has(word.replace('-', ''))) places.set(word.replace('-', ''), { word, at });
+    if (!EVERYDAY.has(word) && !PARTICIPLE.test(word) && SECRET_NEXT.test(textBefore(text, at)))
+      secrets.set(word, written);
+  }
+  return { text, places, secrets, aboutAccounts: ABOUT_ACCOUNTS.test(text.toLowerCase()) };
 }
 
 /** One letter added, dropped or changed, or two neighbours swapped. */
@@ -83,8 +78,16 @@ function oneSlipApart(a: string, b: string): boolean {
 /** Comparing words pair by pair is quadratic, and texts with more words of their own than this are no near-copies. */
 const MAX_OWN_WORDS = 64;
 
-function ownWords({ lettered }: Candidates, other: Candidates): Word[] {
-  return lettered.filter(({ word }) => !other.all.has(word.replace('-', ''))).slice(0, MAX_OWN_WORDS);
+/** The words that only one text has. Those with digits are literals, which have their own test. */
+function ownWords({ text, places }: Candidates, other: Candidates): Word[] {
+  const own: Word[] = [];
+  for (const [key, { word, at }] of places) {
+    if (own.length === MAX_OWN_WORDS) break;
+    if (other.places.has(key) || !/^\p{sc=Latin}[\p{sc=Latin}-]{1,31}$/u.test(word)) continue;
+    const end = at + word.length;
+    own.push({ word, before: textBefore(text, at), after: text.slice(end, end + 16).toLowerCase() });
+  }
+  return own;
 }
 
 /** An initial and a surname. */
