@@ -9,7 +9,7 @@ import { KnowingError } from '../errors.ts';
 import type { Graph, Host, ReadFile } from '../host.ts';
 import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';
 import type { ModelInfo } from '../types.ts';
-import { fileListSchema, readListed, readManifest } from './files.ts';
+import { damaged, fileListSchema, readListed, readManifest } from './files.ts';
 
 export const CATALOGUE_FORMAT = 1;
 /** Formats 1 and 2 have a frozen entailment model for a verifier; see ../models/v1. In 3 it is trained. */
@@ -32,7 +32,7 @@ const commonSchema = z.object({
   format: z.int().min(1),
   id: name,
   version: z.string(),
-  max_tokens: z.int(),
+  max_tokens: z.int().min(8).max(8192),
   graphs: z.record(z.string(), graphSchema),
   files: fileListSchema,
   metrics: z.record(z.string(), z.record(z.string(), z.number())),
@@ -55,7 +55,7 @@ const servedSchema = commonSchema.extend({
 const modelSchema = servedSchema.extend({
   kind: z.literal('knowing'),
   encoder: z.enum(['aligned', 'joint']),
-  knowledge: z.object({ pack: name, outlines: z.int(), dimensions: z.int() }),
+  knowledge: z.object({ pack: name, outlines: z.int().min(0).max(256), dimensions: z.int().min(0).max(8192) }),
   /** The verifier that calibration.json was fitted with. */
   verifier: z.object({ id: name, version: z.string() }),
 });
@@ -151,6 +151,7 @@ async function loadInTurn(host: Host, manifest: Manifest, names: string[]): Prom
 
 async function loadGraph(host: Host, manifest: Manifest, graphName: string): Promise<Graph> {
   const entry = manifest.graphs[graphName];
+  if (!entry) throw damaged(`${modelFolder(manifest.id)}/manifest.json`, `it lists no graph ${graphName}`);
   const file = entry[host.precision ?? 'int8'];
   const graph = await readModelFile(host.read, manifest, file);
   // One at a time: hashing copies its input, and an isolate has little room.

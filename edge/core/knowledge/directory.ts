@@ -44,7 +44,8 @@ export async function readDirectory(read: ReadFile, folder: string, manifest: Pa
     length: uint32At(runs, 2 * run),
     count: uint32At(runs, 2 * run + 1),
   }));
-  if (lengths.reduce((sum, run) => sum + run.count, 0) !== manifest.tables.outlines.records) {
+  const outlines = lengths.reduce((sum, run) => sum + run.count, 0);
+  if (end > bytes.length || outlines !== manifest.tables.outlines.records) {
     throw damaged(`${folder}/manifest.json`, `its tables do not fit ${DIRECTORY_FILE}`);
   }
   return { blocks, lengths };

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { damaged } from '../artifacts/files.ts';
 import type { ReadFile } from '../host.ts';
 import { createRanker, termWeight, type WeightedRuns } from './bm25.ts';
 import { readDirectory } from './directory.ts';
@@ -63,10 +64,11 @@ export async function openPack(read: ReadFile, folder: string, spareBytes = 0): 
       const terms = await lookUp(queryTerms(texts, memo), postings, manifest);
       const hits = rank(await withTails(terms, tails), count);
       const records = await readOutlines(hits.map((hit) => hit.outline));
-      return {
-        outlines: hits.map((hit, i) => decodeOutline(records[i], hit.score, manifest.urlPrefix)),
-        bestPossible: terms.reduce((sum, term) => sum + term.weight, 0),
-      };
+      const found = hits.map((hit, i) => decodeOutline(records[i], hit.score, manifest.urlPrefix));
+      if (found.some(({ vector }) => vector.length !== manifest.dimensions)) {
+        throw damaged(`${folder}/outlines`, `a vector does not have ${manifest.dimensions} numbers`);
+      }
+      return { outlines: found, bestPossible: terms.reduce((sum, term) => sum + term.weight, 0) };
     },
   };
 }

@@ -35,7 +35,8 @@ export function votedScore({ voters }: BimpmCalibration, logits: readonly number
 
 export async function loadBimpm(host: Host, manifest: BimpmManifest): Promise<Bimpm> {
   const calibration = await readModelJson<BimpmCalibration>(host.read, manifest, 'calibration.json');
-  const names = Object.keys(manifest.graphs);
+  const votersGraphs = calibration.voters.flatMap((_, voter) => [`encoder${voter}`, `matcher${voter}`]);
+  const names = [...(manifest.graphs.elmo ? ['elmo'] : []), ...votersGraphs];
   const graphs = await loadGraphs(host, manifest, names);
   const graphOf = (name: string): Graph => graphs[names.indexOf(name)];
   const voters = calibration.voters.map((_, voter) => ({
