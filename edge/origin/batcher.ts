@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Graph, Tensor, Tensors } from '../core/host.ts';
+import type { Graph, Tensors } from '../core/host.ts';
+import { rowsOf, stack } from '../core/runtime/batches.ts';
 
 interface Waiting {
   inputs: Tensors;
@@ -14,26 +15,6 @@ export interface BatchOptions {
   maxTokens: number;
   /** Told of each run: how many calls and how many tokens it held. */
   onBatch(calls: number, tokens: number): void;
-}
-
-function stack(batch: Waiting[], rows: number): Tensors {
-  function column(name: string, { data, dims }: Tensor): Tensor {
-    const size = (data.length / dims[0]) * rows;
-    const stacked = data instanceof Int32Array ? new Int32Array(size) : new Float32Array(size);
-    let offset = 0;
-    for (const { inputs } of batch) {
-      stacked.set(inputs[name].data, offset);
-      offset += inputs[name].data.length;
-    }
-    return { data: stacked, dims: [rows, ...dims.slice(1)] };
-  }
-  return Object.fromEntries(Object.entries(batch[0].inputs).map(([name, first]) => [name, column(name, first)]));
-}
-
-/** A copy, so that one caller does not keep the whole batch in memory. */
-function rowsOf({ data, dims }: Tensor, first: number, count: number): Tensor {
-  const size = data.length / dims[0];
-  return { data: data.slice(first * size, (first + count) * size), dims: [count, ...dims.slice(1)] };
 }
 
 /** Removes the oldest call from the queue, with as many later ones of its length as the budget holds. */
@@ -53,7 +34,7 @@ function takeBatch(queue: Set<Waiting>, maxTokens: number): Waiting[] {
 /**
  * Joins concurrent runs of a graph, whichever requests they belong to. Only sequences of one length are joined:
  * padding would make a score depend on its neighbours. Nothing waits for a batch to fill, since calls gather by
- * themselves while the graph is busy.
+ * themselves while the graph is busy. DataLoader does not fit: it counts calls, not tokens, and overlaps its batches.
  */
 export function batchedGraph(graph: Graph, { maxTokens, onBatch }: BatchOptions): Graph {
   const queue = new Set<Waiting>();
@@ -62,11 +43,10 @@ export function batchedGraph(graph: Graph, { maxTokens, onBatch }: BatchOptions)
   async function runBatch(batch: Waiting[]): Promise<void> {
     const rows = batch.reduce((sum, call) => sum + call.rows, 0);
     onBatch(batch.length, rows * batch[0].length);
-    if (batch.length === 1) return batch[0].resolve(await graph.run(batch[0].inputs));
-    const outputs = Object.entries(await graph.run(stack(batch, rows)));
+    const outputs = await graph.run(stack(batch.map(({ inputs }) => inputs)));
     let first = 0;
     for (const call of batch) {
-      call.resolve(Object.fromEntries(outputs.map(([name, tensor]) => [name, rowsOf(tensor, first, call.rows)])));
+      call.resolve(rowsOf(outputs, first, call.rows));
       first += call.rows;
     }
   }
@@ -74,7 +54,7 @@ export function batchedGraph(graph: Graph, { maxTokens, onBatch }: BatchOptions)
   async function drain(): Promise<void> {
     isDraining = true;
     while (queue.size > 0) {
-      // A run blocks the event loop, so this is when new requests are read and departures are noticed.
+      // Those whom the last run answered, and requests that have just come in, join the queue meanwhile.
       await setImmediate();
       const batch = takeBatch(queue, maxTokens);
       await runBatch(batch).catch((error) => {

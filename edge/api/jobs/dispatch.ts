@@ -7,7 +7,7 @@ import type { Deployment, LogEntry, Settings } from '../deployment.ts';
 import { type OriginLink, RELEASE_HEADER } from '../origin/link.ts';
 import { busy, Problem } from '../problem.ts';
 import { type Job, withModel } from './job.ts';
-import { type Size, sizeOf } from './size.ts';
+import { costOf, type Size, sizeOf } from './size.ts';
 
 /** A request that has been let in and found valid. */
 export interface Call<Kind extends Job = Job> extends Settings {
@@ -79,7 +79,9 @@ async function runHere<Answer extends object>(
   const { engine, place, work } = deployment;
   const lease = work.lease();
   try {
-    if (!lease.grow(size.cost, isSpare || size.cost > routing.budget)) throw busy(place);
+    // A long rerank is worked through in parts, so it holds no more at once than the largest other request.
+    const held = job.maxTokens ? Math.min(size.cost, costOf(routing.maxTokens)) : size.cost;
+    if (!lease.grow(held, isSpare || size.cost > routing.budget)) throw busy(place);
     const session = await engine.session({ ...job.options, signal, memo });
     const answer = await job.run(session, { id: requestId, served_by: place, warnings, tokens: size.tokens });
     notes.served_by = place;

@@ -51,6 +51,8 @@ function operationOf(route: Route): RouteConfig {
     ...successOf(route),
     ...Object.fromEntries(failures.map((status) => [status, failureOf(status)])),
   };
+  // RapiDoc fills its form from the schema's own example.
+  const json = request && { schema: request.meta({ examples: [example] }), example };
   if (hasPage) responses[401] = failureOf(401, { 'text/html': { schema: z.string().describe('A form for the key.') } });
   return {
     method,
@@ -61,7 +63,7 @@ function operationOf(route: Route): RouteConfig {
     request: {
       params: parameter && paramsOf(parameter),
       query: hasPage ? formatQuery : undefined,
-      body: request && { required: true, content: { 'application/json': { schema: request, example } } },
+      body: json && { required: true, content: { 'application/json': json } },
     },
     responses,
   };

@@ -11,6 +11,7 @@ const POLICY = "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'
 const STYLE = `
 :root { font: 16px/1.5 system-ui, sans-serif }
 body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+rapi-doc { min-width: 0 }
 li:target { background: #fe8 }`;
 
 const count = (value: number): string => value.toLocaleString('en');

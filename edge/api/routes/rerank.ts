@@ -1,6 +1,6 @@
 // Cohere's and Jina's format. Its clients were written for other servers, so it takes all that it can make sense of.
 import { z } from 'zod';
-import { RANK_KEEP_TOKENS, rank } from '../../core/tasks/rank.ts';
+import { rank } from '../../core/tasks/rank.ts';
 import type { ApiContext, Routing } from '../deployment.ts';
 import { type Document, readDocuments, TEXT_FIELDS } from '../jobs/documents.ts';
 import { headOf, type Job, optionsOf } from '../jobs/job.ts';
@@ -86,7 +86,7 @@ function rerankJob(
   }
 
   return {
-    options: { ...optionsOf(request), model, keepTokens: RANK_KEEP_TOKENS },
+    options: { ...optionsOf(request), model },
     list: 'documents',
     items: read.map(({ text }) => (text === '' ? [] : [text])),
     fieldOf: (i) => `documents[${i}]`,

@@ -3,7 +3,10 @@ import { acceptOnce } from '../prepare.ts';
 import type { Session, Verdict } from '../types.ts';
 import { mapWithPauses } from '../work.ts';
 
-/** A session's `keepTokens` with which the query outlasts a run of the longest documents, and is encoded once. */
+/** How many tokens' encodings are held at once. The query outlasts a part in a session of the default size. */
+const TOKENS_A_PART = 2048;
+
+/** A `keepTokens` with which a caller who ranks the same documents again finds them encoded. */
 export const RANK_KEEP_TOKENS = 20_000;
 
 /** The verdict on the query and one document, with the document's place in the list. */
@@ -14,6 +17,21 @@ export interface Ranked extends Verdict {
 export interface RankOptions {
   /** Return only this many of the best. */
   topN?: number;
+}
+
+/** A document's length stands in for its tokens, of which it has no more. */
+function partsOf(documents: readonly string[], maxTokens: number): string[][] {
+  const parts: string[][] = [];
+  let tokens = Infinity;
+  for (const document of documents) {
+    if (tokens >= TOKENS_A_PART) {
+      parts.push([]);
+      tokens = 0;
+    }
+    parts[parts.length - 1].push(document);
+    tokens += Math.min(document.length, maxTokens);
+  }
+  return parts;
 }
 
 /** Documents by their paraphrase score against the query, best first; equal scores keep their order. */
@@ -30,7 +48,10 @@ export async function rank(
   acceptOnce(work.memo, query, 'query');
   await mapWithPauses(work, documents, (document, index) => acceptOnce(work.memo, document, `documents[${index}]`));
   const distinct = [...new Set(documents)];
-  const verdicts = await session.checkMany(distinct.map((document) => ({ text_a: query, text_b: document })));
+  const verdicts: Verdict[] = [];
+  for (const part of partsOf(distinct, session.model.max_tokens)) {
+    verdicts.push(...(await session.checkMany(part.map((document) => ({ text_a: query, text_b: document })))));
+  }
   const placeOf = new Map(distinct.map((document, place) => [document, place]));
   return documents
     .map((document, index) => ({ index, ...verdicts[placeOf.get(document) as number] }))

@@ -124,9 +124,9 @@ describe.each([
 
     const chunks = ['', ...documents];
 
-    test("Cohere's first client may send objects, with blank texts and nested fields", async () => {
+    test("Cohere's first client may send objects, with blank texts and other fields", async () => {
       const cohere = new CohereClient({ token: 'any', baseUrl: server.url, maxRetries: 0 });
-      const objects = chunks.map((text) => ({ text, metadata: { tags: ['faq'] } }));
+      const objects = chunks.map((text) => ({ text, source: 'faq' }));
       const { results } = await cohere.rerank({ query: SAME.text_a, documents: objects, returnDocuments: true });
       expect([results[0].document, results[3].index]).toEqual([objects[2], 0]);
     });

@@ -51,6 +51,8 @@ function winning(glossary: Glossary, term: Term): Term {
 export function gloss(glossary: Glossary, text: string): Glossed {
   const uses = new Map<Term, string>();
   if (glossary.length === 0) return { text, uses };
+  // Enough for a text of nothing but abbreviations, and too little for a short one to cost as much as a long one.
+  const room = Math.min(MAX_CHARACTERS, 6 * text.length + 400);
   let rewritten = '';
   let done = 0;
   let previous: Term | undefined;
@@ -63,8 +65,8 @@ export function gloss(glossary: Glossary, text: string): Glossed {
     if (!repeats) rewritten += text.slice(done, start) + readableName(term);
     done = repeats ? end + 1 : end;
     previous = term;
-    if (rewritten.length - done > MAX_CHARACTERS) {
-      const cause = `The glossary's terms would add more than ${MAX_CHARACTERS} characters to a text`;
+    if (rewritten.length - done > room) {
+      const cause = `The glossary's terms would add more than ${room} characters to a text`;
       throw new KnowingError('invalid_field', `${cause}. Shorten the text or the terms.`);
     }
   }

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { createEngine } from '../../../../edge/core/engine.ts';
 import type { Host } from '../../../../edge/core/host.ts';
 import { dedupe, dedupeSessionOptions } from '../../../../edge/core/tasks/dedupe.ts';
 import { duplicatePairs } from '../../../../edge/core/tasks/duplicate-pairs.ts';
-import { RANK_KEEP_TOKENS, rank } from '../../../../edge/core/tasks/rank.ts';
+import { rank } from '../../../../edge/core/tasks/rank.ts';
 import type { Pair, Session } from '../../../../edge/core/types.ts';
 import { createWork } from '../../../../edge/core/work.ts';
 import { nodeHost } from '../../../../edge/node/host.ts';
@@ -31,9 +31,18 @@ describe('with the committed model', async () => {
 
   test('rank encodes each text once', async () => {
     encoded = 0;
-    const session = await engine.session({ verify: false, keepTokens: RANK_KEEP_TOKENS });
+    const session = await engine.session({ verify: false });
     expect(await rank(session, 'Which bills are late?', [...invoices, ...invoices])).toHaveLength(140);
     expect(encoded).toBe(71);
+  });
+
+  test('rank holds few long documents at once, and still encodes the query once', async () => {
+    encoded = 0;
+    const session = await engine.session({ verify: false });
+    const checkMany = vi.spyOn(session, 'checkMany');
+    const long = invoices.slice(0, 18).map((invoice) => invoice + ' and'.repeat(240));
+    expect(await rank(session, 'Late bills?', long)).toHaveLength(18);
+    expect([encoded, checkMany.mock.calls.map(([pairs]) => pairs.length)]).toEqual([19, [8, 8, 2]]);
   });
 
   test('dedupe encodes each text once, and finds a rewording among rows of one template', async () => {
