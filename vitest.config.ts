@@ -1,8 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { nativeEnvironment } from './training/native.ts';
+import { isNativeStale, nativeEnvironment } from './training/native.ts';
 
 const TRAINING = ['test/training/**/*.test.ts'];
+
+if (isNativeStale()) {
+  console.error("TensorFlow's native library is out of date, so tests will not use it. Run `npm run setup:native`.");
+}
 
 export default defineConfig({
   test: {

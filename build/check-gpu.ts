@@ -1,13 +1,12 @@
 // npm run check:gpu: proves, on a machine with CUDA, that training and serving use the GPU and agree with the CPU.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
 import { Command, Option } from 'commander';
 import type { Verdict } from '../edge/core/types.ts';
 import { createClient } from '../edge/library/client.ts';
-import { nativeEnvironment } from '../training/native.ts';
 import { samplePairs } from './bench/sample-pairs.ts';
 import { spawnOrigin } from './local/origin.ts';
-import { ROOT } from './process/root.ts';
+import { compareBackEnds } from './native/compare.ts';
+import { currentNativeEnvironment } from './process/native.ts';
 import { runScript } from './process/script.ts';
 
 const PAIRS = samplePairs(2000);
@@ -53,11 +52,13 @@ async function checkServing(): Promise<void> {
 }
 
 async function checkTraining(): Promise<void> {
-  const { status } = spawnSync(process.execPath, [join(ROOT, 'training/check-gpu.ts')], {
-    stdio: 'inherit',
-    env: { ...process.env, ...nativeEnvironment() },
-  });
-  if (status !== 0) throw new Error('See its messages above.');
+  const environment = await currentNativeEnvironment();
+  if (!environment) throw new Error('The native library is not set up. Run `npm run setup:native`.');
+  const { usesGpu, error } = await compareBackEnds(environment);
+  console.log(
+    `Training: native results differ from the portable back end's by ${error.toExponential(1)} of their size.`,
+  );
+  if (!usesGpu) throw new Error('TensorFlow sees no GPU. Check the driver, then run `npm run setup:native` again.');
 }
 
 async function checkGpu({ only }: { only?: string }): Promise<void> {

@@ -54,9 +54,9 @@ async function deployArtifacts({ dryRun, r2, ...options }: DeployOptions): Promi
   const packs = r2 === undefined ? [] : await uploadCommands(r2, MAIN_CONFIG);
   await loadEverything(artifacts, r2);
   const assets = artifacts ? ['--assets', resolve(artifacts)] : [];
-  const companions = modelWorkerConfigs().map((config) => ['deploy', '--config', config, ...assets]);
+  const modelWorkers = modelWorkerConfigs().map((config) => ['deploy', '--config', config, ...assets]);
   const main = ['deploy', '--config', MAIN_CONFIG, '--assets', await assetsWithPlayground(artifacts)];
-  send(packs, [...companions, main], dryRun);
+  send(packs, [...modelWorkers, main], dryRun);
 }
 
 async function deployRelease(releases: string, { dryRun, glossary, collection, r2 }: DeployOptions): Promise<void> {
@@ -69,8 +69,8 @@ async function deployRelease(releases: string, { dryRun, glossary, collection, r
     const release = await openRelease(releases, (await readPointer(releases))?.release as string);
     await loadEverything(release.folder);
     console.error(`Deploying release ${release.id}.`);
-    await withUploads(releases, release, async ({ packs, companions, config }) =>
-      send(packs, [...companions, ['deploy', '--config', config]], dryRun),
+    await withUploads(releases, release, async ({ packs, modelWorkers, config }) =>
+      send(packs, [...modelWorkers, ['deploy', '--config', config]], dryRun),
     );
     if (!dryRun) await endRollout(releases);
   });

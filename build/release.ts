@@ -32,14 +32,20 @@ async function rollBack(config: Config, target: string | true): Promise<void> {
   console.log(await rollBack(config, target === true ? undefined : target));
 }
 
+async function showStatus(config: Config): Promise<void> {
+  const { describeReleases, overdueSchedule } = await import('./release/status.ts');
+  console.log(await describeReleases(config.releases));
+  const warning = await overdueSchedule(config);
+  if (warning) console.log(`\n${warning}`);
+}
+
 /** Each action's code is imported when it runs, since wrangler alone takes a second to load. */
 async function release(options: Options): Promise<void> {
   const { releases, rollback, status } = options;
   const config = await readConfig(options.config);
   if (releases !== undefined) config.releases = resolve(releases);
-  if (status) console.log(await (await import('./release/status.ts')).describeReleases(config.releases));
-  else
-    await withLock(config.releases, () => (rollback === undefined ? run(config, options) : rollBack(config, rollback)));
+  if (status) return showStatus(config);
+  await withLock(config.releases, () => (rollback === undefined ? run(config, options) : rollBack(config, rollback)));
 }
 
 /** zx leaves its own name and flags before this file's. */
@@ -61,7 +67,9 @@ await new Command('npm run release --')
   .option('--config <file>', 'the settings', CONFIG_FILE)
   .option('--releases <dir>', "where releases, reports and work are kept, in place of the settings' folder")
   .addOption(new Option('--rollback [release]', 'return to the release before, or to this one').conflicts(notARun))
-  .addOption(new Option('--status', 'list the releases').conflicts([...notARun, 'rollback']))
+  .addOption(
+    new Option('--status', 'list the releases, and say if a run is overdue').conflicts([...notARun, 'rollback']),
+  )
   .action(release)
   .parseAsync(args, { from: 'user' })
   .catch((error) => {

@@ -2,6 +2,8 @@
 name: Release
 
 on:
+  # GitHub turns off a public repository's schedules after 60 days without activity. `npm run release -- --status`
+  # says when a run is overdue, by scheduleDays in the release's settings.
   schedule:
     - cron: "17 3 * * 1"
   workflow_dispatch:
@@ -37,8 +39,6 @@ jobs:
         with:
           node-version: 24
           package-manager-cache: false
-      - name: Install
-        run: node build/install.mjs
       - name: Set up TensorFlow for CUDA
         if: inputs.action != 'rollback'
         run: npm run -s setup:native

@@ -1,71 +1,51 @@
+// Warm checks on one WASM thread.
 import * as ort from 'onnxruntime-web';
 import { createEngine } from '../../edge/core/engine.ts';
 import { jointSequence } from '../../edge/core/models/knowing/pair-encoder.ts';
 import { single } from '../../edge/core/text/tokenizer.ts';
-import type { Pair } from '../../edge/core/types.ts';
+import type { Engine, Pair, SessionOptions } from '../../edge/core/types.ts';
 import { nodeHost } from '../../edge/node/host.ts';
 import { openStockEncoder } from '../../training/evaluate/stock-encoder.ts';
+import { loadMix } from '../../training/recipes/mix.ts';
+import { sampleChinesePairs, type Workload } from './sample-pairs.ts';
+import { type Contenders, compareTimes } from './timing.ts';
 
-export interface Timing {
-  name: string;
-  meanMs: number;
-  medianMs: number;
-  /** Its total time over that of the stock graph reading each pair as one sequence. */
-  ratio: number;
-}
-
-export interface CheckBenchOptions {
-  pairs: readonly Pair[];
-  /** Other pairs, run first, so that nothing that is timed has been seen before. */
-  warmUp: readonly Pair[];
-  artifacts?: string;
-}
+const checking = (engine: Engine, options: SessionOptions, pairs: Pair[]) => async (round: number) =>
+  (await engine.session(options)).checkMany([pairs[round]]);
 
 /**
- * Times each English model's whole check on one WASM thread beside the stock int8 MiniLM-L6 graph. The contenders take turns on each pair.
- * The stock graph is given its token ids for nothing, and we pay for clean-up, tokenizing and retrieval.
+ * Each English model beside the stock int8 MiniLM-L6 graph. The stock graph is given its token ids for nothing, and we
+ * pay for clean-up, tokenizing and retrieval.
  */
-export async function measureCheck({ pairs, warmUp, artifacts }: CheckBenchOptions): Promise<Timing[]> {
+export async function measureCheck({ pairs, warmUp, artifacts }: Workload): Promise<object[]> {
   const engine = createEngine(await nodeHost({ runtime: 'wasm', artifacts }));
-  const stock = await openStockEncoder(ort, 'model_quantized.onnx');
-  const english = (await engine.models()).filter(({ language }) => language === 'en');
-  const ours = (pair: Pair) =>
-    english.flatMap(({ id: model }) =>
-      [false, true].map((verify) => [
-        verify ? model : `${model}, verify: false`,
-        async () => (await engine.session({ model, verify })).checkMany([pair]),
-      ]),
-    );
-
-  function contenders(pair: Pair): Record<string, () => Promise<unknown>> {
-    const [a, b] = [pair.text_a, pair.text_b].map(stock.tokenizer.encode);
-    const { ids, type_ids } = jointSequence(stock.tokenizer, a, b);
-    return {
-      'stock graph, the pair as one sequence': () => stock.states(ids, type_ids),
-      'stock graph, each text alone': async () => [
-        await stock.states(single(stock.tokenizer, a)),
-        await stock.states(single(stock.tokenizer, b)),
-      ],
-      ...Object.fromEntries(ours(pair)),
-    };
+  const { tokenizer, states } = await openStockEncoder(ort, 'model_quantized.onnx');
+  const all = [...warmUp, ...pairs];
+  const tokens = all.map(({ text_a, text_b }) => [tokenizer.encode(text_a), tokenizer.encode(text_b)]);
+  const joint = tokens.map(([a, b]) => jointSequence(tokenizer, a, b));
+  const contenders: Contenders = {
+    'stock graph, the pair as one sequence': (round) => states(joint[round].ids, joint[round].type_ids),
+    async 'stock graph, each text alone'(round) {
+      for (const ids of tokens[round]) await states(single(tokenizer, ids));
+    },
+  };
+  for (const { id: model } of (await engine.models()).filter(({ language }) => language === 'en')) {
+    contenders[`${model}, verify: false`] = checking(engine, { model, verify: false }, all);
+    contenders[model] = checking(engine, { model }, all);
   }
+  return compareTimes(contenders, pairs.length, warmUp.length);
+}
 
-  for (const pair of warmUp) for (const run of Object.values(contenders(pair))) await run();
-  const times = new Map<string, number[]>();
-  for (const pair of pairs) {
-    for (const [name, run] of Object.entries(contenders(pair))) {
-      const started = performance.now();
-      await run();
-      times.set(name, [...(times.get(name) ?? []), performance.now() - started]);
-    }
-  }
-
-  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
-  const [baseline] = times.values();
-  return [...times].map(([name, values]) => ({
-    name,
-    meanMs: mean(values),
-    medianMs: values.toSorted((x, y) => x - y)[values.length >> 1],
-    ratio: mean(values) / mean(baseline),
-  }));
+/** Chinese pairs beside English ones, both unverified. The Chinese pairs are BQ's where it is at hand. */
+export async function measureChinese({ pairs, warmUp, artifacts }: Workload): Promise<object[]> {
+  const engine = createEngine(await nodeHost({ runtime: 'wasm', artifacts }));
+  if (!(await engine.models()).some(({ languages }) => languages.includes('zh')))
+    return [{ name: 'The artifacts hold no Chinese model. Train one, and name its folder with --artifacts.' }];
+  const english = [...warmUp, ...pairs];
+  const sets = await loadMix({ bq: english.length }, 'validation').catch(() => undefined);
+  const contenders = {
+    'English, verify: false': checking(engine, { verify: false }, english),
+    Chinese: checking(engine, { verify: false }, sets?.get('bq') ?? sampleChinesePairs(english.length)),
+  };
+  return compareTimes(contenders, pairs.length, warmUp.length);
 }

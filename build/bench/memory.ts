@@ -1,11 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
-import { createClient } from '../../edge/library/client.ts';
+import { type Client, createClient } from '../../edge/library/client.ts';
 import { type MemoryProbe, type MemorySample, probeMemory } from '../local/memory-probe.ts';
 import { startWorkers, type WorkersOptions } from '../local/workerd.ts';
-import { exerciseChinese } from './chinese.ts';
-import { samplePairs } from './sample-pairs.ts';
+import { sampleChinesePairs, samplePairs } from './sample-pairs.ts';
 
 export interface WorkerMemory {
   /** The Worker's name. The public one comes first. */
@@ -39,6 +38,17 @@ function longestPair(): [string, string] {
   return [text('Hello.', ' Thanks'), text('Hi.', ' Cheers')];
 }
 
+/** The default Chinese model's cold load, a full batch and the longest input. */
+async function exerciseChinese(client: Client): Promise<void> {
+  if (!(await client.models()).some(({ languages }) => languages.includes('zh'))) return;
+  const prose = sampleChinesePairs(3000)
+    .map(({ text_a }) => text_a)
+    .join('');
+  await client.check('如何重置密码', '密码怎么重置');
+  await client.checkMany(sampleChinesePairs(80));
+  for (const first of [1, 2, 3]) await client.check(prose.slice(0, MAX_CHARACTERS), prose.slice(first, MAX_CHARACTERS));
+}
+
 async function coldLoadAndLongestInput(
   url: string,
   probes: MemoryProbe[],
@@ -49,7 +59,7 @@ async function coldLoadAndLongestInput(
   const english = (await client.models()).filter(({ language }) => language === 'en').map(({ id }) => id);
   const models = only === undefined ? english : [only];
   await Promise.all(models.map((model) => client.check('Turn on the alarm.', 'Switch the alarm on.', { model })));
-  if (only === undefined) await exerciseChinese(url);
+  if (only === undefined) await exerciseChinese(createClient({ url, retries: 0 }));
   await Promise.all(probes.map((probe) => probe.offGrowth()));
   const unverified = createClient({ url, model: models[0], verify: false, retries: 0 });
   for (let first = 0; first < pairs.length; first += PAIRS_A_REQUEST) {

@@ -1,37 +1,13 @@
-import type { Pair } from '../../edge/core/types.ts';
 import { createClient } from '../../edge/library/client.ts';
 import { spawnOrigin } from '../local/origin.ts';
-import { samplePairs } from './sample-pairs.ts';
-
-export interface OriginThroughput {
-  /** Pairs a second when they come in batch requests, one after another. */
-  batch: number;
-  /** Pairs a second when each comes alone, over `connections` at once. */
-  singles: number;
-  /** `singles / batch`. */
-  ratio: number;
-  connections: number;
-  pairs: number;
-}
-
-export interface OriginBenchOptions {
-  /** Defaults to 256 made-up pairs of everyday length. */
-  pairs?: readonly Pair[];
-  artifacts?: string;
-}
+import type { Workload } from './sample-pairs.ts';
+import { mean, timeInTurns } from './timing.ts';
 
 const CONNECTIONS = 64;
 const ROUNDS = 2;
 
-async function secondsOf(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
-}
-
-/** How much of its batch throughput the origin keeps under concurrent single checks, over HTTP on loopback. */
-export async function measureOriginThroughput(options: OriginBenchOptions = {}): Promise<OriginThroughput> {
-  const { pairs = samplePairs(256), artifacts } = options;
+/** The origin's pairs a second over HTTP on loopback: in batches, and each alone over many connections at once. */
+export async function measureOriginThroughput({ pairs, artifacts }: Workload): Promise<object[]> {
   const origin = await spawnOrigin(artifacts ? ['--artifacts', artifacts] : []);
   try {
     const client = createClient({ url: origin.url, retries: 0 });
@@ -42,16 +18,10 @@ export async function measureOriginThroughput(options: OriginBenchOptions = {}):
       };
       return Promise.all(Array.from({ length: CONNECTIONS }, connection));
     }
-
     // The warm-up also fills the knowledge pack's caches, which would otherwise favour whichever way came second.
-    await checkSingly();
-    const seconds = { batch: 0, singles: 0 };
-    for (let round = 0; round < ROUNDS; round++) {
-      seconds.batch += await secondsOf(() => client.checkMany(pairs));
-      seconds.singles += await secondsOf(checkSingly);
-    }
-    const [batch, singles] = [seconds.batch, seconds.singles].map((total) => (ROUNDS * pairs.length) / total);
-    return { batch, singles, ratio: singles / batch, connections: CONNECTIONS, pairs: pairs.length };
+    const times = await timeInTurns({ batch: () => client.checkMany(pairs), checkSingly }, ROUNDS, 1);
+    const [batch, singles] = times.map((ms) => (1000 * pairs.length) / mean(ms));
+    return [{ batch, singles, ratio: singles / batch, connections: CONNECTIONS, pairs: pairs.length }];
   } finally {
     await origin.stop();
   }

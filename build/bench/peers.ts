@@ -1,11 +1,13 @@
+// Knowing beside what a user would run instead: every contender on the same pairs, on one thread.
 import { auc } from '../../edge/evaluation/thresholds.ts';
 import { replaceFile } from '../../edge/node/outputs.ts';
 import type { Example } from '../../training/data/example.ts';
 import { stockTokenizer } from '../../training/evaluate/stock-encoder.ts';
-import { type Contender, inTurns, percentile, type Reply, type Request, start, totalMs } from './peers/contender.ts';
+import { type Contender, inTurns, type Reply, type Request, start, totalMs } from './peers/contender.ts';
 import { type Peer, peerEntries } from './peers/entries.ts';
 import { plotOf } from './peers/plot.ts';
 import { dealer, pairOfLength, textsOf } from './peers/workload.ts';
+import { median, percentile, timeInTurns } from './timing.ts';
 
 const COUNTS = { warmUp: 12, batch: 256, reversals: 64, documents: 100, queries: 7, aLength: 3, starts: 3 };
 /** One batch is short for a contender that does not verify, and a slow moment would decide it. */
@@ -28,7 +30,6 @@ export interface PeerOptions {
 const score = (examples: Example[]): Request => ({ task: 'score', pairs: examples.map(textsOf) });
 const oneByOne = (examples: Example[]): Request[] => examples.map((example) => score([example]));
 const timesOf = (replies: Reply[]): number[] => replies.map(({ ms }) => ms);
-const median = (values: number[]): number => percentile(values, 0.5);
 
 function aucOf(examples: Example[], replies: Reply[]): number | undefined {
   const scores = replies.flatMap(({ scores }) => scores ?? []);
@@ -37,15 +38,12 @@ function aucOf(examples: Example[], replies: Reply[]): number | undefined {
 
 /** From a new process to its first answer. */
 async function coldStarts(entries: Peer[], request: Request): Promise<number[]> {
-  const times = entries.map((): number[] => []);
-  for (let round = 0; round < COUNTS.starts; round++) {
-    for (const [index, entry] of entries.entries()) {
-      const started = performance.now();
-      const contender = start(entry);
-      await contender.ask(request).finally(contender.stop);
-      times[index].push(performance.now() - started);
-    }
-  }
+  const firstAnswer = (entry: Peer) => () => {
+    const contender = start(entry);
+    return contender.ask(request).finally(contender.stop);
+  };
+  const contenders = Object.fromEntries(entries.map((entry, at) => [at, firstAnswer(entry)]));
+  const times = await timeInTurns(contenders, COUNTS.starts);
   return times.map(median);
 }
 

@@ -1,9 +1,8 @@
 // How near the default encoder comes to the rate at which the same runtime does nothing but multiply.
 import { loadGraphs, readCatalogue, readKnowingManifest, readModelFile } from '../../edge/core/artifacts/model.ts';
-import type { Graph, Tensors } from '../../edge/core/host.ts';
 import { nodeHost, type Runtime } from '../../edge/node/host.ts';
 import { FLOAT, graphWriter, layOut, readExternal } from '../../training/export/onnx-writer.ts';
-import { percentile } from './peers/contender.ts';
+import { type Contenders, median, timeInTurns } from './timing.ts';
 
 /** Rows, inputs and outputs of the bare product. */
 const [ROWS, DEPTH, COLUMNS] = [256, 1536, 1536];
@@ -36,23 +35,15 @@ async function onRuntime(runtime: Runtime, artifacts?: string): Promise<object> 
 
   const [encoder] = await loadGraphs(host, manifest, ['encoder']);
   const bare = await host.open({ graph: bareProduct(), weights: [] });
-  const runs: [Graph, Tensors, multiplications: number][] = [
-    [bare, { x: { data: new Float32Array(ROWS * DEPTH), dims: [ROWS, DEPTH] } }, ROWS * DEPTH * COLUMNS],
-    ...LENGTHS.map((length): (typeof runs)[number] => [
-      encoder,
-      { ids: { data: Int32Array.from({ length }, (_, at) => 2000 + at), dims: [1, length] } },
-      length * aToken,
-    ]),
-  ];
-  const rates = runs.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, [graph, inputs, multiplications]] of runs.entries()) {
-      const started = performance.now();
-      await graph.run(inputs);
-      rates[index].push(multiplications / (performance.now() - started) / 1e6);
-    }
+  const x = { data: new Float32Array(ROWS * DEPTH), dims: [ROWS, DEPTH] };
+  const contenders: Contenders = { bare: () => bare.run({ x }) };
+  for (const length of LENGTHS) {
+    const ids = { data: Int32Array.from({ length }, (_, at) => 2000 + at), dims: [1, length] };
+    contenders[`${length} tokens`] = () => encoder.run({ ids });
   }
-  const [peak, ...reached] = rates.map((own) => percentile(own, 0.5));
+  const multiplications = [ROWS * DEPTH * COLUMNS, ...LENGTHS.map((length) => length * aToken)];
+  const times = await timeInTurns(contenders, ROUNDS);
+  const [peak, ...reached] = times.map((ms, at) => multiplications[at] / median(ms) / 1e6);
   const shares = LENGTHS.map((length, index) => [`share at ${length} tokens`, reached[index] / peak]);
   return { runtime, 'billion int8 multiplications a second': peak, ...Object.fromEntries(shares) };
 }

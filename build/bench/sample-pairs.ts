@@ -21,3 +21,21 @@ export function samplePairs(count: number, first = 0): Pair[] {
     return { text_a, text_b };
   });
 }
+
+const CHINESE_THINGS = ['发票', '包裹', '笔记本电脑', '预约', '合同', '处方', '订单'];
+const CHINESE_PLACES = ['上海', '成都', '西安', '广州', '哈尔滨'];
+
+export function sampleChinesePairs(count: number): Pair[] {
+  return Array.from({ length: count }, (_, n) => {
+    const thing = `${CHINESE_PLACES[n % CHINESE_PLACES.length]}的${n}号${CHINESE_THINGS[n % CHINESE_THINGS.length]}`;
+    return { text_a: `请问如何取消${thing}？`, text_b: `${thing}我不想要了，怎么办` };
+  });
+}
+
+/** What a part of the benchmark is given. */
+export interface Workload {
+  pairs: Pair[];
+  /** Other pairs, run first, so that nothing that is timed has been seen before. */
+  warmUp: Pair[];
+  artifacts?: string;
+}

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { single } from '../../edge/core/text/tokenizer.ts';
 import { stockTokenizer } from '../../training/evaluate/stock-encoder.ts';
-import { nativeEnvironment } from '../../training/native.ts';
+import { currentNativeEnvironment } from '../process/native.ts';
 import { type Entry, inTurns, type Step, start, totalMs } from './peers/contender.ts';
 import { FLOAT_ENCODER, inPython } from './peers/entries.ts';
 import { dealer } from './peers/workload.ts';
@@ -30,7 +30,7 @@ async function batches(): Promise<Step[]> {
 }
 
 export async function measureTraining(): Promise<object[]> {
-  const native = nativeEnvironment();
+  const native = await currentNativeEnvironment();
   if (!native) throw new Error("Timing a step needs TensorFlow's native library. Run `npm run setup:native`.");
   const entries: Entry[] = [
     {

@@ -1,8 +1,6 @@
 // Reads the pairs that approved keys have labelled, for retraining.
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { promisify } from 'node:util';
 import { unstable_readConfig as readConfig } from 'wrangler';
 import { oldestKept } from '../../edge/api/records/expiry.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
@@ -11,7 +9,7 @@ import { DATABASE_BINDING, retentionDaysSchema } from '../../edge/worker/setting
 import { KEY_FILE, readKeyFile } from '../keys/key-file.ts';
 import { databaseFolder, LOCAL_STATE } from '../local/state.ts';
 import { declaredDatabase } from './database.ts';
-import { MAIN_CONFIG, wranglerCommand } from './wrangler.ts';
+import { MAIN_CONFIG, unattendedWrangler } from './wrangler.ts';
 
 export interface FeedbackSource {
   database: 'local' | 'remote';
@@ -33,19 +31,14 @@ type Row = FeedbackPair & { row: number; labelled_at: number };
 
 const ROWS_A_QUERY = 2000;
 
-/** With `--json`, wrangler prints its errors to standard output. */
 async function query({ database, state, config }: Required<FeedbackSource>, sql: string): Promise<Row[]> {
   const place = database === 'local' ? ['--local', '--persist-to', resolve(state)] : ['--remote'];
-  const flags = [...place, '--config', config, '--json', '--command', sql];
-  const { program, args, env } = wranglerCommand(['d1', 'execute', DATABASE_BINDING, ...flags]);
-  try {
-    const { stdout } = await promisify(execFile)(program, args, { env, maxBuffer: Infinity });
-    return JSON.parse(stdout)[0].results;
-  } catch (cause) {
-    const { stdout, stderr, message } = cause as Error & { stdout?: string; stderr?: string };
-    const reason = (stdout || stderr || message).replace(/\s+/g, ' ').trim();
+  const flags = [...place, '--config', resolve(config), '--json', '--command', sql];
+  const output = await unattendedWrangler(['d1', 'execute', DATABASE_BINDING, ...flags]).catch((cause) => {
+    const reason = cause.message.replace(/\s+/g, ' ');
     throw new Error(`wrangler could not read the feedback in the ${database} database: ${reason}`, { cause });
-  }
+  });
+  return JSON.parse(output)[0].results;
 }
 
 async function labelledRows(source: Required<FeedbackSource>, hashes: string[]): Promise<Row[]> {

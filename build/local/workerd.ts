@@ -105,11 +105,11 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
 
 /** The public Worker and those that hold models for it, bundled and bound. */
 export async function describeWorkers({ artifacts, vars, r2 }: WorkersOptions = {}): Promise<V4WorkerOptions[]> {
-  const [main, ...companions] = await Promise.all([
+  const [main, ...modelWorkers] = await Promise.all([
     workerOf(MAIN_CONFIG, artifacts, vars),
     ...modelWorkerConfigs().map((config) => workerOf(config, artifacts)),
   ]);
-  return [r2 === undefined ? main : { ...main, r2Buckets: [BUCKET_BINDING] }, ...companions];
+  return [r2 === undefined ? main : { ...main, r2Buckets: [BUCKET_BINDING] }, ...modelWorkers];
 }
 
 /** The bucket is a temporary copy, which goes when Miniflare stops. */

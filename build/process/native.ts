@@ -1,6 +1,15 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { nativeEnvironment } from '../../training/native.ts';
+import { fork } from 'node:child_process';
+import { isNativeStale, nativeEnvironment } from '../../training/native.ts';
+import { endOf, exitWithParent, fail, runBuildScript } from './script.ts';
+
+/** The variables of the native library, which is first set up again if it is out of date. */
+export async function currentNativeEnvironment(): Promise<Record<string, string> | undefined> {
+  if (isNativeStale()) {
+    console.error("TensorFlow's native library was set up for other kernels or another machine. Setting it up again.");
+    await runBuildScript('setup-native.ts', []);
+  }
+  return nativeEnvironment();
+}
 
 /**
  * TensorFlow's library must be preloaded, so a script that trains starts itself again with the variables for that, and
@@ -8,18 +17,17 @@ import { nativeEnvironment } from '../../training/native.ts';
  */
 export async function enterNativeProcess(): Promise<void> {
   if (process.env.KNOWING_NATIVE !== undefined) return;
-  const environment = nativeEnvironment();
+  exitWithParent();
+  const environment = await currentNativeEnvironment().catch(fail);
   if (!environment) {
     console.error(
       'Using the portable back end, which is hundreds of times slower. `npm run setup:native` sets up the native one.',
     );
     return;
   }
-  const child = spawn(process.execPath, process.argv.slice(1), {
-    stdio: 'inherit',
-    env: { ...process.env, ...environment },
-  });
+  const child = fork(process.argv[1], process.argv.slice(2), { env: { ...process.env, ...environment } });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
-  const [status] = await once(child, 'exit');
-  process.exit(status ?? 1);
+  const { status, failure } = await endOf(child);
+  if (failure) await fail(failure);
+  process.exit(typeof status === 'number' ? status : 1);
 }

@@ -73,6 +73,7 @@ function configSchema(folder: string) {
     artifacts: path.default(PACKAGE_ARTIFACTS),
     releases: path.prefault('releases'),
     keep: z.int().min(2).default(10),
+    scheduleDays: z.number().min(0).default(7),
     models: z.record(name, model).default({}),
     feedback: feedback.prefault({}),
     knowledge: knowledge.optional(),

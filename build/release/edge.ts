@@ -5,16 +5,14 @@ import { readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
-import { $ } from 'zx';
 import { readManifest } from '../../edge/core/artifacts/files.ts';
 import { folderReader } from '../../edge/node/host.ts';
 import { migrationCommands } from '../cloudflare/database.ts';
-import { MAIN_CONFIG, wranglerCommand } from '../cloudflare/wrangler.ts';
-import { ROOT } from '../process/root.ts';
+import { MAIN_CONFIG, unattendedWrangler as wrangler } from '../cloudflare/wrangler.ts';
 import type { EdgeConfig } from './config.ts';
 import { replaceJson } from './files.ts';
 import type { Release } from './store.ts';
-import { companionsOf, publicName, withUploads } from './uploads.ts';
+import { modelWorkersOf, publicName, withUploads } from './uploads.ts';
 
 const ROLLOUT_FORMAT = 1;
 /** There while the edge may be ahead of the pointer. */
@@ -27,27 +25,13 @@ type Rollout = z.infer<typeof rolloutSchema>;
 const HEALTH_WAITS_MS = [0, 2000, 8000];
 const HEALTH_TIMEOUT_MS = 90_000;
 
-/** Gives wrangler's standard output. Its input is closed, so that it asks nothing of a schedule. */
-async function wrangler(args: string[], variables: Record<string, string> = {}): Promise<string> {
-  const command = wranglerCommand(args);
-  const env = { ...command.env, ...variables };
-  const run = $({ cwd: ROOT, env, stdio: ['ignore', 'pipe', 'pipe'], nothrow: true, quiet: true });
-  const { ok, stdout, stderr } = await run`${command.program} ${command.args}`;
-  if (ok) return stdout;
-  const name = args.slice(
-    0,
-    args.findIndex((arg) => arg.startsWith('--')),
-  );
-  throw new Error(`"wrangler ${name.join(' ')}" failed: ${(stderr || stdout).trim()}`);
-}
-
 const deployVersions = (shares: string[], message: string): Promise<string> =>
   wrangler(['versions', 'deploy', ...shares, '--config', MAIN_CONFIG, '--message', message, '--yes']);
 
 /** Builds every upload, and sends nothing. It needs no account. */
 export function rehearseUploads(releases: string, release: Release): Promise<void> {
-  return withUploads(releases, release, async ({ companions, config }) => {
-    for (const command of [...companions, ['versions', 'upload', '--config', config]]) {
+  return withUploads(releases, release, async ({ modelWorkers, config }) => {
+    for (const command of [...modelWorkers, ['versions', 'upload', '--config', config]]) {
       await wrangler([...command, '--dry-run']);
     }
   });
@@ -55,10 +39,10 @@ export function rehearseUploads(releases: string, release: Release): Promise<voi
 
 /** Uploads a version that no traffic reaches yet, with all that it calls, and gives its id. */
 function uploadVersion(releases: string, release: Release): Promise<string> {
-  return withUploads(releases, release, async ({ packs, companions, config }) => {
+  return withUploads(releases, release, async ({ packs, modelWorkers, config }) => {
     console.error(`Uploading release ${release.id} to Cloudflare`);
     for (const command of packs) await wrangler([...command, '--remote']);
-    for (const command of companions) await wrangler(command);
+    for (const command of modelWorkers) await wrangler(command);
     const output = join(dirname(config), 'output.jsonl');
     const flags = ['--config', config, '--tag', release.id, '--message', `Release ${release.id}`];
     await wrangler(['versions', 'upload', ...flags], { WRANGLER_OUTPUT_FILE_PATH: output });
@@ -156,8 +140,8 @@ export async function returnTo(releases: string, release: Release): Promise<void
 }
 
 /** Deletes the Workers that only a pruned release called. One that is left over does no harm. */
-export async function deleteCompanions(release: string): Promise<void> {
-  for (const { config, name } of companionsOf(release)) {
+export async function deleteModelWorkers(release: string): Promise<void> {
+  for (const { config, name } of modelWorkersOf(release)) {
     await wrangler(['delete', '--name', name, '--config', config]).catch(() =>
       console.error(`The Worker ${name} was not deleted. If it exists, nothing calls it.`),
     );

@@ -5,9 +5,9 @@ import { readPackManifest } from '../../edge/core/knowledge/manifest.ts';
 import { folderReader } from '../../edge/node/host.ts';
 import { describeFile } from '../../edge/origin/releases.ts';
 import { listFiles } from '../../training/knowledge/sources/sources.ts';
+import { runBuildScript } from '../process/script.ts';
 import type { Config } from './config.ts';
 import { copyFolder, hashOf } from './files.ts';
-import { runBuildScript } from './script.ts';
 import type { Stages } from './stages.ts';
 
 export interface PackPlan {

@@ -1,7 +1,7 @@
 // Publishing and rolling back. Both move the pointer last, so one that is killed or fails can simply be run again.
 import { type Pointer, readPointer } from '../../edge/origin/releases.ts';
 import type { Config } from './config.ts';
-import { deleteCompanions, endRollout, returnTo, rollOut, undoRollout } from './edge.ts';
+import { deleteModelWorkers, endRollout, returnTo, rollOut, undoRollout } from './edge.ts';
 import {
   advanced,
   firstPointer,
@@ -21,7 +21,7 @@ export async function publish({ releases, edge, keep }: Config, candidate: Relea
   const pointer = advanced((await readPointer(releases)) ?? firstPointer(live.id), release.id, keep);
   await writePointer(releases, pointer);
   await endRollout(releases);
-  for (const old of await pruneReleases(releases, pointer)) if (edge) await deleteCompanions(old);
+  for (const old of await pruneReleases(releases, pointer)) if (edge) await deleteModelWorkers(old);
 }
 
 function targetOf({ release, earlier, withdrawn }: Pointer, wanted = earlier[0]): string {

@@ -11,12 +11,12 @@ import { nativeEnvironment } from '../../training/native.ts';
 import { BIMPM_RECIPES } from '../../training/recipes/chinese.ts';
 import { OWN_DATA, type Profile } from '../../training/recipes/recipe.ts';
 import { RECIPES } from '../../training/recipes/recipes.ts';
+import { runBuildScript } from '../process/script.ts';
 import { type Provenance, softwareVersions } from './card.ts';
 import { describePublicData, type PublicFile, validationSample } from './data.ts';
 import { hashOf } from './files.ts';
 import type { Intake, Labelled } from './intake.ts';
 import { type BuiltPack, copyWithPack } from './knowledge.ts';
-import { runBuildScript } from './script.ts';
 import type { Stages } from './stages.ts';
 
 /** Just over the fewest that fine-tuning takes. */

@@ -3,10 +3,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { experimental_readRawConfig as readRawConfig } from 'wrangler';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
 import { BUCKET_BINDING, BUCKET_PREFIX } from '../../edge/worker/bucket.ts';
-import { modelWorkerConfigs } from '../cloudflare/model-workers.ts';
+import { modelWorkerConfigs, rawConfig } from '../cloudflare/model-workers.ts';
 import { uploadCommands } from '../cloudflare/r2.ts';
 import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
 import { addPlayground } from '../playground/assets.ts';
@@ -19,13 +18,10 @@ export interface Uploads {
   /** The wrangler commands that put its packs into R2, where the Worker reads them from there. */
   packs: string[][];
   /** The commands that deploy the Workers that hold a model for the public one. */
-  companions: string[][];
+  modelWorkers: string[][];
   /** The public Worker's configuration, bound to those. */
   config: string;
 }
-
-const rawConfig = (config: string): ReturnType<typeof readRawConfig>['rawConfig'] =>
-  readRawConfig({ config }).rawConfig;
 
 /** The settings of every Worker. */
 export const workerSettings = (): object[] => [MAIN_CONFIG, ...modelWorkerConfigs()].map(rawConfig);
@@ -36,7 +32,7 @@ const hasBucket = (): boolean =>
   (rawConfig(MAIN_CONFIG).r2_buckets ?? []).some(({ binding }) => binding === BUCKET_BINDING);
 
 /** A release's own copy of each Worker that holds a model. A service binding's calls cannot ask for a version. */
-export function companionsOf(release: string): { config: string; service: string; name: string }[] {
+export function modelWorkersOf(release: string): { config: string; service: string; name: string }[] {
   return modelWorkerConfigs().map((config) => {
     const service = rawConfig(config).name as string;
     return { config, service, name: `${service}-${release}` };
@@ -65,7 +61,7 @@ async function separatePacks({ folder, files }: Release, assets: string, packs: 
 
 function publicConfig(release: string, assets: string): object {
   const { main = '', services = [], ...config } = rawConfig(MAIN_CONFIG);
-  const names = new Map(companionsOf(release).map(({ service, name }) => [service, name]));
+  const names = new Map(modelWorkersOf(release).map(({ service, name }) => [service, name]));
   return {
     ...config,
     main: resolve(ROOT, main),
@@ -93,7 +89,7 @@ export async function withUploads<T>(
     await writeFile(config, JSON.stringify(publicConfig(release.id, assets), null, 2));
     return await use({
       packs: existsSync(packs) ? await uploadCommands(packs, MAIN_CONFIG) : [],
-      companions: companionsOf(release.id).map(({ config, name }) => {
+      modelWorkers: modelWorkersOf(release.id).map(({ config, name }) => {
         return ['deploy', '--config', config, '--name', name, '--assets', assets];
       }),
       config,

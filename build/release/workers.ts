@@ -1,10 +1,11 @@
 // A release in workerd on this machine: its memory for the gate, and the smoke test.
-import { unstable_readConfig as readConfig } from 'wrangler';
+
 import type { Engine, ModelInfo } from '../../edge/core/types.ts';
 import { type Client, createClient } from '../../edge/library/client.ts';
 import { nodeHost } from '../../edge/node/host.ts';
 import { closableEngine, probePair, warmUp } from '../../edge/origin/engine.ts';
 import { requireFewEntries } from '../cloudflare/collections.ts';
+import { rawConfig } from '../cloudflare/model-workers.ts';
 import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
 import { probeMemory } from '../local/memory-probe.ts';
 import { startWorkers, type Workers } from '../local/workerd.ts';
@@ -28,8 +29,7 @@ async function inWorkerd<T>(artifacts: string, use: (workers: Workers, client: C
 }
 
 /** The models that only an origin runs. */
-const originModels = (): string[] =>
-  String(readConfig({ config: MAIN_CONFIG }).vars.ORIGIN_MODELS ?? '').split(/[\s,]+/);
+const originModels = (): string[] => String(rawConfig(MAIN_CONFIG).vars?.ORIGIN_MODELS ?? '').split(/[\s,]+/);
 
 /** Two near-copies that fill a model's window, and share no start or end to be cut. */
 function longPair(language: string): [string, string] {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { startWorkers } from '../../build/local/workerd.ts';
-import { companionsOf } from '../../build/release/uploads.ts';
+import { modelWorkersOf } from '../../build/release/uploads.ts';
 import { startOrigin } from '../../edge/origin/server.ts';
 import { call } from '../edge/api/http.ts';
 import { scratchFolder } from '../scratch.ts';
@@ -116,7 +116,7 @@ test('the next run resumes, and the release goes live in the origin and at the e
   expect(account.newCommands()).toEqual([
     'versions deploy v0@100%',
     'deployments status',
-    ...companionsOf(candidate).map(({ name }) => `deploy ${name}`),
+    ...modelWorkersOf(candidate).map(({ name }) => `deploy ${name}`),
     'versions upload',
     'versions deploy v2@10% v0@90%',
     'versions deploy v2@50% v0@50%',

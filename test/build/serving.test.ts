@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createTestHarness, unstable_readConfig as readConfig } from 'wrangler';
 import { measureWorkerMemory } from '../../build/bench/memory.ts';
 import { modelWorkerConfigs } from '../../build/cloudflare/model-workers.ts';
-import { MAIN_CONFIG, VERIFIER_CONFIG } from '../../build/cloudflare/wrangler.ts';
+import { MAIN_CONFIG } from '../../build/cloudflare/wrangler.ts';
 import { bearer, call, expectProblem, freePairs, SAME } from '../edge/api/http.ts';
 import { scratchFolder } from '../scratch.ts';
 
@@ -87,7 +87,9 @@ describe('a deployment', () => {
       expectProblem(await call(origin, path), 404, 'not_found');
       expect((await harness.getWorker('knowing-verifier').fetch(path)).status).toBe(404);
     }
-    expect(readConfig({ config: VERIFIER_CONFIG })).toMatchObject({ workers_dev: false, preview_urls: false });
+    for (const config of modelWorkerConfigs()) {
+      expect(readConfig({ config })).toMatchObject({ workers_dev: false, preview_urls: false });
+    }
   });
 
   test('no Worker keeps an address for its old versions, which would honour revoked keys', () => {

@@ -119,3 +119,19 @@ export const UNEQUAL: Record<string, Scenario> = {
   'split, 80% and 85%, returning users': { mode: 'split', accuracies: [0.8, 0.85], returning: true },
   'shadow, 80% and 85%': { mode: 'shadow', accuracies: [0.8, 0.85] },
 };
+
+/** A row for each scenario. */
+export function measureWinners({ runs, labels }: { runs: number; labels: number }): object {
+  const rows = Object.entries({ ...EQUAL, ...UNEQUAL }).map(([name, scenario]) => {
+    const outcomes = Array.from({ length: runs }, (_, seed) => simulate(scenario, labels, seed));
+    const lengths = outcomes.map((outcome) => outcome.labels).sort((a, b) => a - b);
+    const figures = {
+      'any winner': outcomes.filter(({ winner }) => winner !== undefined).length / runs,
+      'second arm': outcomes.filter(({ winner }) => winner === 1).length / runs,
+      'labels, median': lengths[Math.floor(runs * 0.5)],
+      'labels, 9 in 10': lengths[Math.floor(runs * 0.9)],
+    };
+    return [name, figures];
+  });
+  return Object.fromEntries(rows);
+}

@@ -2,17 +2,15 @@ import { basename, dirname } from 'node:path';
 import { openPack } from '../../../edge/core/knowledge/pack.ts';
 import { folderReader } from '../../../edge/node/host.ts';
 import { topScores } from '../../../training/knowledge/exhaustive.ts';
+import { percentile } from '../timing.ts';
 import { COUNT, type Cost, coldCost } from './cold-cost.ts';
 
 export type Query = readonly string[];
 
-const quantile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-
 const spread = (values: number[]): Record<string, number> => ({
-  median: quantile(values, 0.5),
-  p95: quantile(values, 0.95),
-  max: quantile(values, 1),
+  median: percentile(values, 0.5),
+  p95: percentile(values, 0.95),
+  max: percentile(values, 1),
 });
 
 export const summarise = (costs: Cost[]): object => ({

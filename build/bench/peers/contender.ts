@@ -58,6 +58,3 @@ export async function inTurns(contenders: Contender[], requests: Request[]): Pro
 }
 
 export const totalMs = (replies: Reply[]): number => replies.reduce((sum, { ms }) => sum + ms, 0);
-
-export const percentile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];

@@ -12,7 +12,7 @@ import { publish, rollBack } from '../../../build/release/publish.ts';
 import { openStages } from '../../../build/release/stages.ts';
 import { describeReleases } from '../../../build/release/status.ts';
 import { advanced, firstPointer, rolledBack, storeRelease, writePointer } from '../../../build/release/store.ts';
-import { companionsOf } from '../../../build/release/uploads.ts';
+import { modelWorkersOf } from '../../../build/release/uploads.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { createServing } from '../../../edge/origin/follow.ts';
@@ -139,7 +139,7 @@ describe('the edge', () => {
     expect(model.knowledge.pack).toMatch(/^wikipedia-[0-9a-f]{12}$/);
     const commands = account.newCommands();
     expect(commands).toContain(`r2 object put packs/knowledge/${model.knowledge.pack}/manifest.json`);
-    const deletions = companionsOf(made[0].id).map(({ name }) => `delete ${name}`);
+    const deletions = modelWorkersOf(made[0].id).map(({ name }) => `delete ${name}`);
     expect(commands.slice(commands.indexOf('versions deploy v1@100%') + 1)).toEqual(deletions);
     expect(existsSync(join(config.releases, made[0].id))).toBe(false);
   });

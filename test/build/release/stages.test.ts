@@ -1,8 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Locked, withLock } from '../../../build/release/lock.ts';
 import { openStages, workFolder } from '../../../build/release/stages.ts';
 import { scratchFolder } from '../../scratch.ts';
@@ -33,11 +31,4 @@ test('the lock lets one in at a time, and is free again after a failure', async 
   const releases = join(scratch, 'locked');
   await expect(withLock(releases, () => withLock(releases, async () => 'both'))).rejects.toThrow(Locked);
   expect(await withLock(releases, async () => 'free')).toBe('free');
-});
-
-test('a script that a release started ends when its input closes, as it does when the release is killed', async () => {
-  const child = spawn(process.execPath, ['--import', './build/release/leash.ts', '-e', 'setInterval(() => {}, 1000)']);
-  onTestFinished(() => child.kill());
-  child.stdin.end();
-  expect(await once(child, 'exit')).toEqual([1, null]);
 });

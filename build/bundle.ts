@@ -1,8 +1,9 @@
-// Part of npm run build: replaces the compiled `knowing` command with a bundle, because a short run would otherwise
-// spend a sixth of its time on finding and linking small modules.
+// The end of npm run build: bundles the playground, and replaces the compiled `knowing` command with a bundle, because
+// a short run would otherwise spend a sixth of its time on finding and linking small modules.
 import { copyFile, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { buildPlayground } from './playground/bundle.ts';
 import { ROOT } from './process/root.ts';
 
 /** Code finds the package's root from its own place, so every part lies in this folder. */
@@ -15,6 +16,8 @@ const compiledServer: Plugin = {
   setup: ({ onResolve }) =>
     onResolve({ filter: /^\.\.\/origin\// }, ({ path }) => ({ path: path.replace(/\.ts$/, '.js'), external: true })),
 };
+
+await buildPlayground();
 
 const { dependencies, optionalDependencies } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
 const { metafile } = await build({

@@ -1,4 +1,0 @@
-// Part of npm run build.
-import { buildPlayground } from './playground/bundle.ts';
-
-await buildPlayground();
