@@ -1,12 +1,13 @@
 // npm run setup:native: sets up TensorFlow's native library for training, on CUDA where there is a GPU.
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { $, which } from 'zx';
 import { replaceFile } from '../edge/node/outputs.ts';
 import { NATIVE_RECORD, nativeEnvironment, nativeFingerprint, TFJS_NODE } from '../training/native.ts';
 import { compareBackEnds } from './native/compare.ts';
 import { compileBinding } from './native/compile.ts';
+import { tryLock } from './process/lock.ts';
 import { runScript } from './process/script.ts';
 
 const SETTINGS = {
@@ -18,6 +19,9 @@ const SETTINGS = {
   MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
   GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
 };
+
+/** Long enough for another set-up to download CUDA. */
+const PATIENCE_MS = 1_800_000;
 
 const has = async (program: string): Promise<boolean> => (await which(program, { nothrow: true })) !== null;
 
@@ -34,19 +38,30 @@ async function makeBinding(): Promise<Record<string, string>> {
   return {};
 }
 
-async function setUp({ ifNeeded }: { ifNeeded?: boolean }): Promise<void> {
-  if (ifNeeded && nativeEnvironment()) return console.error("TensorFlow's native library is up to date.");
+async function setUp(): Promise<void> {
   try {
-    await rm(NATIVE_RECORD, { force: true });
+    // Marked as stale and not removed, so that a set-up which is interrupted is not taken for a choice to do without.
+    await replaceFile(NATIVE_RECORD, '{}');
     const environment = { ...(await makeBinding()), ...SETTINGS };
     const { usesGpu } = await compareBackEnds(environment);
     await replaceFile(NATIVE_RECORD, JSON.stringify({ ...environment, fingerprint: nativeFingerprint() }));
     console.error(`TensorFlow's native library is ready, and trains on the ${usesGpu ? 'GPU' : 'CPU'}.`);
   } catch (cause) {
+    await rm(NATIVE_RECORD, { force: true });
     throw new Error(`TensorFlow's native library could not be set up. ${(cause as Error).message}`, { cause });
   }
 }
 
+/** Several commands may find it stale at once, and must not compile into the same files. */
+async function setUpAlone({ ifNeeded }: { ifNeeded?: boolean }): Promise<void> {
+  await mkdir(dirname(NATIVE_RECORD), { recursive: true });
+  const unlock = tryLock(`${NATIVE_RECORD}.lock`, PATIENCE_MS);
+  if (!unlock) throw new Error('Another `npm run setup:native` has not ended. Wait for it, or stop it.');
+  if (ifNeeded && nativeEnvironment()) console.error("TensorFlow's native library is up to date.");
+  else await setUp();
+  unlock();
+}
+
 await runScript(
-  new Command('npm run setup:native --').option('--if-needed', 'do nothing if it is up to date').action(setUp),
+  new Command('npm run setup:native --').option('--if-needed', 'do nothing if it is up to date').action(setUpAlone),
 );

@@ -6,7 +6,7 @@ import { endOf, exitWithParent, fail, runBuildScript } from './script.ts';
 export async function currentNativeEnvironment(): Promise<Record<string, string> | undefined> {
   if (isNativeStale()) {
     console.error("TensorFlow's native library was set up for other kernels or another machine. Setting it up again.");
-    await runBuildScript('setup-native.ts', []);
+    await runBuildScript('setup-native.ts', ['--if-needed']);
   }
   return nativeEnvironment();
 }

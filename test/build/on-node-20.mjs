@@ -8,7 +8,7 @@ const answers = [];
 for (const knowing of [await load(), createClient({ url: origin.url })]) {
   answers.push({
     check: (await knowing.check(texts[0], texts[2])).paraphrase,
-    first: (await knowing.rank(texts[2], texts)).results[0].index,
+    first: (await knowing.rank(texts[2], texts))[0].index,
     groups: (await knowing.dedupe(texts)).groups.length,
   });
 }

@@ -15,7 +15,6 @@ export function plotOf(points: Point[]): string {
   const svg = plot({
     document: createDocument(),
     ariaLabel: 'AUC against the time of one check',
-    style: 'background: white',
     width: 860,
     height: 520,
     inset: 50,
@@ -30,5 +29,6 @@ export function plotOf(points: Point[]): string {
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  svg.setAttribute('style', 'background: white; color: black');
   return svg.outerHTML;
 }
