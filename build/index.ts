@@ -4,13 +4,13 @@ import { basename, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { draftFolderOf } from '../edge/node/outputs.ts';
 import { protectInputs } from '../edge/node/overwrites.ts';
+import { startProgress } from '../edge/node/progress.ts';
 import { DEFAULT_ENCODER, openEncoder } from '../training/knowledge/encoder.ts';
 import { assertComplete, describeParts, gatherParts } from '../training/knowledge/gather.ts';
 import { type Job, readJob, runJob } from '../training/knowledge/job.ts';
 import { LAYOUTS, type LayoutName } from '../training/knowledge/layout.ts';
 import { assertReplaceable, mergeParts } from '../training/knowledge/merge.ts';
 import { listFiles } from '../training/knowledge/sources/sources.ts';
-import { startProgress } from '../training/progress.ts';
 import { runScript } from './process/script.ts';
 
 interface Options {
@@ -36,14 +36,14 @@ async function indexInto(folder: string, sources: string[], options: Options): P
   const files = await listFiles(sources, written);
   await protectInputs({ 'a source': files.map(({ path }) => path) }, { '--out': written });
   const encoder = options.vectors ? await openEncoder(options.encoder) : undefined;
-  const progress = startProgress('Indexing, thousandths of the input', 1000);
+  const progress = startProgress('Indexing');
   const job = await runJob(files, folder, {
     encoder,
     withText: options.withText,
     urlPrefix: options.urlPrefix,
     sources: sources.map((source) => (source === '-' ? 'standard input' : basename(resolve(source)))),
     share: options.job ?? { number: 1, of: 1 },
-    onProgress: (done) => progress.update(Math.floor(1000 * done)),
+    onProgress: progress.update,
   }).finally(() => progress.stop());
   if (job.reused > 0) console.error(`Resumed: ${job.reused} of ${job.parts.length} parts were already built.`);
   return job;

@@ -78,8 +78,22 @@ async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> 
   };
 }
 
+let hasWarned = false;
+
+/** npm drops onnxruntime-node without a word when its install script cannot download the files for CUDA. */
+function slowRuntime(): Promise<Omit<NodeHost, 'read'>> {
+  if (!hasWarned) {
+    process.emitWarning(
+      'onnxruntime-node did not load, so the models run on WASM, which is several times slower. ' +
+        'Install again with ONNXRUNTIME_NODE_INSTALL=skip set, or choose the runtime "wasm" to hear no more of it.',
+    );
+  }
+  hasWarned = true;
+  return wasmRuntime();
+}
+
 function chooseRuntime({ runtime, threads }: NodeHostOptions): Promise<Omit<NodeHost, 'read'>> {
-  if (runtime === undefined) return nativeRuntime(threads).catch(wasmRuntime);
+  if (runtime === undefined) return nativeRuntime(threads).catch(slowRuntime);
   if (runtime === 'native') return nativeRuntime(threads);
   if (runtime === 'wasm') return wasmRuntime();
   throw new KnowingError('invalid_field', `runtime must be "wasm" or "native", not ${JSON.stringify(runtime)}.`);

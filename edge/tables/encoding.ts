@@ -13,9 +13,6 @@ const LABELS: Record<string, string> = {
   CP949: 'euc-kr',
 };
 
-/** jschardet knows GB18030 by its Chinese words, so it misses English whose quotes and accents were saved in it. */
-const GB18030_SYMBOL = /[\x81-\x84\x90-\x9a]\d[\x81-\xfe]\d|[\xa1-\xa9][\xa1-\xfe]/;
-
 export interface Line {
   text: string;
   /** From 1. */
@@ -51,17 +48,21 @@ function decodeExactly(bytes: Uint8Array, encoding: string): string | undefined 
   }
 }
 
+/** jschardet knows GB18030 by its Chinese words, so it misses English whose quotes and accents were saved in it. */
+const hasGb18030Symbol = (line: Uint8Array): boolean =>
+  /[\x81-\x84\x90-\x9a]\d[\x81-\xfe]\d|[\xa1-\xa9][\xa1-\xfe]/.test(String.fromCharCode(...line.subarray(0, 4096))) &&
+  decodeExactly(line, 'gb18030') !== undefined;
+
 /** Most of the lines that are not ASCII decide, because jschardet rules out UTF-8 for a single damaged byte. */
 async function encodingOf(lines: Uint8Array[]): Promise<string | undefined> {
   const telling = lines.filter((line) => line.some((byte) => byte > 0x7f));
   if (telling.length === 0) return undefined;
-  const mostly = (test: (line: Uint8Array) => unknown): boolean => 2 * telling.filter(test).length >= telling.length;
+  const mostly = (test: (line: Uint8Array) => boolean): boolean => 2 * telling.filter(test).length >= telling.length;
   if (mostly((line) => decodeExactly(line, 'utf-8') !== undefined)) return 'utf-8';
-  const hasSymbol = (line: Uint8Array): boolean => GB18030_SYMBOL.test(String.fromCharCode(...line.subarray(0, 4096)));
-  if (mostly((line) => hasSymbol(line) && decodeExactly(line, 'gb18030'))) return 'gb18030';
   // With a control character, or "BMW" at its very start, the sample would be taken for a binary file.
   const sample = concat(telling.flatMap((line) => [Uint8Array.of(0x0a), line.filter((byte) => byte >= 0x20)]));
-  return (await detect(sample)) ?? 'utf-8';
+  const found = (await detect(sample)) ?? 'utf-8';
+  return found === 'windows-1252' && mostly(hasGb18030Symbol) ? 'gb18030' : found;
 }
 
 /** In every other encoding, a line end is its ASCII byte and is never part of a character. */

@@ -10,7 +10,8 @@ import { openTexts, type TextFileOptions } from '../../tables/texts.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { printJson, printLines, reportBadRow } from '../terminal/streams.ts';
 import { counted, figure, shown, warningLine } from '../terminal/text.ts';
-import { type GlobalFlags, openLibrary, openScorer } from './scorer.ts';
+import { type GlobalFlags, openLibrary, openService } from './scorer.ts';
+import { type Service, tellTermsOfSearch } from './terms.ts';
 
 interface DedupeFlags extends GlobalFlags, TextFileOptions {
   json?: boolean;
@@ -38,20 +39,23 @@ function refuseTooMany(error: unknown): never {
 /** Runs a search on the good rows' texts. `places` leads back to the rows, among which a bad one keeps its place. */
 async function search<Found>(
   rows: TextRow[],
-  { checkpoint }: DedupeFlags,
-  find: (texts: string[], options: DedupeCallOptions) => Promise<Found>,
+  { checkpoint, model }: DedupeFlags,
+  service: Service,
+  find: (texts: string[], options: Omit<DedupeCallOptions, 'glossary'>) => Promise<Found>,
 ): Promise<{ found: Found; places: number[] }> {
   const places = rows.flatMap(({ item }, index) => (item === undefined ? [] : [index]));
   const texts = rows.flatMap(({ item }) => item ?? []);
   const found = await withProgress('text', (advance) =>
     find(texts, { checkpoint, onProgress: (done, total) => advance(done, done / total) }),
   );
+  await tellTermsOfSearch(service, texts, model);
   return { found, places };
 }
 
 async function findGroups(rows: TextRow[], flags: DedupeFlags): Promise<Duplicates> {
   if (rows.every(({ problem }) => problem)) return { groups: [], warnings: [] };
-  const { found, places } = await search(rows, flags, (await openScorer(flags)).dedupe).catch(refuseTooMany);
+  const service = await openService(flags);
+  const { found, places } = await search(rows, flags, service, service.dedupe).catch(refuseTooMany);
   const groups = found.groups.map(({ keep, duplicates }) => ({
     keep: places[keep],
     duplicates: duplicates.map(({ index, score }) => ({ index: places[index], score })),
@@ -60,7 +64,8 @@ async function findGroups(rows: TextRow[], flags: DedupeFlags): Promise<Duplicat
 }
 
 async function findPairs(rows: TextRow[], flags: DedupeFlags): Promise<DuplicatePairs> {
-  const { found, places } = await search(rows, flags, (await openLibrary(flags)).duplicatePairs);
+  const library = await openLibrary(flags);
+  const { found, places } = await search(rows, flags, library, library.duplicatePairs);
   const pairs = found.pairs.map(({ first, second, score }) => ({
     first: places[first],
     second: places[second],

@@ -1,13 +1,15 @@
 import { stringify } from 'lossless-json';
 import { DEFAULT_TOP_N, type Matches } from '../../core/tasks/match.ts';
 import { acceptText } from '../../core/text/clean.ts';
+import type { Client } from '../../library/client.ts';
 import { displayName } from '../../node/inputs.ts';
 import type { Parsed } from '../../tables/parsed.ts';
 import { fileError } from '../../tables/source.ts';
 import { openTexts, type TextFileOptions } from '../../tables/texts.ts';
 import { print, printLines, reportBadRow } from '../terminal/streams.ts';
 import { figure, shown, warningLine } from '../terminal/text.ts';
-import { type GlobalFlags, openClient, openLibrary } from './scorer.ts';
+import { type GlobalFlags, openService } from './scorer.ts';
+import { tellTerms } from './terms.ts';
 
 interface MatchFlags extends GlobalFlags, TextFileOptions {
   in: string;
@@ -18,8 +20,8 @@ interface MatchFlags extends GlobalFlags, TextFileOptions {
 type TextRow = Parsed<string>;
 
 /** A server has no vectors of this list, so it scores every entry. */
-async function askServer(url: string, text: string, texts: string[], flags: MatchFlags): Promise<Matches> {
-  const ranked = await (await openClient(url, flags)).rank(text, texts, { topN: flags.top ?? DEFAULT_TOP_N });
+async function askServer(client: Client, text: string, texts: string[], flags: MatchFlags): Promise<Matches> {
+  const ranked = await client.rank(text, texts, { topN: flags.top ?? DEFAULT_TOP_N });
   const [{ threshold, model, version }] = ranked;
   const matches = ranked
     .filter(({ paraphrase }) => paraphrase)
@@ -33,10 +35,12 @@ async function findMatches(text: string, rows: TextRow[], flags: MatchFlags): Pr
   const places = rows.flatMap(({ item }, index) => (item === undefined ? [] : [index]));
   if (places.length === 0) throw fileError(displayName(flags.in), 'it has no text to match against.');
   const texts = rows.flatMap(({ item }) => item ?? []);
+  const service = await openService(flags);
   const result =
-    flags.url === undefined
-      ? await (await openLibrary(flags)).collection(texts).match(text, { topN: flags.top })
-      : await askServer(flags.url, text, texts, flags);
+    'runtime' in service
+      ? await service.collection(texts).match(text, { topN: flags.top })
+      : await askServer(service, text, texts, flags);
+  await tellTerms(service, [result]);
   return { ...result, matches: result.matches.map((match) => ({ ...match, index: places[match.index] })) };
 }
 

@@ -16,21 +16,16 @@ export async function score(path: string, flags: ScoreFlags): Promise<void> {
   const scorer = await openScorer(flags);
   const { header, format } = rowFormatter(flags.format, columns, resultColumns(flags.explain));
   await print(header);
-  // Results that reach a terminal show the progress themselves, and a bar would be drawn among them.
-  const showProgress = !process.stdout.isTTY;
-  await withProgress(
-    'row',
-    async (advance) => {
-      let done = 0;
-      for await (const batch of inBatches(rows, pairsPerCall(flags))) {
-        const verdicts = await scorer.checkMany(batch.flatMap(({ item }) => item ?? []));
-        const results = resultsOf(batch, verdicts, flags.format);
-        for (const { error } of results) if (error) reportBadRow(path, error);
-        await print(batch.map(({ values }, index) => format(values, results[index])).join(''));
-        done += batch.length;
-        advance(done, batch.at(-1)?.progress);
-      }
-    },
-    showProgress,
-  );
+  await withProgress('row', async (advance) => {
+    let done = 0;
+    for await (const batch of inBatches(rows, pairsPerCall(flags))) {
+      const verdicts = await scorer.checkMany(batch.flatMap(({ item }) => item ?? []));
+      const results = resultsOf(batch, verdicts, flags.format);
+      for (const { error } of results) if (error) reportBadRow(path, error);
+      await print(batch.map(({ values }, index) => format(values, results[index])).join(''));
+      done += batch.length;
+      // Results that reach a terminal show the progress themselves, and a bar would be drawn among them.
+      if (!process.stdout.isTTY) advance(done, batch.at(-1)?.progress);
+    }
+  });
 }

@@ -1,8 +1,8 @@
-import type { Duplicates } from '../../core/tasks/dedupe.ts';
 import type { CheckOptions, Pair, Verdict } from '../../core/types.ts';
 import type { Client } from '../../library/client.ts';
-import type { DedupeCallOptions, Knowing } from '../../library/library.ts';
+import type { Knowing } from '../../library/library.ts';
 import type { Runtime } from '../../node/host.ts';
+import { tellTerms } from './terms.ts';
 
 /** The flags that every command takes. */
 export interface GlobalFlags extends Omit<CheckOptions, 'version' | 'glossary'> {
@@ -18,7 +18,6 @@ export interface GlobalFlags extends Omit<CheckOptions, 'version' | 'glossary'> 
 export interface Scorer {
   check(a: string, b: string): Promise<Verdict>;
   checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
-  dedupe(texts: readonly string[], options?: DedupeCallOptions): Promise<Duplicates>;
 }
 
 /** Few enough here for steady progress; as many as a server takes, since it counts requests. */
@@ -37,10 +36,20 @@ export async function openLibrary(flags: GlobalFlags): Promise<Knowing> {
   return (await import('../../library/library.ts')).load({ ...(await optionsOf(flags)), artifacts, runtime });
 }
 
-export async function openClient(url: string, flags: GlobalFlags): Promise<Client> {
+async function openClient(url: string, flags: GlobalFlags): Promise<Client> {
   return (await import('../../library/client.ts')).createClient({ ...(await optionsOf(flags)), url, key: flags.key });
 }
 
 /** The server at `--url`, or else the models on this machine. */
-export const openScorer = (flags: GlobalFlags): Promise<Scorer> =>
+export const openService = (flags: GlobalFlags): Promise<Knowing | Client> =>
   flags.url === undefined ? openLibrary(flags) : openClient(flags.url, flags);
+
+/** The same, telling the terms of each model that answers. */
+export async function openScorer(flags: GlobalFlags): Promise<Scorer> {
+  const service = await openService(flags);
+  const told = (verdicts: Verdict[]): Promise<Verdict[]> => tellTerms(service, verdicts).then(() => verdicts);
+  return {
+    check: async (a, b) => (await told([await service.check(a, b)]))[0],
+    checkMany: async (pairs) => told(await service.checkMany(pairs)),
+  };
+}

@@ -29,8 +29,11 @@ export function endOnClosedPipe(): void {
   process.stderr.on('error', () => {});
 }
 
+/** A line on standard error, in place of any progress bar. */
+export const notify = (line: string): void => console.error(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${line}`);
+
 /** Tells of a row that cannot be used, and makes the exit status say that there was one. */
 export function reportBadRow(path: string, problem: string): void {
-  console.error(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${displayName(path)}: ${problem}`);
+  notify(`${displayName(path)}: ${problem}`);
   process.exitCode = EXIT.badRows;
 }

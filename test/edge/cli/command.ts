@@ -1,12 +1,22 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
 
 const MAIN = fileURLToPath(new URL('../../../edge/cli/main.ts', import.meta.url));
 
 export const start = (args: string[], env = {}) =>
   spawn(process.execPath, [MAIN, ...args], { env: { ...process.env, KNOWING_API_KEY: undefined, ...env } });
+
+const { terms } = JSON.parse(readFileSync(join(PACKAGE_ARTIFACTS, 'models/knowing-bert/manifest.json'), 'utf8'));
+
+export const researchNote = (id) => `note: ${id} is for research only. Its terms do not allow commercial use.\n`;
+
+/** All that a run of the default model says on standard error when nothing is wrong. */
+export const QUIET = terms.commercial ? '' : researchNote('knowing-bert');
 
 /** Runs `knowing` to its end. */
 export async function knowing(args: string[], { input = '', env = {} } = {}) {

@@ -6,7 +6,7 @@ import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { describe, expect, test } from 'vitest';
 import { PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
-import { jsonLines, knowing, start } from './command.ts';
+import { jsonLines, knowing, QUIET, researchNote, start } from './command.ts';
 import { scratchFiles } from './scratch.ts';
 
 const file = scratchFiles();
@@ -25,7 +25,7 @@ describe('check', () => {
   test('gives a verdict for a person, with its evidence', async () => {
     const { stdout, stderr, status } = await knowing(['check', ...SAME, '--explain']);
     expect(stdout).toMatch(/^Paraphrase \(score 0\.\d{3}, threshold .*Unmatched in A.*Contradiction.*Outline/s);
-    expect([stderr, status]).toEqual(['', 0]);
+    expect([stderr, status]).toEqual([QUIET, 0]);
   });
 
   test('takes texts that start with a dash, and flags on either side', async () => {
@@ -57,6 +57,16 @@ test.each([
   expect([stdout, status]).toEqual(['', 2]);
 });
 
+test.each([
+  [['score', '-'], `text_a,text_b\n${'你好,您好\n'.repeat(40)}`],
+  [['dedupe', '-', '--json'], '你好\n天亮了\n'],
+  [['match', '你好', '--in', '-', '--json'], '你好\n'],
+])('%j says once that a research model answered, and not among the results', async (args, input) => {
+  const { stdout, stderr, status } = await knowing([...args, '--model', 'bimpm-zh'], { input });
+  expect([stderr, status]).toEqual([researchNote('bimpm-zh'), 0]);
+  expect(jsonLines(stdout).length).toBeGreaterThan(0);
+});
+
 describe('score', () => {
   test('keeps the columns and the place of a bad row, and says that there was one', async () => {
     const input = stringify([
@@ -71,7 +81,7 @@ describe('score', () => {
       { id: '2', Question2: 'b', paraphrase: '', error: expect.stringMatching(/^line 3: text_a is empty/) },
       { id: '3', paraphrase: 'false' },
     ]);
-    expect(stderr).toMatch(/^standard input: line 3/);
+    expect(stderr.replace(QUIET, '')).toMatch(/^standard input: line 3/);
     expect(status).toBe(1);
   });
 
@@ -84,7 +94,7 @@ describe('score', () => {
     child.stdout.destroy();
     child.stdin.write(row);
     const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
-    expect([stderr, status]).toEqual(['', 0]);
+    expect([stderr, status]).toEqual([QUIET, 0]);
   });
 });
 

@@ -2,7 +2,7 @@ import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'nod
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
-import { shell } from './command.ts';
+import { QUIET, shell } from './command.ts';
 import { scratchFiles } from './scratch.ts';
 
 const file = scratchFiles();
@@ -58,7 +58,10 @@ test('an output may be standard output, and what is printed follows it', () => {
 });
 
 describe('with no room on the disk', () => {
-  const withNoRoom = (line) => run(`ulimit -f 1; knowing ${line}`);
+  function withNoRoom(line) {
+    const { stderr, status } = run(`ulimit -f 1; knowing ${line}`);
+    return { stderr: stderr.replace(QUIET, ''), status };
+  }
 
   test.each(['dedupe rows.txt --no-verify --kept', 'eval pairs.csv --no-verify --report'])(
     'knowing %s leaves the earlier file',

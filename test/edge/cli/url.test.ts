@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { jsonLines, knowing, start } from './command.ts';
+import { jsonLines, knowing, QUIET, start } from './command.ts';
 
 const KEY = 'a-secret-that-only-this-test-knows-0123456789';
 const env = { KNOWING_API_KEY: KEY };
@@ -26,7 +26,8 @@ afterAll(async () => {
 
 test('check asks the server, with the key and the options', async () => {
   const args = ['check', 'Turn on the alarm.', 'Switch the alarm on.', '--url', url, '--threshold', '0.25', '--json'];
-  const { stdout } = await knowing([...args, '--key', KEY]);
+  const { stdout, stderr } = await knowing([...args, '--key', KEY]);
+  expect(stderr).toBe(QUIET);
   expect(JSON.parse(stdout)).toMatchObject({ paraphrase: true, threshold: 0.25, served_by: 'origin' });
   expect(await knowing(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(/^error: .*key/i) });
 });

@@ -17,7 +17,11 @@ test('a folder is read whole or by range', async () => {
   await expect(read('absent.bin')).rejects.toThrow();
 });
 
-test('without onnxruntime-node, WASM is the default and asking for the native runtime is an error', async () => {
-  expect((await nodeHost()).runtime).toBe('wasm');
+test('without onnxruntime-node, WASM is the default, which is said once, and the native runtime is an error', async () => {
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  await nodeHost({ runtime: 'wasm' });
+  expect(warn).not.toHaveBeenCalled();
+  for (const host of [await nodeHost(), await nodeHost()]) expect(host.runtime).toBe('wasm');
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/slower.*ONNXRUNTIME_NODE_INSTALL=skip/)]]);
   await expect(nodeHost({ runtime: 'native' })).rejects.toThrow(/Install onnxruntime-node/);
 });

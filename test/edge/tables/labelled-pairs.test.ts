@@ -101,7 +101,10 @@ describe('encodings', () => {
     ['BMW \xc9tuz\x08', 'BMW Étuz\b'],
     ['\xd6\xd0', '中'],
     ['\xc3\xe4\xe5 \xec\xee\xe9 \xed\xee\xe2\xfb\xe9 \xe4\xee\xec', 'Где мой новый дом'],
-    ['\x92\x8d\x95\xb6\x82\xcd\x82\xc7\x82\xb1\x82\xc5\x82\xb7\x82\xa9', '注文はどこですか'],
+    [
+      Buffer.from('83708358838f815b836882f0965982ea82dc82b582bd8142', 'hex').toString('latin1'),
+      'パスワードを忘れました。',
+    ],
   ])('%j is found to be %s', async (written, text) => expect(await read(withText(written))).toEqual([[text, 'b', 1]]));
 
   test('the flag settles what the bytes do not', async () => {

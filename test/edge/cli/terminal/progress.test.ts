@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { withProgress } from '../../../../edge/cli/terminal/progress.ts';
+import { startProgress } from '../../../../edge/node/progress.ts';
 
 const { isTTY } = process.stderr;
 afterEach(() => {
@@ -33,4 +34,14 @@ test('a terminal gets a bar, unless the job is short', async () => {
   expect(write).not.toHaveBeenCalled();
   await job([100]);
   expect(write.mock.calls.map(([text]) => text).join('')).toMatch(/■ +50%, 1,000 rows/);
+});
+
+test('a stage with a title shows at once, and one that resumed is timed from where it did', () => {
+  process.stderr.isTTY = false;
+  const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  const { update } = startProgress('Training', 100, 50);
+  clock.mockReturnValue(10_000);
+  update(60, 'loss 0.5');
+  expect(log.mock.calls.flat()).toEqual(['Training, 60%, 60/100, loss 0.5, 40s left']);
 });
