@@ -18,9 +18,10 @@ export const SYNONYMS = {
   text: /^(texts?|sentences?|questions?|query|queries|prompts?|utterances?|messages?|content|文本|句子|问题)$/,
 };
 
-/** `Text A`, `text_a` and `TEXT-A` are one name. */
+/** `Text A`, `text_a` and `TEXT-A` are one name. Normalising a long run of marks would take its square in time. */
 function plainName(name: string): string {
   return name
+    .slice(0, 200)
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');

@@ -1,5 +1,5 @@
 import { distinctNames, type Field, headerProblem, missingFields, placesOf } from './columns.ts';
-import type { Lines } from './lines.ts';
+import { type Lines, nextFilled } from './lines.ts';
 import { type Dialect, headerCells, MAX_COLUMNS, recordReader } from './records.ts';
 import { type FileOptions, HEADER_LINES, type Row, type Table } from './rows.ts';
 import { fileError } from './source.ts';
@@ -7,6 +7,8 @@ import { fileError } from './source.ts';
 const DELIMITERS = ['\t', ',', ';', '|'];
 /** A table of one column has no delimiter, and its commas are text. No line holds this one. */
 const NO_DELIMITER = '\r';
+/** A comment, or the line that tells Excel the delimiter. */
+const NO_ROW = /^(# |sep=.$)/;
 
 /** A line that may be the header, cut at one delimiter. */
 interface Heading {
@@ -32,7 +34,7 @@ const widestFirst = (a: Heading, b: Heading): number => b.cells.length - a.cells
 function followsRow({ ahead, delimiter, cells }: Heading, seen: Heading[]): boolean {
   const filled = (row: string[]): number => row.filter((cell) => cell !== '').length;
   const above = seen.find((other) => other.ahead === ahead - 1 && other.delimiter === delimiter);
-  return ahead > 0 && (!above || filled(above.cells) >= filled(cells));
+  return ahead > 0 && (!above || (filled(above.cells) >= filled(cells) && !NO_ROW.test(above.text)));
 }
 
 /** The first of the next `depth` lines that names every field or, failing that, the one most like a header. */
@@ -83,7 +85,7 @@ async function* rowsOf(lines: Lines, dialect: Dialect, header: string[], fields:
   const readRecord = recordReader(lines, dialect);
   const columns = distinctNames(header);
   const places = fields.map((field) => [field.name, placesOf(field, header)[0]] as const);
-  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
+  for (let line = await nextFilled(lines); line; line = await nextFilled(lines)) {
     const { cells, lines: used, problem } = await readRecord(line);
     const width = cells.findLastIndex((cell) => cell.trim() !== '') + 1;
     if (width === 0) {

@@ -69,8 +69,9 @@ async function encodingOf(lines: Uint8Array[]): Promise<string | undefined> {
 async function withoutUtf16(source: Source, named?: string): Promise<[Source, encoding?: string]> {
   const { head, chunks } = await withHead(source.chunks);
   const isWide = (label?: string): boolean => label?.startsWith('utf-16') === true;
-  const mayBeWide = (!named || isWide(named)) && (head[0] >= 0xfe || head.subarray(0, 64).includes(0));
-  const wide = [mayBeWide ? await detect(head) : undefined, named].find(isWide);
+  // jschardet would take one stray NUL for UTF-16, so it is asked only about a mark or a run of half-empty characters.
+  const looksWide = /^[\xfe\xff]{2}|([^\0]\0){3}/.test(String.fromCharCode(...head.subarray(0, 64)));
+  const wide = [looksWide && (!named || isWide(named)) ? await detect(head) : undefined, named].find(isWide);
   if (!wide) return [{ ...source, chunks }, named];
   async function* transcoded(): AsyncGenerator<Uint8Array> {
     const [decoder, encoder] = [new TextDecoder(head[0] === 0xfe ? 'utf-16be' : wide), new TextEncoder()];

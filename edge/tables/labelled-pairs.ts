@@ -26,7 +26,7 @@ export interface LabelledPair extends Pair {
 
 function labelOf(value: unknown): 0 | 1 {
   const written = typeof value === 'object' ? '' : String(value ?? '');
-  const word = written.normalize('NFKC').trim().toLowerCase();
+  const word = written.trim().slice(0, 40).normalize('NFKC').toLowerCase();
   const number = /^\d/.test(word) ? Number(word.replace(/,(0+)$/, '.$1')) : undefined;
   if (number === 1 || /^(true|t|yes|y)$/.test(word)) return 1;
   if (number === 0 || /^(false|f|no|n)$/.test(word)) return 0;

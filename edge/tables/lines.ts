@@ -9,8 +9,12 @@ const BINARY_FORMATS = [
   ['\x1f\x8b', 'a compressed file'],
 ];
 
+const FENCE = /^```\w*\s*$/;
+
 /** A table's lines, read as they are asked for. */
 export interface Lines extends Pick<Source, 'name' | 'tell'> {
+  /** The table was copied from a chat or a README, with its code fence. */
+  isFenced: boolean;
   /** The line that many places after the current one, or undefined past the end. */
   peek(ahead: number): Promise<Line | undefined>;
   /** Moves past lines that have been peeked at. */
@@ -35,6 +39,7 @@ export async function readLines(source: Source, encoding?: string): Promise<Line
   return {
     name,
     tell,
+    isFenced: startsWith(head, '```'),
     async peek(ahead) {
       while (waiting.size <= ahead) {
         const { done, value } = await lines.next();
@@ -49,10 +54,12 @@ export async function readLines(source: Source, encoding?: string): Promise<Line
   };
 }
 
-/** Passes over blank lines, and gives the line that is then the current one. */
+/** Passes over lines that hold nothing, and gives the line that is then the current one. */
 export async function nextFilled(lines: Lines): Promise<Line | undefined> {
-  while ((await lines.peek(0))?.text.trim() === '') lines.passOver(1);
-  return lines.peek(0);
+  for (let line = await lines.peek(0); line; line = await lines.peek(0)) {
+    if (line.text.trim() !== '' && !(lines.isFenced && FENCE.test(line.text))) return line;
+    lines.passOver(1);
+  }
 }
 
 /** Takes every line that is not blank. */

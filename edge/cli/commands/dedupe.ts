@@ -55,7 +55,7 @@ async function search<Found>(
 async function findGroups(rows: TextRow[], flags: DedupeFlags): Promise<Duplicates> {
   if (rows.every(({ problem }) => problem)) return { groups: [], warnings: [] };
   const service = await openService(flags);
-  const { found, places } = await search(rows, flags, service, service.dedupe).catch(refuseTooMany);
+  const { found, places } = await search<Duplicates>(rows, flags, service, service.dedupe).catch(refuseTooMany);
   const groups = found.groups.map(({ keep, duplicates }) => ({
     keep: places[keep],
     duplicates: duplicates.map(({ index, score }) => ({ index: places[index], score })),

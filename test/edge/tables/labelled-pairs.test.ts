@@ -44,6 +44,8 @@ describe('gives the clean result for', () => {
     ['gzip', gzipSync(CLEAN)],
     ['a title', `"Pairs, as exported\n,,\n${CLEAN}`],
     ["Excel's separator line", `sep=;\n${table(ROWS, { delimiter: ';' })}`],
+    ['a code fence', `\`\`\`csv\n${CLEAN}\`\`\`\n`],
+    ['a code fence round JSON Lines', `\`\`\`\n${JSON_LINES}\n\`\`\``],
     ['empty rows', `\n${table([[], ROWS[0], ['', ' ', ''], ROWS[1], []])}\n`],
     ['headers in words', CLEAN.replace(HEADER.join(), 'Text A, TEXT-B ,Label')],
     ['synonyms', CLEAN.replace(HEADER.join(), 'question1,question2,is_duplicate')],

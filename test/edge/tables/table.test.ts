@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { KnowingError } from '../../../edge/core/errors.ts';
 import { rowFormatter } from '../../../edge/tables/output.ts';
 import { readTable } from '../../../edge/tables/table.ts';
@@ -93,6 +93,28 @@ describe('a JSON line', () => {
     const { rows, columns } = await read(line, { name: 'rows.jsonl' });
     expect(rowFormatter('jsonl', columns, []).format(rows[0].values, {})).toBe(`${line}\n`);
   });
+});
+
+test.each(['sep=,', '# Exported: 3 May'])('one column is found below %j', async (above) => {
+  expect((await read(`${above}\ntext\nYes, please\n`)).texts).toEqual(['Yes, please']);
+});
+
+test('the NULs that a fixed-width export leaves are not taken for UTF-16', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.integer({ min: 0, max: 12 }), { minLength: 1 }), async (paddings) => {
+      const texts = paddings.map((count) => `a café${'\0'.repeat(count)}`);
+      expect((await read(['text', ...texts].join('\n'))).texts).toEqual(texts);
+    }),
+    { seed: 5, numRuns: 50 },
+  );
+});
+
+test('work on a header is bounded, however long its names and however many', async () => {
+  const normalize = vi.spyOn(String.prototype, 'normalize');
+  expect((await read(`text,a${'\u0301\u0316'.repeat(5000)}\nb,c\n`)).texts).toEqual(['b']);
+  expect(Math.max(...normalize.mock.contexts.map((text) => text.length))).toBe(200);
+  normalize.mockRestore();
+  await expect(read(`text${','.repeat(20_000)}\na\n`)).rejects.toThrow(/over 16384 columns/);
 });
 
 test('a table tells its form, and the lines that hold no row', async () => {
