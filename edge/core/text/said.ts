@@ -35,7 +35,7 @@ const ABOUT_WORDING =
 
 /** In a passage that is handed over to be translated or corrected, a greeting or a signature counts like any words. */
 function withoutCourtesies(text: string): string {
-  const bare = withoutSignature(withoutGreeting(withoutNotices(text), true));
+  const bare = withoutGreeting(withoutSignature(withoutGreeting(withoutNotices(text), false)), true);
   const [instruction, handsOver] = ABOUT_WORDING.exec(text) ?? [];
   return instruction && (handsOver || sentencesOf(bare).length > 1) ? withoutGreeting(text, false) : bare;
 }

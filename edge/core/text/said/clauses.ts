@@ -14,10 +14,10 @@ export interface Clause {
 /** People leave out the comma before these, so a clause also ends in front of one. */
 const UNMARKED = String.raw` (?=(?:but|(?:many )?thanks|thank you|thx|cheers|(?:kind|best|warm) regards|p\.?s\b)\b)`;
 const END = new RegExp(
-  String.raw`(?:[,;:.!?]|(?<=\s)[-–|•]|(?<=\p{L})-(?= ))\s+|[—,!](?=\p{L})|—\s*|\n\s*|(?<!\bmany)${UNMARKED}`,
+  String.raw`(?:[,;:.!?]|(?<=\s)(?:--?|[–|•])|(?<=\p{L})-(?= ))\s+|[—,!](?=\p{L})|—\s*|\n\s*|(?<!\b(?:many|with))${UNMARKED}`,
   'giu',
 );
-const ABBREVIATION = /(?:^|[\s.])(?:mrs?|ms|dr|prof|sr|ext|[a-z])$/i;
+const ABBREVIATION = /(?:^|[\s.])(?:mrs?|ms|dr|prof|eng|sr|ext|[a-z])$/i;
 
 function clauseOf(text: string, isLast: boolean): Clause {
   const words = wordsIn(text);
@@ -38,7 +38,7 @@ export function clausesOf(text: string): Clause[] {
 
 const COURTESY_OPENS = new RegExp(
   `^(?:and |so |again |once again )?(?:${[
-    "(?:i |we |i'm |really |just )?(?:hope|hoping|trust) ",
+    "(?:i |we |i'm |i was |really |just )?(?:hope|hoping|trust) ",
     '(?:many |much |big |a big |with |with many )?(?:thanks|thank you|thankyou|thx|ty|tia|cheers)\\b',
     "(?:i'm |i am |so |very )?(?:sorry|apologies) (?:to|for|in) ",
     "(?:i |we |i'd |i would |any |your )?(?:\\w+ )?(?:would be |will be |is )?(?:really |much |greatly )?(?:appreciated?|grateful)\\b",
@@ -47,6 +47,7 @@ const COURTESY_OPENS = new RegExp(
     "(?:how are (?:you|things)|how's (?:it going|everything|your))",
     'happy (?:new year|holidays|monday|tuesday|wednesday|thursday|friday)$',
     "(?:just |i have |i've got |got )?(?:a |one )?(?:quick|small|short) (?:question|one|query)",
+    "(?:i have|i've got) a (?:question|query)",
     '(?:talk|speak)(?: to you)? soon$|take care$|excuse me$',
   ].join('|')})`,
 );
@@ -62,7 +63,7 @@ const COURTEOUS = wordSet(`
   wednesday thursday friday rest off start help helping assistance assist support time patience attention consideration
   understanding cooperation advice guidance effort reply replying response answer getting back hearing hear reading
   taking quick prompt fast swift speedy kind soon matter bother bothering trouble disturb delay late long question
-  query small short talk speak take care excuse someone`);
+  query small short talk speak take care excuse someone bug bugging last far week's day's weekend's`);
 const OFFER =
   /^(?:please )?(?:let (?:me|us) know|feel free to \w+(?: \w+)?) if you (?:need|have|require) (?:anything|any|more|further)(?: (?:else|more|further|other|questions|information|info|details|from me)){0,3}$/;
 

@@ -19,7 +19,7 @@ const OPPOSED_MOODS = [wordSet('good yes love happy'), wordSet('bad no sad angry
 /** Faces, gestures, hearts and sparkles. */
 const MOOD = /[😀-🙏🤐-🤗🤠-🤯🥰-🥺🧐🫠-🫨👀👆-👐🤘-🤟🫰-🫸💋💓-💟🖤🤍🤎💀💪💫💯🤦🤷✊-✌☹☺♥❣❤✨🌟🎉🎊🔥]/u;
 /** Things that people also put beside a message, as they would a face. */
-const PROP = /[💠-📿🔍-🔗🔧🛒🛠🚀🚚🚨🎈🎁🌈🌸🌞🌱🌍☀☕⚠⚡⏰⌛⏳❓-❗‼⁉➡✉☎🆘]/u;
+const PROP = /[💠-📿🔍-🔗🔧🛒🛠🚀🚚🚨🎈🎁🌈🌷-🌼🍀🎯🐛🌞🌱🌍☀☕⚠⚡⏰⌛⏳❓-❗‼⁉➡✉☎🆘]/u;
 
 /** After one of these, any emoji stands for a word. */
 const NEEDS_WORD = wordSet(`a an the my your our i we feel feels feeling felt very really means emoji or and vs than`);
@@ -54,7 +54,8 @@ function picturesIn(run: string): string[] {
   const picture = /^:.+:$/.test(typed)
     ? SHORTCODES.get(typed.slice(1, -1))
     : EMOTICONS.get(/^[:;]-?(.)/.exec(typed)?.[1] ?? '');
-  return picture ? [picture] : (run.match(ONE) ?? []);
+  // Clean-up takes the joiner from between a person and the sign of their sex.
+  return picture ? [picture] : (run.replace(/(?<=.)[♀♂]/gu, '').match(ONE) ?? []);
 }
 
 const isThing = (picture: string): boolean => !SENSES.has(picture) && !MOOD.test(picture) && !PROP.test(picture);
@@ -80,7 +81,7 @@ function placeOf(pictures: string[], before: string, after: string, asks: boolea
       (mood ? !asks && /^(?:is|are|am|was|were|i'm|it's|looks)$/.test(last) : thing || last !== 'order')) ||
     (FOLLOWS_SUBJECT.test(after) && (follows ? !mood : thing)) ||
     /^ ?(?:means?|emoji)\b|^["”]|^['’](?!\w)/i.test(after) ||
-    (thing && follows && (words.length <= 2 || /^\p{L}/u.test(after)));
+    (thing && follows && (words.length === 1 || /^\p{L}/u.test(after)));
   return isWord ? 'word' : follows ? 'beside' : 'apart';
 }
 

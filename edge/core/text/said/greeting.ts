@@ -3,20 +3,20 @@ import { type Clause, clausesOf, isCourtesy } from './clauses.ts';
 
 const HELLO = 'hi+|hello+|he+y+|hiya|heya|howdy|yo|greetings|good (?:morning|afternoon|evening|day)';
 const GREETING = new RegExp(
-  `^(?:(?:oh |ok )?(?:${HELLO})|dear|to whom it may concern|(morning|afternoon|evening))(?: |$)`,
+  `^(?:(?:oh |ok |(?:hi|hello) and )?(?:${HELLO})|dear|to whom it may concern|(morning|afternoon|evening))(?: |$)`,
 );
 const GROUPS = `there all everyone everybody team teams folks guys friend friends colleagues people support helpdesk desk
-  service services care department staff admin hr sir sirs madam mate again assistant bot`;
+  service services care department staff admin hr sir sirs madam mate again assistant bot both`;
 /** Whom a greeting may be for, other than by name. */
 const GROUP = wordSet(GROUPS);
-const JOINS_GROUP = wordSet('and or to the at you it help my dear');
+const JOINS_GROUP = wordSet('and or of to the at you it help my dear');
 const TITLE = /^(?:mrs?|ms|miss|dr|prof|professor)$/;
 /** "Hello world" and "Hi res" greet nobody. */
 const NO_PERSON = wordSet('world kitty fresh res fi vis hat jude diary sickness noon afternoon evening night');
 
 /** A greeting with no comma after it is known by the word that opens the sentence. */
 const UNPUNCTUATED = new RegExp(
-  String.raw`(?<=^ {0,9}|\n|[.!?:] )(?:${HELLO})(?: (?:${[...GROUP].join('|')})){0,2} (?=(?:i|my|we|our|how|what|where|when|why|can|could|would|please|do|does|just|hope|is (?:it|there|my))\b)`,
+  String.raw`(?<=^ {0,9}|\n|[.!?:] )(?:${HELLO})(?: (?:${[...GROUP].join('|')})){0,2} (?=(?:i|my|the|we|our|how|what|where|when|why|can|could|would|please|do|does|just|hope|is (?:it|there|my))\b)`,
   'gi',
 );
 
@@ -24,15 +24,15 @@ function isAddressee(words: string[], ownLine: boolean): boolean {
   const named = words.filter((word) => !GROUP.has(word) && !JOINS_GROUP.has(word) && !TITLE.test(word));
   if (named.some((word) => EVERYDAY.has(word) || NO_PERSON.has(word) || /\d/.test(word))) return false;
   return (
-    words.length <= 6 &&
-    named.length <= (ownLine ? 3 : 2) &&
-    !JOINS_GROUP.has(words.length > 1 ? (words.at(-1) ?? '') : '')
+    words.length <= 6 && named.length <= (ownLine ? 3 : 2) && !/^(?:and|or|of|to|the|at|my)$/.test(words.at(-1) ?? '')
   );
 }
 
 function isGreeting({ text, phrase, endsLine }: Clause, next: Clause): boolean {
+  // "Team," or a name alone above the message.
+  if (/^[\p{L} ]{2,24},\n\n$/u.test(text) && isAddressee(phrase.split(' '), false)) return true;
   const [greeting, timeOfDay] = GREETING.exec(phrase) ?? [];
-  if (greeting === undefined || !/^[\p{L}\s.,:;!'’/&—–-]*$/u.test(text) || NO_PERSON.has(next.words[0])) return false;
+  if (greeting === undefined || !/^[\p{L}\s.,:;!'’/&@—–-]*$/u.test(text) || NO_PERSON.has(next.words[0])) return false;
   const addressee = phrase.slice(greeting.length).split(' ').filter(Boolean);
   // "Morning yoga, is it good?"
   const isPlain = addressee.every((word) => GROUP.has(word)) || TITLE.test(addressee[0]);

@@ -15,7 +15,7 @@ const JOB_OR_FIRM =
   cfo coo vp president founder owner consultant administrator admin developer designer executive associate supervisor
   representative accountant partner chief senior technician teacher nurse student professor secretary advisor architect
   sales marketing finance operations accounts purchasing procurement hr department dept team office services solutions
-  ltd limited inc llc llp plc gmbh corp corporation co company group university school college hospital`);
+  ltd limited inc llc llp plc gmbh corp corporation co company group university school college hospital support service desk`);
 const IN_TITLES = wordSet('of and for at the it to help delivery new');
 const CONTACT_LABEL = /^(?:tel|telephone|phone|ph|mobile|mob|cell|fax|direct|office|e ?mail|web|website|[tmefpw])$/;
 const PHONE =
@@ -26,12 +26,22 @@ const PLACE =
 const PRONOUNS = /\(?\b(?:she\/her|he\/him|they\/them)(?:\/\w{3,6})?\)?/i;
 
 /** A sentence that has one of these may be quoting the courtesy at its end. */
-const MENTIONS = /\b(?:say|says|said|saying|write|wrote|spell|translate|means?|words?|phrase|reply|sign|end)\b|: /i;
+const MENTIONS =
+  /\b(?:say|says|said|saying|write|wrote|spell|translate|means?|words?|phrase|reply|sign(?! (?:in|up|out))|end)\b|: /i;
 const GOVERNS = wordSet(`a an the my our your his her their to of for with no and or as big give gave send sent use is
   was special called like about without than vs three`);
 /** After one of these, a name and a title are what the message is about. */
 const INTRODUCES =
-  /\b(?:following|below|details|(?:this|these|new) (?:address|contact|person|people|user|hire|starter|employee|colleague)s?)\b/i;
+  /\b(?:following|below|these|(?:this|new) (?:address|contact|person|user|hire|starter|employee|colleague)s?)\b/i;
+/** After one of these, so is a number or an address. */
+const ASKS_FOR_CONTACT =
+  /\b(?:(?:this|new) (?:address|number|e-?mail)|(?:address|number|details) (?:is |are )?below)\b/i;
+/** Under a name, a line with one of these words is still a signature's: "Open from 9 to 5", "Follow us on…". */
+const IN_SMALL_PRINT = wordSet(
+  'a an the of and for at in on to from by with since us our no it new open order payment delivery help email website online',
+);
+const ITEM =
+  /\b(?:order|invoice|ticket|account|booking|case|ref|reference|id|serial|sku|code|error|version|size|quantity|qty|amount|total)\b.{0,12}\d/;
 
 /** How many clauses of a signature may be bare names: a person, a firm and a town. */
 const MAX_NAMES = 3;
@@ -58,9 +68,17 @@ function kindOf(clause: Clause): Kind | undefined {
     words.length <= 4 &&
     !words.some(says) &&
     words[0] !== 'i' &&
-    /^[-—–~]? ?\p{L}[\p{L}\p{M}\s.,!'’&|()—–-]*$/u.test(text);
+    /^[-—–~]{0,2} ?\p{L}[\p{L}\p{M}\s.,!'’&|()—–-]*$/u.test(text);
   return isName ? 'name' : undefined;
 }
+
+/** Whatever else stands in a block under a name, unless it says something or gives an item's number. */
+const isSmallPrint = ({ text, phrase, words }: Clause): boolean =>
+  words.length <= 10 &&
+  !/[?=]|:\s*$/.test(text) &&
+  !/^p ?s\b/.test(phrase) &&
+  !ITEM.test(phrase) &&
+  words.every((word) => !EVERYDAY.has(word) || IN_SMALL_PRINT.has(word));
 
 const isSignOff = (clause: Clause): boolean =>
   isCourtesy(clause) || SIGN_OFF.test(clause.phrase) || (clause.words.length <= 10 && DEVICE.test(clause.phrase));
@@ -81,18 +99,15 @@ function opensEnding(clauses: Clause[], at: number): boolean {
       isSignOff(clause) || isSignedOff(clause) || SHORT_SIGN_OFF.test(clause.phrase) || clause.text.trim() === '--'
     );
   }
-  if (!isSignOff(clause) || DEVICE.test(clause.phrase) || /["”`]/.test(clause.text)) return false;
-  const unmarked = /[\p{L}\p{N}] $/u.test(previous.text);
+  if (!isSignOff(clause) || /["”`]/.test(clause.text)) return false;
+  const isUnmarked = /[\p{L}\p{N}] $/u.test(previous.text);
   const isObject =
     GOVERNS.has(previous.words.at(-1) ?? '') || (previous.phrase.endsWith(' in') && clause.phrase === 'cheers');
-  return (
-    !MENTIONS.test(
-      joinParts(clauses.slice(Math.max(0, at - 16), at))
-        .split(/[.!?]\s|\n/)
-        .at(-1)
-        ?.replace(/sign (?:in|up|out)/gi, '') ?? '',
-    ) && !(unmarked && isObject)
-  );
+  const sentence =
+    joinParts(clauses.slice(Math.max(0, at - 16), at))
+      .split(/[.!?]\s|\n/)
+      .at(-1) ?? '';
+  return !DEVICE.test(clause.phrase) && !MENTIONS.test(sentence) && !(isUnmarked && isObject);
 }
 
 /** A signature with no sign-off: "- Sam" after a full stop, or a name on a line above a title or a firm. */
@@ -100,26 +115,28 @@ function opensBareSignature(clauses: Clause[], at: number): boolean {
   const [previous, clause] = [clauses[at - 1], clauses[at]];
   const isFinished = /[.!?]$/.test(previous.text.trimEnd());
   const rest = clauses.slice(at, at + 4).map(kindOf);
-  if (isFinished && /^[-—–~]/.test(clause.text) && clauses.length - at <= 2 && rest.at(-1) === 'name') {
-    return clauses.slice(at).flatMap(({ words }) => words).length <= 2 && !/^[-—–~]/.test(clauses[at + 1]?.text ?? '');
+  if (isFinished && /^[-—–~]/.test(clause.text) && clauses.length - at <= 3) {
+    const [name, title] = clauses.slice(at).filter(({ words }) => words.length > 0);
+    return name?.words.length <= 2 && kindOf(name) === 'name' && (!title || kindOf(title) === 'title');
   }
-  const [first, second, third] = rest.filter((kind) => kind !== 'mark');
-  const isBlock =
-    (first === 'name' || first === 'title') &&
-    (second === 'title' || (second === 'name' && (third === 'title' || third === 'contact')) || second === 'contact');
+  const [first, ...others] = rest.filter((kind) => kind !== 'mark');
+  const isBlock = first === 'name' && (others[0] === 'title' || (others[0] === 'name' && others[1] === 'title'));
   return isBlock && previous.endsLine && (isFinished || /\n\s?\n/.test(previous.text));
 }
 
 /** The place after the sign-offs and the signature that start at one. They end with a line, or before a P.S. */
-function endOfSignature(clauses: Clause[], start: number): number {
-  let [end, names, isSigned] = [start, 0, false];
+function endOfSignature(clauses: Clause[], start: number, keepsContacts: boolean): number {
+  let [end, names, isSigned, inBlock] = [start, 0, false, false];
   for (let at = start; at < Math.min(clauses.length, start + MAX_CLAUSES); at++) {
     const clause = clauses[at];
     const signsOff = isSignOff(clause) || SHORT_SIGN_OFF.test(clause.phrase);
-    const kind = signsOff ? 'mark' : isSignedOff(clause) ? 'name' : kindOf(clause);
+    const known = signsOff ? 'mark' : isSignedOff(clause) ? 'name' : kindOf(clause);
+    const kind: Kind | undefined = known ?? (inBlock && isSmallPrint(clause) ? 'contact' : undefined);
     // A number straight after "Thanks" is more likely the one that was asked for.
-    if (!kind || (kind === 'contact' && !isSigned) || (kind === 'name' && ++names > MAX_NAMES)) break;
+    if (!kind || (kind === 'contact' && (!isSigned || keepsContacts))) break;
+    if (kind === 'name' && ++names > MAX_NAMES && !inBlock) break;
     isSigned ||= kind !== 'mark' || clause.text.trim() === '--';
+    if (clause.endsLine) inBlock = isSigned && clauses[start - 1].endsLine && !/\n\s?\n/.test(clause.text);
     const isWhole =
       clause.endsLine || (clause.endsSentence && (signsOff || isSigned)) || /^p ?s\b/.test(clauses[at + 1]?.phrase);
     if (isWhole) end = at + 1;
@@ -131,11 +148,12 @@ function endOfSignature(clauses: Clause[], start: number): number {
 export function withoutSignature(text: string): string {
   const clauses = clausesOf(text);
   const mayBeBare = !INTRODUCES.test(text) && !/^\s{0,4}[-*•] .*\n\s{0,4}[-*•] /m.test(text);
+  const keepsContacts = ASKS_FOR_CONTACT.test(text);
   const kept: string[] = [];
   let hasSpoken = false;
   for (let at = 0; at < clauses.length; ) {
     const opens = hasSpoken && (opensEnding(clauses, at) || (mayBeBare && opensBareSignature(clauses, at)));
-    const end = opens ? endOfSignature(clauses, at) : at;
+    const end = opens ? endOfSignature(clauses, at, keepsContacts) : at;
     if (end > at) {
       // "It is late, thanks. Please look" keeps the stop between its sentences.
       const stop = end < clauses.length ? '.\n' : '';
