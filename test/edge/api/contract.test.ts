@@ -199,6 +199,12 @@ describe.each([
       expect(code).toMatchObject({ score: 0, paraphrase: false, warnings: ['literal_mismatch'] });
     });
 
+    test('3. and so do texts that differ only in what a caller ignores', async () => {
+      const jobs = ['Job 3fa9c1e failed', 'Job 77b0d2a failed'];
+      expect((await check(...jobs, { strict: true })).score).toBe(0);
+      expect((await check(...jobs, { strict: true, ignore: ['ids'] })).score).toBe(1);
+    });
+
     test('4. a score depends neither on its neighbours nor on the host', async () => {
       const pairs = [SAME, REVERSED, ...samplePairs(10)];
       const { results } = await ok('/v1/paraphrase/batch', { pairs });
@@ -235,6 +241,7 @@ describe.each([
       [{ text_a: 7, text_b: 'a' }, 422, 'invalid_field', /^text_a must be a string/],
       [{ text_a: 'a', text_b: ' \u200b' }, 422, 'invalid_field', /^text_b is empty/],
       [{ ...SAME, threshold: 1.5 }, 422, 'invalid_field', /^threshold must be a number from 0 to 1/],
+      [{ ...SAME, ignore: ['dates'] }, 422, 'invalid_field', /^ignore.*must be ids or timestamps/],
       [{ ...SAME, stict: true }, 422, 'invalid_field', /"stict" is not a field.*strict/],
       [{ ...SAME, model: '../verifier' }, 422, 'unknown_model', /knowing-bert/],
       [{ ...SAME, model: 'verifier' }, 422, 'unknown_model', /knowing-bert/],

@@ -28,6 +28,12 @@ describe('check', () => {
     expect([stderr, status]).toEqual([QUIET, 0]);
   });
 
+  test('ignores ids and timestamps when told to', async () => {
+    const texts = ['Job 3fa9c1e failed at 10:14:07', 'Job 77b0d2a failed at 10:19:42'];
+    const { stdout } = await knowing(['check', ...texts, '--strict', '--ignore', 'ids, timestamps', '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({ score: 1, warnings: [] });
+  });
+
   test('takes texts that start with a dash, and flags on either side', async () => {
     const { stdout, status } = await knowing([
       '--strict',
@@ -47,6 +53,7 @@ test.each([
   [['check', 'a', '--jsno'], /unknown option '--jsno'/],
   [['check', 'two', 'unquoted', 'texts'], /two texts, not 3/],
   [['check', 'a', ' '], /text_b is empty/],
+  [['check', 'a', 'b', '--ignore', 'dates'], /ids or timestamps/],
   [['check', 'a', 'b', '--threshold', '80'], /from 0 to 1/],
   [['check', 'a', 'b', '--artifacts', 'no-such-folder'], /manifest.json.*no-such-folder/],
   [['score', 'no-such-file.csv'], /no such file/],

@@ -91,6 +91,13 @@ describe('dedupe', () => {
     );
   });
 
+  test('ignores ids when told to, and keeps that in its checkpoint', async () => {
+    const [jobs, checkpoint] = [['Job 3fa9c1e failed', 'Job 77b0d2a failed'], file('ids.checkpoint')];
+    expect((await knowing.dedupe(jobs)).groups).toEqual([]);
+    expect((await knowing.dedupe(jobs, { checkpoint, ignore: ['ids'] })).groups).toHaveLength(1);
+    await expect(knowing.dedupe(jobs, { checkpoint })).rejects.toThrow(/glossary or options/);
+  });
+
   test('leaves alone a file that is not a checkpoint', async () => {
     const checkpoint = file('notes.txt', 'My notes');
     await expect(knowing.dedupe(texts, { checkpoint })).rejects.toThrow(/some other file/);

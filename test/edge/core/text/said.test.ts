@@ -244,6 +244,27 @@ describe('any text', () => {
     await fc.assert(property, SEEDED);
   });
 
+  test('a message that was undressed has nothing more to lose', async () => {
+    const random = seededRandom(2);
+    for (const plain of (await loadSet('suite', 'test')).slice(0, 200)) {
+      const once = readMessage(
+        ['greeting', 'signature', 'emoji'].reduce((pair, kind) => dress(pair, kind, random), plain).text_a,
+      );
+      expect(readMessage(once.text).text).toBe(once.text);
+    }
+  });
+
+  test.each([' ', '\n', '. ', '—', 'Hi, ', 'Thanks.\nSam\n', '👍🏽', '`', '[', '{"role":', '10:14:07 ', 'request id '])(
+    'a difference is found after the longest run of %j',
+    (unit) => {
+      const run = unit.repeat(31_900 / unit.length);
+      expect(textsOf(`${run} open it now`, `${run} close it now`)).toEqual([
+        expect.stringMatching(/open it now$/),
+        expect.stringMatching(/close it now$/),
+      ]);
+    },
+  );
+
   test('says the same in capitals', async () => {
     const ascii = fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1, maxLength: 14, size: 'max' });
     await fc.assert(
