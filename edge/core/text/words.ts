@@ -7,6 +7,16 @@ export function wordsIn(text: string): string[] {
   return plain.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)?/gu) ?? [];
 }
 
+/** One letter added, dropped or changed, or two neighbours swapped. */
+export function oneSlipApart(a: string, b: string): boolean {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  const sameFrom = (inA: number, inB: number): boolean => a.slice(at + inA) === b.slice(at + inB);
+  return (
+    sameFrom(1, 1) || sameFrom(1, 0) || sameFrom(0, 1) || (a[at] === b[at + 1] && a[at + 1] === b[at] && sameFrom(2, 2))
+  );
+}
+
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 /** Words of grammar, and those that requests and complaints are made of. No name of a person or a firm has one. */

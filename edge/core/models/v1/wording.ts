@@ -4,6 +4,7 @@ import { stemmer } from 'stemmer';
 import { literalsDiffer } from '../../text/literals.ts';
 import { namesDiffer } from '../../text/names.ts';
 import { fitWindow } from '../../text/window.ts';
+import { oneSlipApart } from '../../text/words.ts';
 import { CONTRASTS, EMPTY_WORD, NEGATING_PREFIX, NEGATOR, RECIPROCAL, RESTRICTION, wordsOf } from './grammar.ts';
 
 /** Matching words is quadratic, so about as much is compared as the models read: words a pair, characters a text. */
@@ -42,16 +43,7 @@ const contentStems = (words: string[]): string[] =>
 const negates: Match = (x, y) =>
   x !== y && (x.replace(NEGATING_PREFIX, '') === y || y.replace(NEGATING_PREFIX, '') === x);
 
-/** One letter added, dropped or changed, or two neighbours swapped. */
-function oneSlipApart(a: string, b: string): boolean {
-  if (Math.max(a.length, b.length) < 3 || /\d/.test(a + b)) return false;
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  const sameFrom = (inA: number, inB: number): boolean => a.slice(at + inA) === b.slice(at + inB);
-  return (
-    sameFrom(1, 1) || sameFrom(1, 0) || sameFrom(0, 1) || (a[at] === b[at + 1] && a[at + 1] === b[at] && sameFrom(2, 2))
-  );
-}
+const isTypo: Match = (a, b) => Math.max(a.length, b.length) >= 3 && !/\d/.test(a + b) && oneSlipApart(a, b);
 
 /** For each closed class: whether the texts take different sides of it, and whether only one takes a side. */
 function contrasts([a, b]: string[]): [string, boolean][] {
@@ -74,7 +66,7 @@ export function compareWording(text_a: string, text_b: string, isWord: (word: st
   const differing = unmatched(words);
   const stems = new Map(differing.flat().map((word) => [word, stemmer(word)]));
   const uninflected = unmatched(differing, (x, y) => stems.get(x) === stems.get(y));
-  const respelled = unmatched(uninflected, (x, y) => oneSlipApart(x, y) && !(isWord(x) && isWord(y)));
+  const respelled = unmatched(uninflected, (x, y) => isTypo(x, y) && !(isWord(x) && isWord(y)));
   const content = each(respelled, contentStems);
   const [fewer, more] = content.map(({ length }) => length).sort((x, y) => x - y);
   const prefixes = (size(content) - size(unmatched(content, negates))) / 2;

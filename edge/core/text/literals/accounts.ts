@@ -1,6 +1,6 @@
 // To a model "jsmyth" is a misspelt "jsmith". An account's name is known by the words around it, or by its shape.
 import type { Memo } from '../../work.ts';
-import { EVERYDAY, wordSet } from '../words.ts';
+import { EVERYDAY, oneSlipApart, wordSet } from '../words.ts';
 
 /** Whether a model's vocabulary holds a word whole. */
 export type IsWord = (word: string) => boolean;
@@ -63,16 +63,6 @@ function candidatesIn(text: string): Candidates {
       secrets.set(word, written);
   }
   return { text, places, secrets, aboutAccounts: ABOUT_ACCOUNTS.test(text.toLowerCase()) };
-}
-
-/** One letter added, dropped or changed, or two neighbours swapped. */
-function oneSlipApart(a: string, b: string): boolean {
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  const sameFrom = (inA: number, inB: number): boolean => a.slice(at + inA) === b.slice(at + inB);
-  return (
-    sameFrom(1, 1) || sameFrom(1, 0) || sameFrom(0, 1) || (a[at] === b[at + 1] && a[at + 1] === b[at] && sameFrom(2, 2))
-  );
 }
 
 /** Comparing words pair by pair is quadratic, and texts with more words of their own than this are no near-copies. */
