@@ -53,14 +53,6 @@ const bundlePage = (): Promise<OutputFile[]> =>
         'csv-parse/sync': 'csv-parse/browser/esm/sync',
         'csv-stringify/sync': 'csv-stringify/browser/esm/sync',
       },
-      // The page loads the very file that other sites do, and only when its switch is turned on.
-      plugins: [
-        {
-          name: 'library',
-          setup: ({ onResolve }) =>
-            onResolve({ filter: /^\.\.\/library\.ts$/ }, () => ({ path: './knowing.js', external: true })),
-        },
-      ],
     },
   );
 

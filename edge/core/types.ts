@@ -106,6 +106,8 @@ export interface DataTerms {
 export interface ModelInfo {
   id: string;
   version: string;
+  /** Of its manifest, which decides how its texts are prepared. Servers of the first release do not give it. */
+  format?: number;
   /** The one that it was made for. */
   language: string;
   /** All that it reads, as ISO 639-1 codes. */

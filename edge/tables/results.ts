@@ -3,6 +3,9 @@ import type { Pair, Verdict } from '../core/types.ts';
 import type { OutputFormat } from './output.ts';
 import type { Parsed } from './parsed.ts';
 
+/** The playground withholds a verdict that it doubts, and has a warning of its own. */
+type Outcome = Omit<Verdict, 'paraphrase' | 'warnings'> & { paraphrase: boolean | null; warnings: string[] };
+
 const VERDICT_COLUMNS = ['paraphrase', 'score', 'threshold', 'model', 'version', 'tokens', 'warnings'];
 
 export const resultColumns = (explain = false): string[] => [
@@ -12,7 +15,7 @@ export const resultColumns = (explain = false): string[] => [
 ];
 
 /** The result's id is left out: `id` is so often the row's own. */
-function resultOf(verdict: Verdict, format: OutputFormat): Record<string, unknown> {
+function resultOf(verdict: Outcome, format: OutputFormat): Record<string, unknown> {
   const { paraphrase, score, threshold, model, version, tokens, evidence } = verdict;
   const warnings = format === 'jsonl' ? verdict.warnings : verdict.warnings.join(' ');
   return { paraphrase, score, threshold, model, version, tokens, warnings, evidence };
@@ -21,7 +24,7 @@ function resultOf(verdict: Verdict, format: OutputFormat): Record<string, unknow
 /** One result for each row, given the verdicts of the good ones in order. A bad row gets an `error`. */
 export function resultsOf(
   rows: readonly Parsed<Pair>[],
-  verdicts: readonly Verdict[],
+  verdicts: readonly Outcome[],
   format: OutputFormat,
 ): (Record<string, unknown> & { error?: string })[] {
   let next = 0;

@@ -10,6 +10,7 @@ const modelsAnswer = z.object({
     z.object({
       id: z.string(),
       version,
+      format: z.int().optional().describe('Of its manifest. From 3 on, greetings and shared parts are set aside.'),
       language: z.string(),
       languages: z.array(z.string()).describe('All that it reads, as ISO 639-1 codes.'),
       commercial_use: z.boolean().describe('Whether its terms allow commercial use.'),

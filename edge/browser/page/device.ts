@@ -1,11 +1,12 @@
 // The switch that moves the model onto this device. While it is on, nothing falls back to the server.
 import { signal } from '@preact/signals';
 import type { Knowing, LoadProgress, Runtime } from '../library.ts';
+import { importLibrary } from './parts.ts';
 import { key } from './server.ts';
 
 export type Device =
   | { state: 'off' }
-  | { state: 'loading'; progress?: LoadProgress }
+  | { state: 'loading'; progress?: LoadProgress; since: number }
   | { state: 'ready'; knowing: Knowing }
   | { state: 'failed'; message: string };
 
@@ -15,12 +16,21 @@ export const device = signal<Device>({ state: 'off' });
 
 let loading: AbortController | undefined;
 
-/** A browser that blocks storage throws, and the switch is then off on each visit. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+/** Tabs share localStorage, so it only tells a new tab how to start. A tab keeps its own choice in sessionStorage. */
+function remember(choice: Runtime | 'auto' | 'off'): void {
   try {
-    return use(localStorage);
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(REMEMBERED, choice);
   } catch {
-    return undefined;
+    // A browser that blocks storage still keeps a tab's history.
+    history.replaceState(choice, '');
+  }
+}
+
+function recall(): string | null {
+  try {
+    return history.state ?? sessionStorage.getItem(REMEMBERED) ?? localStorage.getItem(REMEMBERED);
+  } catch {
+    return null;
   }
 }
 
@@ -32,14 +42,14 @@ function replace(next: Device): void {
 }
 
 export async function startDevice(runtime?: Runtime): Promise<void> {
-  replace({ state: 'loading' });
-  withStorage((storage) => storage.setItem(REMEMBERED, runtime ?? 'auto'));
+  replace({ state: 'loading', since: Date.now() });
+  remember(runtime ?? 'auto');
   loading = new AbortController();
   const { signal } = loading;
   try {
-    const { load } = await import('../library.ts');
+    const { load } = await importLibrary();
     const onProgress = (progress: LoadProgress): void => {
-      if (!signal.aborted) device.value = { state: 'loading', progress };
+      if (!signal.aborted) device.value = { state: 'loading', progress, since: Date.now() };
     };
     const knowing = await load({ url: location.origin, key: key.peek(), runtime, signal, onProgress });
     device.value = { state: 'ready', knowing };
@@ -49,12 +59,12 @@ export async function startDevice(runtime?: Runtime): Promise<void> {
 }
 
 export function stopDevice(): void {
-  withStorage((storage) => storage.removeItem(REMEMBERED));
+  remember('off');
   replace({ state: 'off' });
 }
 
 /** Someone who chose privacy expects it still after a reload. */
 export function restoreDevice(): void {
-  const remembered = withStorage((storage) => storage.getItem(REMEMBERED));
-  if (remembered) startDevice(remembered === 'wasm' ? 'wasm' : undefined);
+  const remembered = recall() ?? 'off';
+  if (remembered !== 'off') startDevice(remembered === 'wasm' ? 'wasm' : undefined);
 }

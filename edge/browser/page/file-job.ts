@@ -1,10 +1,13 @@
 // Scores a dropped file, with the command line's own reader and writer.
 import { computed, signal } from '@preact/signals';
-import type { CheckOptions, Pair, Verdict } from '../../core/types.ts';
+import { modelFor } from '../../core/models/language.ts';
+import type { CheckOptions, ModelInfo, Pair, Verdict } from '../../core/types.ts';
 import type { PairOptions } from '../../tables/pairs.ts';
 import { device } from './device.ts';
-import { fileClient } from './server.ts';
-import type { Sheet } from './sheet.ts';
+import { type Finding, findingOf } from './finding.ts';
+import { languageFinder, readingFailure } from './parts.ts';
+import { fileClient, messageOf, models } from './server.ts';
+import { readSheet, type Sheet } from './sheet.ts';
 
 /** Sixteen ordinary pairs fit in one request without a key; the client splits those that do not. */
 const PAIRS_A_CALL = { server: 16, device: 4 };
@@ -13,8 +16,12 @@ export interface Job {
   sheet: Sheet;
   options: CheckOptions;
   /** Of the sheet's first pairs. */
-  verdicts: Verdict[];
+  findings: Finding[];
+  /** How many of them have been downloaded. */
+  saved: number;
   running: boolean;
+  /** When it last got on. */
+  since: number;
   secondsLeft?: number;
   error?: string;
 }
@@ -23,11 +30,15 @@ export const job = signal<Job | undefined>(undefined);
 /** Why the file as a whole cannot be read. */
 export const unreadable = signal<string | undefined>(undefined);
 
+export const unsavedResults = computed(() => (job.value ? job.value.findings.length - job.value.saved : 0));
+
 let current: AbortController | undefined;
 
 const change = (fields: Partial<Job>): void => {
   job.value = { ...(job.peek() as Job), ...fields };
 };
+
+export const markSaved = (): void => change({ saved: job.peek()?.findings.length });
 
 export function stopJob(): void {
   current?.abort();
@@ -40,34 +51,46 @@ function begin(): AbortSignal {
   return current.signal;
 }
 
-type Scorer = { checkMany(pairs: Pair[], options: CheckOptions & { signal: AbortSignal }): Promise<Verdict[]> };
-
-function scorerAndSize(): [Scorer, number] {
-  const here = device.peek();
-  if (here.state === 'off') return [fileClient(), PAIRS_A_CALL.server];
-  if (here.state === 'ready') return [here.knowing, PAIRS_A_CALL.device];
-  throw new Error('The model is not on this device yet. Go on when it is ready.');
+interface Scorer {
+  checkMany(pairs: Pair[], options: CheckOptions & { signal: AbortSignal }): Promise<Verdict[]>;
+  models: ModelInfo[];
+  pairsACall: number;
 }
+
+async function openScorer(): Promise<Scorer> {
+  const here = device.peek();
+  if (here.state === 'ready') return { ...here.knowing, models: [here.knowing.model], pairsACall: PAIRS_A_CALL.device };
+  if (here.state !== 'off') throw new Error('The model is not on this device yet. Go on when it is ready.');
+  const client = fileClient();
+  return { ...client, models: models.peek() ?? (await client.models()), pairsACall: PAIRS_A_CALL.server };
+}
+
+/** An experiment may answer with a model that the server does not list. The listed one for the texts stands in. */
+const modelOf = (verdict: Verdict, { text_a, text_b }: Pair, { models }: Scorer): ModelInfo =>
+  models.find(({ id }) => id === verdict.model) ?? modelFor(models, [text_a, text_b]);
 
 /** Scores the pairs that are left, wherever the switch now says. */
 export async function resumeJob(): Promise<void> {
   const signal = begin();
-  const { sheet, options, verdicts } = job.peek() as Job;
-  const [began, before] = [Date.now(), verdicts.length];
-  change({ running: true, error: undefined, secondsLeft: undefined });
+  const { sheet, options, findings } = job.peek() as Job;
+  const [began, before] = [Date.now(), findings.length];
+  change({ running: true, since: began, error: undefined, secondsLeft: undefined });
   try {
-    const [scorer, size] = scorerAndSize();
-    while (verdicts.length < sheet.pairs.length) {
-      const pairs = sheet.pairs.slice(verdicts.length, verdicts.length + size);
-      const answers = await scorer.checkMany(pairs, { ...options, signal });
+    const [scorer, findLanguage] = await Promise.all([openScorer(), languageFinder]);
+    while (findings.length < sheet.pairs.length) {
+      const pairs = sheet.pairs.slice(findings.length, findings.length + scorer.pairsACall);
+      const verdicts = await scorer.checkMany(pairs, { ...options, signal });
       signal.throwIfAborted();
-      verdicts.push(...answers);
-      const secondsAPair = (Date.now() - began) / 1000 / (verdicts.length - before);
-      change({ secondsLeft: secondsAPair * (sheet.pairs.length - verdicts.length) });
+      for (const [at, verdict] of verdicts.entries()) {
+        const check = { pair: pairs[at], verdict, model: modelOf(verdict, pairs[at], scorer) };
+        findings.push(findingOf(check, options, findLanguage));
+      }
+      const secondsAPair = (Date.now() - began) / 1000 / (findings.length - before);
+      change({ since: Date.now(), secondsLeft: secondsAPair * (sheet.pairs.length - findings.length) });
     }
     change({ running: false });
   } catch (error) {
-    if (!signal.aborted) change({ running: false, error: (error as Error).message });
+    if (!signal.aborted) change({ running: false, error: messageOf(error) });
   }
 }
 
@@ -76,16 +99,19 @@ export async function startJob(file: File, reading: PairOptions, options: CheckO
   job.value = undefined;
   unreadable.value = undefined;
   try {
-    const sheet = await (await import('./sheet.ts')).readSheet(file, reading);
+    const sheet = await readSheet(file, reading);
     if (signal.aborted) return;
-    job.value = { sheet, options, verdicts: [], running: false };
+    job.value = { sheet, options, findings: [], saved: 0, running: false, since: Date.now() };
     await resumeJob();
   } catch (error) {
-    if (!signal.aborted) unreadable.value = (error as Error).message;
+    if (!signal.aborted) unreadable.value = readingFailure(error as Error);
   }
 }
 
-/** A file goes on only where it began: moving the switch stops it. */
-export function stopJobOnSwitch(): void {
+/** A file goes on only where it began, so moving the switch stops it. The browser asks before its results are lost. */
+export function guardJob(): void {
   computed(() => device.value.state).subscribe(stopJob);
+  addEventListener('beforeunload', (event) => {
+    if (unsavedResults.peek() > 0) event.preventDefault();
+  });
 }

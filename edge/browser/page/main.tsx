@@ -1,24 +1,15 @@
 // The playground. Preact writes every value as text, so nothing that a visitor or a pack supplies becomes markup.
 import { render, type VNode } from 'preact';
-import { asked, watchRequest } from './checks.ts';
+import { watchRequest } from './checks.ts';
 import { restoreDevice } from './device.ts';
-import { stopJobOnSwitch } from './file-job.ts';
+import { guardJob } from './file-job.ts';
 import { connect } from './server.ts';
 import { Code } from './views/code.tsx';
+import { DeviceSwitch } from './views/device-switch.tsx';
 import { FilePanel } from './views/file.tsx';
-import { DeviceSwitch, ServerTrouble } from './views/place.tsx';
+import { ServerTrouble } from './views/server-trouble.tsx';
 import { Texts } from './views/texts.tsx';
 import { Verdicts } from './views/verdicts.tsx';
-
-function Terms(): VNode | null {
-  const ids = asked.value.filter(({ terms }) => !terms.commercial).map(({ id }) => id);
-  if (ids.length === 0) return null;
-  return (
-    <p class="quiet terms">
-      For research and evaluation: {ids.join(' and ')} learned from data that does not all allow commercial use.
-    </p>
-  );
-}
 
 function Page(): VNode {
   return (
@@ -32,13 +23,12 @@ function Page(): VNode {
       <Verdicts />
       <Code />
       <FilePanel />
-      <Terms />
     </>
   );
 }
 
 restoreDevice();
 watchRequest();
-stopJobOnSwitch();
+guardJob();
 connect();
 render(<Page />, document.getElementById('app') as HTMLElement);

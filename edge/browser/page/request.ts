@@ -1,11 +1,13 @@
 // What the visitor has asked for.
 import { computed, signal } from '@preact/signals';
-import type { CheckOptions, Pair } from '../../core/types.ts';
+import type { CheckOptions, ModelInfo, Pair } from '../../core/types.ts';
 import { EXAMPLES } from './examples.ts';
 
 export const pair = signal<Pair>(EXAMPLES.Jargon);
 export const verify = signal(true);
 export const strict = signal(false);
+
+export const hasVerifier = ({ encoder }: ModelInfo): boolean => encoder !== 'bimpm';
 
 /** Replaces every model's own threshold once it has been moved. */
 export const threshold = signal<number | undefined>(undefined);

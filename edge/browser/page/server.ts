@@ -13,14 +13,15 @@ export const access = signal<'open' | 'needs key' | 'wrong key' | 'keyed'>('open
 /** Undefined until the server has listed them. */
 export const models = signal<ModelInfo[] | undefined>(undefined);
 export const failure = signal<string | undefined>(undefined);
+export const connectingSince = signal<number | undefined>(undefined);
 
 /** Set while the server has asked us to wait. */
-export const pause = signal<{ limited: boolean; until: number } | undefined>(undefined);
+export const retryAfter = signal<{ limited: boolean; until: number } | undefined>(undefined);
 
 async function watchedFetch(url: string, init: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
   const seconds = Number(response.headers.get('Retry-After'));
-  pause.value = seconds > 1 ? { limited: response.status === 429, until: Date.now() + seconds * 1000 } : undefined;
+  retryAfter.value = seconds > 1 ? { limited: response.status === 429, until: Date.now() + seconds * 1000 } : undefined;
   if (response.status === 401) access.value = key.peek() ? 'wrong key' : 'needs key';
   return response;
 }
@@ -40,6 +41,12 @@ const clientOver = (send: typeof watchedFetch): Client =>
 export const client = (): Client => clientOver(watchedFetch);
 export const fileClient = (): Client => clientOver(pacedFetch());
 
+/** The client cannot tell a server that is down from a device that is offline. */
+export function messageOf(error: unknown): string {
+  const isOffline = error instanceof ApiError && error.code === 'unreachable' && !navigator.onLine;
+  return isOffline ? 'This needs the network, and the device is offline.' : (error as Error).message;
+}
+
 /** Lists the models, which also shows whether the key is good. */
 export async function connect(): Promise<void> {
   failure.value = undefined;
@@ -48,10 +55,15 @@ export async function connect(): Promise<void> {
     access.value = 'wrong key';
     return;
   }
+  // What the server said of an earlier key must not stand for this one.
+  if (access.peek() === 'wrong key') access.value = 'needs key';
+  connectingSince.value = Date.now();
   try {
     models.value = await client().models();
     access.value = key.peek() ? 'keyed' : 'open';
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 401)) failure.value = (error as Error).message;
+    if (!(error instanceof ApiError && error.status === 401)) failure.value = messageOf(error);
+  } finally {
+    connectingSince.value = undefined;
   }
 }

@@ -1,11 +1,13 @@
-// A file's rows, in and out. It is loaded when a file is dropped, since the CSV libraries are large.
-
-import type { Pair, Verdict } from '../../core/types.ts';
-import { rowFormatter } from '../../tables/output.ts';
+// A file's rows, in and out. It goes out in the format that it came in, with every line in its place.
+import type { Pair } from '../../core/types.ts';
+import { type OutputFormat, rowFormatter } from '../../tables/output.ts';
 import { type PairOptions, readPairs } from '../../tables/pairs.ts';
 import type { Parsed } from '../../tables/parsed.ts';
+import { headerCells } from '../../tables/records.ts';
 import { resultColumns, resultsOf } from '../../tables/results.ts';
+import type { Table } from '../../tables/rows.ts';
 import { fileError } from '../../tables/source.ts';
+import type { Finding } from './finding.ts';
 
 /** The page holds the whole file, and would take hours over more. */
 const MAX_BYTES = 20e6;
@@ -13,13 +15,20 @@ const CHUNK_BYTES = 65_536;
 
 export interface Sheet {
   name: string;
-  /** Of the rows that can be scored, in order. */
+  /** Of the rows that can be scored, in order, and the line on which each starts. */
   pairs: Pair[];
+  lines: number[];
   /** The reader's guesses, and its reason for each row that cannot be scored. */
   notices: string[];
   problems: string[];
-  /** Every row beside its result, as CSV. Rows past the last verdict say that they were not scored. */
-  withResults(verdicts: readonly Verdict[]): Blob;
+  /** Every row beside its result. Rows past the last finding say that they were not scored. */
+  withResults(findings: readonly Finding[]): File;
+}
+
+interface Contents extends Omit<Table, 'rows'> {
+  rows: Parsed<Pair>[];
+  /** Titles and empty rows. */
+  otherLines: { number: number; text: string }[];
 }
 
 async function* chunksOf(file: File): AsyncGenerator<Uint8Array> {
@@ -28,31 +37,75 @@ async function* chunksOf(file: File): AsyncGenerator<Uint8Array> {
   }
 }
 
-function csvOf(columns: string[], rows: Parsed<Pair>[], verdicts: readonly Verdict[]): Blob {
+/** The command's results, with the page's own warnings, and with no verdict where the page shows none. */
+function resultsFor(
+  rows: Parsed<Pair>[],
+  findings: readonly Finding[],
+  format: OutputFormat,
+): Record<string, unknown>[] {
   let pairs = 0;
   const marked = rows.map((row) =>
-    row.item && ++pairs > verdicts.length ? { ...row, item: undefined, problem: 'it was not scored.' } : row,
+    row.item && ++pairs > findings.length ? { ...row, item: undefined, problem: 'it was not scored.' } : row,
   );
-  const results = resultsOf(marked, verdicts, 'csv');
-  const { header, format } = rowFormatter('csv', columns, resultColumns());
-  const text = header + rows.map(({ values }, index) => format(values, results[index])).join('');
-  // Excel reads a file as UTF-8 only when it has the mark.
-  return new Blob([/\P{ASCII}/u.test(text) ? '\ufeff' : '', text], { type: 'text/csv' });
+  const verdicts = findings.map(({ verdict, cautions, doubt }) => ({
+    ...verdict,
+    paraphrase: doubt ? null : verdict.paraphrase,
+    warnings: cautions,
+  }));
+  return resultsOf(marked, verdicts, format);
+}
+
+/** A title is written as a row of its own, so that it cannot be taken for a formula either. */
+function otherLine(text: string, delimiter: string): string {
+  const cells = headerCells(text, delimiter);
+  return cells.join('') === '' ? `${text}\n` : rowFormatter({ delimiter }, cells, []).header;
+}
+
+function written(contents: Contents, findings: readonly Finding[]): string {
+  const { columns, rows, otherLines, delimiter = ',', headerLine = 0 } = contents;
+  const format = contents.format === 'jsonl' ? 'jsonl' : { delimiter };
+  const formatter = rowFormatter(format, columns, resultColumns());
+  const results = resultsFor(rows, findings, format);
+  const lines = [
+    { number: headerLine, text: formatter.header },
+    ...otherLines.map(({ number, text }) => ({ number, text: otherLine(text, delimiter) })),
+    ...rows.map(({ line, values }, index) => ({ number: line, text: formatter.format(values, results[index]) })),
+  ];
+  const whole = lines
+    .sort((a, b) => a.number - b.number)
+    .map(({ text }) => text)
+    .join('');
+  // Excel reads a file as UTF-8 only when it has the mark, and JSON may not have it.
+  return format !== 'jsonl' && /\P{ASCII}/u.test(whole) ? `\ufeff${whole}` : whole;
 }
 
 export async function readSheet(file: File, options: PairOptions): Promise<Sheet> {
   const { name, size } = file;
   if (size > MAX_BYTES) throw fileError(name, `it is over ${MAX_BYTES / 1e6} MB. Split it, or use "knowing score".`);
   const notices: string[] = [];
-  const table = await readPairs({ name, size, chunks: chunksOf(file), tell: (text) => notices.push(text) }, options);
+  const otherLines: Contents['otherLines'] = [];
+  const table = await readPairs(
+    {
+      name,
+      size,
+      chunks: chunksOf(file),
+      tell: (text) => notices.push(text),
+      passOver: (line) => otherLines.push(line),
+    },
+    options,
+  );
   const rows: Parsed<Pair>[] = [];
   for await (const row of table.rows) rows.push(row);
   if (rows.length === 0) throw fileError(name, 'it has no rows below its header.');
+  const scoredName = name.replace(/(\.\w+)?$/, '.scored$1');
   return {
     name,
     pairs: rows.flatMap(({ item }) => item ?? []),
+    lines: rows.flatMap(({ item, line }) => (item ? line : [])),
     notices,
     problems: rows.flatMap(({ line, problem }) => (problem ? `Line ${line}: ${problem}` : [])),
-    withResults: (verdicts) => csvOf(table.columns, rows, verdicts),
+    // With a type that says text, a browser might add an extension of its own.
+    withResults: (findings) =>
+      new File([written({ ...table, rows, otherLines }, findings)], scoredName, { type: 'application/octet-stream' }),
   };
 }

@@ -80,11 +80,12 @@ export type ModelName = Pick<Manifest, 'id' | 'version'>;
 
 export function infoOf(manifest: ServedManifest): ModelInfo {
   const { id, version, language, languages = [language], threshold, max_tokens, token_cost, encoder } = manifest;
-  const { metrics, terms } = manifest;
+  const { format, metrics, terms } = manifest;
   const commercial_use = terms.commercial;
   return {
     id,
     version,
+    format,
     language,
     languages,
     commercial_use,

@@ -65,8 +65,18 @@ describe.skipIf(!hasChromium)(inChromium('the playground on the server'), { time
     else
       expect([headline, await card.textContent()]).toEqual([
         'Cannot tell',
-        expect.stringContaining('does not read Chinese'),
+        expect.stringContaining('looks like Chinese'),
       ]);
+  });
+
+  test('has a reference that fits a phone, and gives the limit on tokens', async () => {
+    const { page, expectOnly } = await visit(`${url}/docs`, { viewport: { width: 320, height: 640 } });
+    const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+    await page.getByText('A request may have 2,000 tokens').waitFor();
+    await page.locator('rapi-doc summary', { hasText: '/v1/paraphrase' }).first().click();
+    await page.getByText('text_a').first().waitFor();
+    expect(await overflow()).toBe(0);
+    expectOnly(url);
   });
 
   test('shows markup in a text, a title or a file as text', async () => {

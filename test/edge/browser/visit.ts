@@ -38,7 +38,7 @@ export async function verdictOn(page) {
   expect(await page.locator('.error').allTextContents()).toEqual([]);
   const card = page.getByRole('article').first();
   const [headline, score] = await card.locator('.verdict > :not(.unseen)').allTextContents();
-  return { card, headline, score: Number(score.replace('score', '')) };
+  return { card, headline, score: Number(score?.replace('score', '')) };
 }
 
 export async function check(page, { text_a, text_b }) {

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { asked } from '../checks.ts';
+import { answering } from '../checks.ts';
 import { device } from '../device.ts';
 import { options, pair } from '../request.ts';
 import { access } from '../server.ts';
@@ -39,7 +39,7 @@ function Snippet({ title, code }: { title: string; code: string }): VNode {
 
 export function Code(): VNode {
   const chosen = useSignal('');
-  const ids = asked.value.map(({ id }) => id);
+  const ids = answering.value.map(({ id }) => id);
   const request: Request = {
     url: location.origin,
     pair: pair.value,

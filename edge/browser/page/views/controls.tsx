@@ -1,4 +1,4 @@
-// Small parts that several views share.
+// Small parts that several views share. Controls have `autocomplete` off, or Back would refill them and fire no event.
 import type { Signal } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
 
@@ -21,10 +21,35 @@ export function Notice({ kind, children, onRetry }: NoticeProps): VNode {
   );
 }
 
-export function Checkbox({ label, hint, value }: { label: string; hint?: string; value: Signal<boolean> }): VNode {
+export function Part({ title, hint, children }: { title: string; hint?: string; children: ComponentChildren }): VNode {
+  return (
+    <section class="part">
+      <h4>
+        {title} {hint && <small>{hint}</small>}
+      </h4>
+      {children}
+    </section>
+  );
+}
+
+interface CheckboxProps {
+  label: string;
+  hint?: string;
+  value: Signal<boolean>;
+  /** A box that would do nothing is shown as off. */
+  disabled?: boolean;
+}
+
+export function Checkbox({ label, hint, value, disabled = false }: CheckboxProps): VNode {
   return (
     <label class="checkbox">
-      <input type="checkbox" checked={value.value} onChange={(event) => set(value, event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        autocomplete="off"
+        disabled={disabled}
+        checked={value.value && !disabled}
+        onChange={(event) => set(value, event.currentTarget.checked)}
+      />
       <span>
         {label} {hint && <small>{hint}</small>}
       </span>
@@ -45,6 +70,8 @@ export function Select({ label, value, fallback, choices }: SelectProps): VNode 
     <label class="field">
       <span>{label}</span>
       <select
+        autocomplete="off"
+        disabled={choices.length === 0}
         value={choices.includes(value.value) ? value.value : ''}
         onChange={(event) => set(value, event.currentTarget.value)}
       >
@@ -61,5 +88,5 @@ export function set<T>(target: Signal<T>, value: T): void {
   target.value = value;
 }
 
-export const count = (number: number, noun: string): string =>
+export const countOf = (number: number, noun: string): string =>
   `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;

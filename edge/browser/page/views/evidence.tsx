@@ -2,23 +2,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { cleanText } from '../../../core/text/clean.ts';
 import type { Evidence, OutlineEvidence, Pair } from '../../../core/types.ts';
+import type { Finding } from '../finding.ts';
+import { Part } from './controls.tsx';
 
 /** A longer text is shown as its unmatched words alone. */
 const MAX_SHOWN = 300;
 
 /** A word, apart from the punctuation around it. */
 const WORD = /([^\p{P} ](?:[^ ]*[^\p{P} ])?)/u;
-
-function Part({ title, hint, children }: { title: string; hint?: string; children: ComponentChildren }): VNode {
-  return (
-    <section class="part">
-      <h4>
-        {title} {hint && <small>{hint}</small>}
-      </h4>
-      {children}
-    </section>
-  );
-}
 
 function Share({ label, value, tone }: { label: ComponentChildren; value: number; tone?: 'against' }): VNode {
   return (
@@ -98,20 +89,43 @@ function Verifier({ verifier }: Pick<Evidence, 'verifier'>): VNode {
   );
 }
 
-export function EvidenceView({ pair, evidence }: { pair: Pair; evidence: Evidence }): VNode {
-  const { outlines, glossary } = evidence;
+function Outlines({ outlines }: Pick<Evidence, 'outlines'>): VNode {
+  return (
+    <Part title="Outlines" hint="and the attention each got">
+      {outlines.length === 0 && <p class="quiet">The search found none.</p>}
+      <ul class="outlines">
+        {outlines.map((outline, rank) => (
+          <Share key={rank} label={<OutlineTitle outline={outline} />} value={outline.attention} />
+        ))}
+      </ul>
+    </Part>
+  );
+}
+
+/** The last step of a check that had a say. */
+function decider({ equal, conflict, cautions }: Finding, { verifier, glossary = [] }: Evidence): string {
+  if (cautions.includes('literal_mismatch')) return 'Strict decided, whatever the models say below.';
+  if (equal) return 'What the texts say is equal, so no model decided.';
+  if (conflict) return 'The texts differ in an emoji that carries meaning, or in who speaks.';
+  if (glossary.some(({ text_a }) => !text_a) && glossary.some(({ text_b }) => !text_b)) {
+    return 'Each text uses a term of the glossary that the other lacks.';
+  }
+  return verifier
+    ? 'The verifier read the two texts together, and had the last word.'
+    : 'The first stage decided alone, by comparing the words.';
+}
+
+/** What weighed most comes first. The outlines only inform the first stage, which the verifier can overturn. */
+export function EvidenceView({ finding, evidence }: { finding: Finding; evidence: Evidence }): VNode {
+  const { verifier, glossary } = evidence;
   return (
     <div class="evidence">
-      <Unmatched pair={pair} unmatched={evidence.unmatched} />
-      <Part title="Outlines" hint="and the attention each got">
-        {outlines.length === 0 && <p class="quiet">The search found none.</p>}
-        <ul class="outlines">
-          {outlines.map((outline, rank) => (
-            <Share key={rank} label={<OutlineTitle outline={outline} />} value={outline.attention} />
-          ))}
-        </ul>
-        {glossary && <p class="quiet">From the glossary: {glossary.map(({ term }) => term).join(', ')}</p>}
-      </Part>
+      <p class="decider">
+        {decider(finding, evidence)}{' '}
+        {glossary && <small>From the glossary: {glossary.map(({ term }) => term).join(', ')}</small>}
+      </p>
+      {verifier && <Verifier verifier={verifier} />}
+      <Unmatched pair={finding.pair} unmatched={evidence.unmatched} />
       <Part title="Gate" hint="how much say the outlines have">
         <ul>
           <Share label="Gate" value={evidence.gate} />
@@ -119,7 +133,8 @@ export function EvidenceView({ pair, evidence }: { pair: Pair; evidence: Evidenc
           <Share label="Score with the outlines" value={evidence.knowledge_score} />
         </ul>
       </Part>
-      <Verifier verifier={evidence.verifier} />
+      <Outlines outlines={evidence.outlines} />
+      {!verifier && <Verifier />}
     </div>
   );
 }

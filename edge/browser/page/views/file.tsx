@@ -2,40 +2,37 @@
 import { type Signal, signal, useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { CheckOptions } from '../../../core/types.ts';
 import type { PairOptions } from '../../../tables/pairs.ts';
 import { device } from '../device.ts';
-import { type Job, job, resumeJob, startJob, stopJob, unreadable } from '../file-job.ts';
+import { job, startJob, unreadable, unsavedResults } from '../file-job.ts';
 import { options } from '../request.ts';
 import { models } from '../server.ts';
-import { Checkbox, count, Notice, Select, set } from './controls.tsx';
-import { Countdown } from './place.tsx';
+import { Checkbox, countOf, Notice, Select, set } from './controls.tsx';
+import { CONTROLS, inPageTerms } from './file-controls.ts';
+import { describeOptions, JobView } from './job.tsx';
 
 const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252', 'gb18030', 'big5', 'shift_jis', 'euc-kr'];
-const PROBLEMS_SHOWN = 5;
-const ROWS_SHOWN = 5;
-
-/** The reader's messages name the command line's flags. These are the controls that do their jobs. */
-const CONTROLS: Record<string, string> = {
-  '--text-a': 'First column',
-  '--text-b': 'Second column',
-  '--encoding': 'Encoding',
-  '--no-header': 'No header row',
-  '--quotes literal': 'Literal quotes',
-};
 
 const file = signal<File | undefined>(undefined);
 const [textA, textB, encoding, model] = [signal(''), signal(''), signal(''), signal('')];
 const [noHeader, literalQuotes] = [signal(false), signal(false)];
 
-function inPageTerms(message: string): string {
-  const flags = new RegExp(`(pass )?(${Object.keys(CONTROLS).join('|')})`, 'g');
-  return message.replace(flags, (_, verb, flag) => `${verb ? 'use ' : ''}“${CONTROLS[flag]}”`);
-}
-
 const modelIds = (): string[] => (device.value.state === 'off' ? (models.value ?? []).map(({ id }) => id) : []);
 
+const optionsInForce = (): CheckOptions => ({
+  ...options.value,
+  ...(modelIds().includes(model.value) && { model: model.value }),
+});
+
+function mayDiscardResults(): boolean {
+  const pairs = countOf(unsavedResults.value, 'pair');
+  const question = `You have not downloaded the results for ${pairs} of ${job.value?.sheet.name}. Throw them away?`;
+  return unsavedResults.value === 0 || confirm(question);
+}
+
 function score(chosen = file.value): void {
-  if (!chosen) return;
+  if (!(chosen && mayDiscardResults())) return;
   file.value = chosen;
   const reading: PairOptions = {
     textA: textA.value.trim() || undefined,
@@ -44,7 +41,7 @@ function score(chosen = file.value): void {
     header: !noHeader.value,
     quotes: literalQuotes.value ? 'literal' : undefined,
   };
-  startJob(chosen, reading, { ...options.value, ...(modelIds().includes(model.value) && { model: model.value }) });
+  startJob(chosen, reading, optionsInForce());
 }
 
 /** The whole window takes a drop: a file that missed the zone would otherwise replace the page. */
@@ -56,7 +53,9 @@ function useFileDrop(): Signal<boolean> {
       event.preventDefault();
       isOver.value = event.type === 'dragover';
       if (event.type !== 'drop' || event.dataTransfer.files.length === 0) return;
-      score(event.dataTransfer.files[0]);
+      const { files } = event.dataTransfer;
+      if (files.length === 1) score(files[0]);
+      else unreadable.value = `That was ${files.length} files, and none was scored. Drop one at a time.`;
       document.getElementById('file')?.scrollIntoView();
     }
     for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag);
@@ -76,7 +75,7 @@ function DropZone(): VNode {
       <input
         type="file"
         class="unseen"
-        accept=".csv,.tsv,.txt,.jsonl"
+        accept=".csv,.tsv,.txt,.jsonl,.ndjson"
         onChange={(event) => choose(event.currentTarget)}
       />
       <strong>Drop a CSV here, or choose one</strong>
@@ -94,6 +93,7 @@ function Column({ label, value }: { label: string; value: Signal<string> }): VNo
       <span>{label}</span>
       <input
         type="text"
+        autocomplete="off"
         placeholder={noHeader.value ? 'Its number' : 'Its name'}
         spellcheck={false}
         value={value.value}
@@ -126,100 +126,6 @@ function FileOptions(): VNode {
   );
 }
 
-function download({ sheet, verdicts }: Job): void {
-  const href = URL.createObjectURL(sheet.withResults(verdicts));
-  Object.assign(document.createElement('a'), {
-    href,
-    download: `${sheet.name.replace(/\.\w+$/, '')}.scored.csv`,
-  }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-function timeLeft(seconds?: number): string {
-  if (seconds === undefined) return '';
-  return `, about ${seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`} left`;
-}
-
-function summaryOf({ sheet: { pairs }, verdicts }: Job): string {
-  if (verdicts.length < pairs.length) return `Stopped after ${verdicts.length} of ${count(pairs.length, 'pair')}.`;
-  const same = verdicts.filter(({ paraphrase }) => paraphrase).length;
-  return `Scored ${count(pairs.length, 'pair')}: ${same} the same, ${pairs.length - same} different.`;
-}
-
-function Preview({ job: { sheet, verdicts } }: { job: Job }): VNode {
-  return (
-    <table>
-      <caption class="unseen">The first results</caption>
-      <thead>
-        <tr>
-          <th>Text A</th>
-          <th>Text B</th>
-          <th>Score</th>
-        </tr>
-      </thead>
-      <tbody>
-        {verdicts.slice(0, ROWS_SHOWN).map(({ score, paraphrase }, row) => (
-          <tr key={row}>
-            <td>{sheet.pairs[row].text_a}</td>
-            <td>{sheet.pairs[row].text_b}</td>
-            <td class={paraphrase ? 'same' : 'different'}>
-              {score.toFixed(2)} {paraphrase ? 'same' : 'different'}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
-function Problems({ problems }: { problems: string[] }): VNode {
-  return (
-    <Notice kind="warning">
-      {count(problems.length, 'row')} cannot be scored. The download keeps each, with the reason.
-      {problems.slice(0, PROBLEMS_SHOWN).map((problem) => (
-        <small key={problem}>{inPageTerms(problem)}</small>
-      ))}
-    </Notice>
-  );
-}
-
-function JobView({ job }: { job: Job }): VNode {
-  const { sheet, verdicts, running, error } = job;
-  const isDone = verdicts.length === sheet.pairs.length;
-  const place = device.value.state === 'off' ? 'the server' : 'this device';
-  return (
-    <div class="job">
-      <h3>{sheet.name}</h3>
-      <progress aria-label="Pairs scored" value={verdicts.length} max={Math.max(1, sheet.pairs.length)} />
-      <p>
-        {running && `${verdicts.length} of ${count(sheet.pairs.length, 'pair')}${timeLeft(job.secondsLeft)}`}
-        <span role="status">{!running && summaryOf(job)}</span>
-      </p>
-      {running && <Countdown />}
-      {error && <Notice kind="error">{error}</Notice>}
-      {sheet.notices.map((notice) => (
-        <Notice key={notice} kind="info">
-          {sheet.name}: {inPageTerms(notice)}
-        </Notice>
-      ))}
-      {sheet.problems.length > 0 && <Problems problems={sheet.problems} />}
-      {verdicts.length > 0 && <Preview job={job} />}
-      <div class="buttons">
-        {!isDone && (
-          <button type="button" onClick={running ? stopJob : resumeJob}>
-            {running ? 'Stop' : `Continue on ${place}`}
-          </button>
-        )}
-        {!running && (
-          <button type="button" class="primary" onClick={() => download(job)}>
-            {isDone ? 'Download the results' : 'Download what is done'}
-          </button>
-        )}
-      </div>
-    </div>
-  );
-}
-
 export function FilePanel(): VNode {
   return (
     <section class="card file" aria-labelledby="file">
@@ -227,8 +133,9 @@ export function FilePanel(): VNode {
         <h2 id="file">Score a file</h2>
       </header>
       <DropZone />
+      <p class="quiet next-options">The next file gets the options above: {describeOptions(optionsInForce())}.</p>
       {unreadable.value && <Notice kind="error">{inPageTerms(unreadable.value)}</Notice>}
-      {job.value && <JobView job={job.value} />}
+      {job.value && <JobView job={job.value} inForce={optionsInForce()} onScoreAgain={() => score()} />}
       <FileOptions />
     </section>
   );

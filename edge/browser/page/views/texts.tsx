@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Pair } from '../../../core/types.ts';
-import { checkNow } from '../checks.ts';
+import { answering, checkNow } from '../checks.ts';
 import { EXAMPLES } from '../examples.ts';
-import { pair, strict, verify } from '../request.ts';
+import { hasVerifier, pair, strict, verify } from '../request.ts';
 import { Checkbox, set } from './controls.tsx';
 
 function submit(event: Event): void {
@@ -43,6 +43,8 @@ function Example({ name, texts }: { name: string; texts: Pair }): VNode {
 }
 
 export function Texts(): VNode {
+  const cannotVerify = answering.value.length > 0 && !answering.value.some(hasVerifier);
+  const verifyHint = cannotVerify ? 'this model has no verifier' : 'a second model looks for reversals';
   return (
     <form class="texts" aria-label="The two texts" onSubmit={submit}>
       <fieldset class="examples">
@@ -54,7 +56,7 @@ export function Texts(): VNode {
       <Text name="text_a" label="Text A" />
       <Text name="text_b" label="Text B" />
       <div class="actions">
-        <Checkbox label="Verify" hint="a second model looks for reversals" value={verify} />
+        <Checkbox label="Verify" hint={verifyHint} value={verify} disabled={cannotVerify} />
         <Checkbox label="Strict" hint="numbers and code must agree" value={strict} />
         <button type="submit" class="primary" aria-keyshortcuts="Control+Enter Meta+Enter">
           Check

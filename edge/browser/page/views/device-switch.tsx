@@ -1,11 +1,9 @@
-// Where the model runs, and what stands in the way.
-import { useSignal } from '@preact/signals';
+// Where the model runs.
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { Knowing, LoadProgress } from '../../library.ts';
 import { device, restoreDevice, startDevice, stopDevice } from '../device.ts';
-import { access, connect, failure, key, models, pause } from '../server.ts';
-import { Notice, set } from './controls.tsx';
+import { Notice } from './controls.tsx';
+import { Waiting } from './waiting.tsx';
 
 export const RUNTIME_NAMES = { webgpu: 'WebGPU', wasm: 'WASM' };
 
@@ -59,6 +57,7 @@ export function DeviceSwitch(): VNode {
         <input
           type="checkbox"
           role="switch"
+          autocomplete="off"
           checked={isOn}
           aria-checked={isOn}
           aria-describedby="place"
@@ -70,69 +69,14 @@ export function DeviceSwitch(): VNode {
         {here.state === 'ready' ? <Running knowing={here.knowing} /> : PLACES[here.state]}
       </p>
       {here.state === 'loading' && <Loading progress={here.progress} />}
+      {here.state === 'loading' && here.progress?.stage !== 'starting' && (
+        <Waiting since={here.since} on="the server" />
+      )}
       {here.state === 'failed' && (
-        <Notice kind="error" onRetry={startDevice}>
+        <Notice kind="error" onRetry={restoreDevice}>
           {here.message}
         </Notice>
       )}
     </div>
-  );
-}
-
-function KeyForm(): VNode {
-  const typed = useSignal('');
-  const asker = models.value ? 'One of the models' : 'This server';
-  function submit(event: Event): void {
-    event.preventDefault();
-    key.value = typed.value.trim();
-    connect();
-    if (device.value.state === 'failed') restoreDevice();
-  }
-  return (
-    <form class="notice warning key" onSubmit={submit}>
-      <p role="alert">
-        {access.value === 'wrong key' ? 'The server does not know that key.' : `${asker} needs a key.`} Its owner makes
-        one with <code>npm run keys</code>. The page forgets it when you leave.
-      </p>
-      <label class="field">
-        <span>API key</span>
-        <input type="password" autocomplete="off" required onInput={(event) => set(typed, event.currentTarget.value)} />
-      </label>
-      <button type="submit" class="primary">
-        Use key
-      </button>
-    </form>
-  );
-}
-
-/** Shown while the server has asked the page to wait. */
-export function Countdown(): VNode | null {
-  const now = useSignal(Date.now());
-  const waiting = pause.value;
-  useEffect(() => {
-    now.value = Date.now();
-    const timer = waiting && setInterval(() => set(now, Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, [waiting, now]);
-  if (!waiting || waiting.until <= now.value || device.value.state !== 'off') return null;
-  return (
-    <Notice kind="warning">
-      <span role="status">
-        {waiting.limited
-          ? "You have reached the server's rate limit. On this device there is none."
-          : 'The server is not ready.'}
-      </span>{' '}
-      Trying again in {Math.ceil((waiting.until - Math.max(now.value, Date.now())) / 1000)} s.
-    </Notice>
-  );
-}
-
-export function ServerTrouble(): VNode | null {
-  if (access.value === 'needs key' || access.value === 'wrong key') return <KeyForm />;
-  if (!failure.value || device.value.state !== 'off') return null;
-  return (
-    <Notice kind="error" onRetry={connect}>
-      {failure.value}
-    </Notice>
   );
 }
