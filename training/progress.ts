@@ -1,7 +1,5 @@
+import { chunk } from 'es-toolkit/array';
 import { startProgress } from '../edge/node/progress.ts';
-import { slices } from './fit/schedule.ts';
-
-export { startProgress };
 
 /** Works through many items a few at a time, and shows how far it is. */
 export async function mapWithProgress<In, Out>(
@@ -12,7 +10,7 @@ export async function mapWithProgress<In, Out>(
   const progress = startProgress(title, items.length);
   const results: Out[] = [];
   try {
-    for (const some of slices(items, 64)) {
+    for (const some of chunk(items, 64)) {
       results.push(...(await work(some)));
       progress.update(results.length);
     }

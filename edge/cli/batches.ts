@@ -9,7 +9,7 @@ async function settlesSoon(promise: Promise<unknown>): Promise<boolean> {
   return Promise.race([promise.then(settled, settled), late]).finally(() => clearTimeout(timer));
 }
 
-/** Runs of up to `size` items. A run ends early when the source pauses, so a slow pipe gets its answers at once. */
+/** Up to `size` items at a time. Unlike a library's `chunk`, a batch ends when a slow pipe pauses, to answer it at once. */
 export async function* inBatches<T>(source: AsyncIterable<T>, size: number): AsyncGenerator<T[]> {
   const items = source[Symbol.asyncIterator]();
   let batch: T[] = [];

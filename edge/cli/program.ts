@@ -1,52 +1,13 @@
 // Every command and flag. A command's code is imported when it runs, so that none pays for another's start-up.
 import { createRequire } from 'node:module';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { IGNORABLE } from '../core/text/said/noise.ts';
+import { Command, Option } from 'commander';
 import { INPUT_FORMATS } from '../tables/rows.ts';
+import { delimiter, fraction, ignorables, oneColumn, twoNames, wholeNumber } from './arguments.ts';
 import { collectionOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
 import { refuseOverwrites } from './paths.ts';
 import { registerServe } from './serve.ts';
 
 const FILE = 'CSV, TSV or JSON Lines; - for standard input';
-const DELIMITER_NAMES: Record<string, string> = { tab: '\t', '\\t': '\t', comma: ',', semicolon: ';' };
-
-function fraction(value: string): number {
-  if (value.trim() !== '' && Number(value) >= 0 && Number(value) <= 1) return Number(value);
-  throw new InvalidArgumentError('Give a number from 0 to 1.');
-}
-
-function count(value: string): number {
-  if (/^\d+$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('Give a whole number.');
-}
-
-function positiveCount(value: string): number {
-  if (count(value) > 0) return Number(value);
-  throw new InvalidArgumentError('Give a whole number above 0.');
-}
-
-function delimiter(value: string): string {
-  if (Object.hasOwn(DELIMITER_NAMES, value)) return DELIMITER_NAMES[value];
-  if (/^[^"\r\n]$/u.test(value)) return value;
-  throw new InvalidArgumentError('Give one character, or "tab".');
-}
-
-function oneColumn(value: string, earlier = value): string {
-  if (value === earlier) return value;
-  throw new InvalidArgumentError(`--text was already given as '${earlier}'. It takes one column.`);
-}
-
-function ignorables(value: string, earlier: string[] = []): string[] {
-  const kinds = value.split(',').map((kind) => kind.trim().toLowerCase());
-  if (kinds.every((kind) => IGNORABLE.some((known) => known === kind))) return [...earlier, ...kinds];
-  throw new InvalidArgumentError(`Give ${IGNORABLE.join(' or ')}, or both with a comma between them.`);
-}
-
-function twoNames(value: string): string[] {
-  const names = value.split(',').map((name) => name.trim());
-  if (names.length === 2 && !names.includes('')) return names;
-  throw new InvalidArgumentError('Give two, with a comma between them.');
-}
 
 function readsFile(command: Command): Command {
   return command
@@ -117,7 +78,7 @@ function registerEval(program: Command): void {
     .argument('<file>', FILE)
     .option('--json', 'print the figures as JSON')
     .option('--precision <share>', 'also find the threshold that gives this precision, such as 0.99', fraction)
-    .option('--mistakes <count>', 'how many of the worst mistakes to list', count, 10)
+    .option('--mistakes <count>', 'how many of the worst mistakes to list', wholeNumber(0), 10)
     .option('--report <file>', 'also write an HTML page with plots')
     .action(async (file) => (await import('./commands/eval.ts')).evaluateFile(file, command.optsWithGlobals()));
   readsLabelledPairs(command);
@@ -130,7 +91,7 @@ function registerCompare(program: Command): void {
     .argument('<file>', FILE)
     .requiredOption('--models <a,b>', 'two model ids, or paths of artifacts folders such as ./tuned', twoNames)
     .option('--json', 'print the comparison as JSON')
-    .option('--disagreements <count>', 'how many to list; --json gives all', count, 10)
+    .option('--disagreements <count>', 'how many to list; --json gives all', wholeNumber(0), 10)
     .action(async (file) => (await import('./commands/compare.ts')).compare(file, command.optsWithGlobals()));
   readsLabelledPairs(command);
 }
@@ -157,7 +118,7 @@ function registerMatch(program: Command): void {
     .description('find the entries of a list, such as an FAQ, that mean the same as a text')
     .argument('<text>', 'a text')
     .requiredOption('--in <file>', `the list: plain lines, ${FILE}`)
-    .option('--top <count>', 'the most matches to give (default: 3)', positiveCount)
+    .option('--top <count>', 'the most matches to give (default: 3)', wholeNumber(1))
     .option('--json', 'print the matches as JSON, each with its row')
     .allowUnknownOption()
     .allowExcessArguments()

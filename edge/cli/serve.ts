@@ -1,13 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { RunOptions } from '../origin/run.ts';
+import { wholeNumber } from './arguments.ts';
 import { type BundleFlags, collectionOption } from './bundle-flags.ts';
-
-function wholeNumber(min: number, max = 2 ** 31): (value: string) => number {
-  return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
-    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
-  };
-}
 
 /** `--port`, else `PORT`, else `fallback`. */
 export function portOption(fallback: number): Option {

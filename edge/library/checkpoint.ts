@@ -16,7 +16,7 @@ import { reasonOf } from '../node/inputs.ts';
 const FORMAT = 1;
 const MARK = '{"checkpoint":"knowing"';
 
-type Recall = <T>(args: unknown, compute: () => Promise<T[]>) => Promise<T[]>;
+type Replay = <T>(args: unknown, compute: () => Promise<T[]>) => Promise<T[]>;
 
 const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
 
@@ -58,7 +58,7 @@ function recordedResults<T>(line: string | undefined, call: string): T[] | undef
 }
 
 /** Each entry starts with its line end, so one that a kill cut short is simply not JSON. */
-function recaller(path: string, file: FileHandle, recorded: AsyncIterator<string>, start: number): Recall {
+function replayOrRecord(path: string, file: FileHandle, recorded: AsyncIterator<string>, start: number): Replay {
   let replayedTo: number | undefined = start;
   return async <T>(args: unknown, compute: () => Promise<T[]>): Promise<T[]> => {
     const call = hashOf(args);
@@ -98,12 +98,12 @@ export async function withCheckpoint<T>(
   const input = createReadStream(path, { start: header.length + 1 });
   try {
     const recorded = createInterface({ input })[Symbol.asyncIterator]();
-    const recall = recaller(path, file, recorded, header.length);
+    const replay = replayOrRecord(path, file, recorded, header.length);
     return await job({
       ...session,
-      checkMany: (pairs) => recall(pairs, () => session.checkMany(pairs)),
+      checkMany: (pairs) => replay(pairs, () => session.checkMany(pairs)),
       async embed(texts) {
-        return (await recall(texts, async () => (await session.embed(texts)).map(encodeVector))).map(decodeVector);
+        return (await replay(texts, async () => (await session.embed(texts)).map(encodeVector))).map(decodeVector);
       },
     });
   } finally {

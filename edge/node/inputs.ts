@@ -33,7 +33,7 @@ export function unreadable(name: string, cause: unknown): KnowingError {
   return fileError(name, code ? `cannot be read: ${reasonOf(cause, 'reading')}.` : message, cause);
 }
 
-async function* explained(name: string, chunks: Source['chunks']): AsyncGenerator<Uint8Array> {
+async function* withPlainErrors(name: string, chunks: Source['chunks']): AsyncGenerator<Uint8Array> {
   try {
     yield* chunks;
   } catch (cause) {
@@ -56,7 +56,7 @@ export const isGzip = (head: Uint8Array): boolean => startsWith(head, '\x1f\x8b'
 
 /** Bytes as a source whose notices go to standard error. */
 export function sourceOf(name: string, chunks: Source['chunks'], size?: number): Source {
-  return { name, size, chunks: explained(name, chunks), tell: (notice) => console.error(`${name}: ${notice}`) };
+  return { name, size, chunks: withPlainErrors(name, chunks), tell: (notice) => console.error(`${name}: ${notice}`) };
 }
 
 /** Opens a file, or standard input for `-`, and unpacks it if it is gzipped. */

@@ -55,12 +55,12 @@ const hasGb18030Symbol = (line: Uint8Array): boolean =>
 
 /** Most of the lines that are not ASCII decide, because jschardet rules out UTF-8 for a single damaged byte. */
 async function encodingOf(lines: Uint8Array[]): Promise<string | undefined> {
-  const telling = lines.filter((line) => line.some((byte) => byte > 0x7f));
-  if (telling.length === 0) return undefined;
-  const mostly = (test: (line: Uint8Array) => boolean): boolean => 2 * telling.filter(test).length >= telling.length;
+  const nonAscii = lines.filter((line) => line.some((byte) => byte > 0x7f));
+  if (nonAscii.length === 0) return undefined;
+  const mostly = (test: (line: Uint8Array) => boolean): boolean => 2 * nonAscii.filter(test).length >= nonAscii.length;
   if (mostly((line) => decodeExactly(line, 'utf-8') !== undefined)) return 'utf-8';
   // With a control character, or "BMW" at its very start, the sample would be taken for a binary file.
-  const sample = concat(telling.flatMap((line) => [Uint8Array.of(0x0a), line.filter((byte) => byte >= 0x20)]));
+  const sample = concat(nonAscii.flatMap((line) => [Uint8Array.of(0x0a), line.filter((byte) => byte >= 0x20)]));
   const found = (await detect(sample)) ?? 'utf-8';
   return found === 'windows-1252' && mostly(hasGb18030Symbol) ? 'gb18030' : found;
 }

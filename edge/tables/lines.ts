@@ -26,9 +26,12 @@ export interface Lines extends Pick<Source, 'name' | 'tell'> {
 
 export async function readLines(source: Source, encoding?: string): Promise<Lines> {
   const { name, tell } = source;
-  const { head, chunks } = await withHead(source.chunks);
+  const { head, chunks, close } = await withHead(source.chunks);
   const [, kind] = BINARY_FORMATS.find(([mark]) => startsWith(head, mark)) ?? [];
-  if (kind) throw fileError(name, `this is ${kind}. Save it as CSV, TSV or JSON Lines.`);
+  if (kind) {
+    await close();
+    throw fileError(name, `this is ${kind}. Save it as CSV, TSV or JSON Lines.`);
+  }
   const lines = decodeLines({ ...source, chunks }, { encoding, flag: '--encoding', maxLineMegabytes: 16 });
   // By number, since taking from the front of a long array would move all the rest each time.
   const waiting = new Map<number, Line>();
@@ -50,7 +53,7 @@ export async function readLines(source: Source, encoding?: string): Promise<Line
     },
     take,
     passOver: (count) => take(count, source.passOver),
-    close: async () => void (await lines.return(undefined)),
+    close,
   };
 }
 

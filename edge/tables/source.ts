@@ -34,11 +34,16 @@ export function concat(parts: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** The same chunks, with at least their first `headBytes` in `head` too, for telling what kind of file it is. */
-export async function withHead(
-  chunks: Source['chunks'],
-  headBytes = 4,
-): Promise<{ head: Uint8Array; chunks: Source['chunks'] }> {
+interface Peeked {
+  head: Uint8Array;
+  /** They start with the head too. */
+  chunks: Source['chunks'];
+  /** Closes the file, even if none of them was asked for. */
+  close(): Promise<void>;
+}
+
+/** Reads at least a file's first `headBytes`, for telling what kind of file it is. */
+export async function withHead(chunks: Source['chunks'], headBytes = 4): Promise<Peeked> {
   const rest = chunks[Symbol.asyncIterator]();
   let head: Uint8Array = new Uint8Array();
   while (head.length < headBytes) {
@@ -54,7 +59,7 @@ export async function withHead(
       await rest.return?.();
     }
   }
-  return { head, chunks: again() };
+  return { head, chunks: again(), close: async () => void (await rest.return?.()) };
 }
 
 /** The lines that each chunk completes, still as bytes. */

@@ -1,20 +1,20 @@
 // BiMPM as a task for the loop. Texts are cleaned and cut into words by the code that serves them.
+import { chunk } from 'es-toolkit/array';
 import { cut } from 'jieba-wasm';
 import { type Simplified, type Speller, wordsOf } from '../../edge/core/models/bimpm/words.ts';
 import { sigmoid } from '../../edge/core/models/probability.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';
 import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';
+import { startProgress } from '../../edge/node/progress.ts';
 import type { Example } from '../data/example.ts';
 import { type BimpmConfig, type Dropout, encodeTexts, type Layer, matchTexts } from '../models/bimpm.ts';
 import { ELMO_LAYERS, elmoLayers } from '../models/elmo.ts';
 import type { Ops, Weights } from '../models/ops.ts';
 import { MAX_TOKENS } from '../models/transformer.ts';
-import { startProgress } from '../progress.ts';
 import { type Tensor, tf } from '../tf.ts';
 import { createDropout } from './dropout.ts';
 import type { Task } from './loop.ts';
-import { slices } from './schedule.ts';
 import { withWeights } from './tf-ops.ts';
 import { packTexts } from './tf-sequences.ts';
 
@@ -61,7 +61,7 @@ export const sentencesIn = (pairs: readonly SentencePair[]): Sentence[] => [
 
 /** Gives each sentence its ELMo layers. */
 export function addElmo(sentences: Sentence[], elmo: Weights, speller: Speller): void {
-  const batches = slices(
+  const batches = chunk(
     sentences.toSorted((a, b) => a.words.length - b.words.length),
     256,
   );
@@ -114,7 +114,7 @@ const lengthOf = ({ a, b }: SentencePair): number => Math.max(a.words.length, b.
 /** Each pair's logit, in order. */
 export function bimpmLogits(o: Ops<Tensor>, model: Bimpm, pairs: SentencePair[]): number[] {
   const logits = new Map<SentencePair, number>();
-  for (const batch of slices(
+  for (const batch of chunk(
     pairs.toSorted((a, b) => lengthOf(a) - lengthOf(b)),
     256,
   )) {

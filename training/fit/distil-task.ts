@@ -1,4 +1,5 @@
 // Distillation as a task for the loop: a small encoder learns to give a larger one's states.
+import { chunk } from 'es-toolkit/array';
 import { auc } from '../../edge/evaluation/thresholds.ts';
 import { textVector } from '../models/aligned.ts';
 import type { Ops, States } from '../models/ops.ts';
@@ -6,7 +7,6 @@ import { type TransformerConfig, transformer } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
 import type { Task } from './loop.ts';
 import type { Backbone } from './prune.ts';
-import { slices } from './schedule.ts';
 import { packTokens } from './tf-ops.ts';
 
 export interface Lesson {
@@ -28,7 +28,7 @@ function encode(o: Ops<Tensor>, config: TransformerConfig, texts: number[][]): R
 export function cosineAucs(o: Ops<Tensor>, config: TransformerConfig, sets: Lesson['validation']): number[] {
   return sets.map((set) =>
     auc(
-      slices(set, 32).flatMap((pairs) => {
+      chunk(set, 32).flatMap((pairs) => {
         const texts = [...pairs.map(({ a }) => a), ...pairs.map(({ b }) => b)];
         const cosines = tf.tidy(() => {
           const [u, v] = tf.split(textVector(o, encode(o, config, texts)), 2);

@@ -1,6 +1,8 @@
 // From a pretrained backbone to a thinner one that stands in for it.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { chunk } from 'es-toolkit/array';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import { createTokenizer, single } from '../../edge/core/text/tokenizer.ts';
@@ -12,7 +14,6 @@ import { tf, toTensor } from '../tf.ts';
 import { distilTask, type Lesson } from './distil-task.ts';
 import { fitTask } from './loop.ts';
 import { type Backbone, prune } from './prune.ts';
-import { slices } from './schedule.ts';
 import { tfOps } from './tf-ops.ts';
 
 const MAX_TOKENS = 96;
@@ -57,7 +58,7 @@ export async function distil(original: Pretrained, plan: Distillation, runs: str
   try {
     for (const [index, round] of plan.rounds.entries()) {
       const texts = unread.splice(0, round.texts).map(idsOf);
-      student = prune(student, slices(texts, PROBE_TEXTS).slice(0, plan.probes), round.keep);
+      student = prune(student, chunk(texts, PROBE_TEXTS).slice(0, plan.probes), round.keep);
       const title = `Distilling, round ${index + 1} of ${plan.rounds.length}`;
       const { weights, history } = await fitTask(distilTask({ title, student, teacher, texts, validation }), {
         ...plan.schedule,

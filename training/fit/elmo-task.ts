@@ -1,4 +1,5 @@
 // ELMo's pre-training as a task for the loop: each direction predicts the next word, or the end of the sentence.
+import { chunk } from 'es-toolkit/array';
 import { createSpeller, FIRST_ID, type Speller, UNKNOWN } from '../../edge/core/models/bimpm/words.ts';
 import type { Random } from '../../edge/core/random.ts';
 import type { Corpus } from '../data/chinese/corpus.ts';
@@ -9,7 +10,6 @@ import { type Tensor, tf } from '../tf.ts';
 import { fused, hasKernels } from './fused.ts';
 import { copyRows, fastDense, withGradient } from './gradients.ts';
 import type { Stream, Task } from './loop.ts';
-import { slices } from './schedule.ts';
 import { packTexts } from './tf-sequences.ts';
 
 /** Nothing is padded here, so the id of padding is free to stand for a sentence's end. */
@@ -133,6 +133,6 @@ export function elmoTask(model: LanguageModel, corpus: Corpus, items: Stream<str
       return crossEntropy(right, fastDense(states, vectors[1].transpose(), biases[1]));
     },
     validate: (o) =>
-      -perplexityOf(slices(corpus.heldOut, 16).reduce((sum, some) => sum + tf.tidy(() => logLikelihood(o, some)), 0)),
+      -perplexityOf(chunk(corpus.heldOut, 16).reduce((sum, some) => sum + tf.tidy(() => logLikelihood(o, some)), 0)),
   };
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import { startProgress } from '../../edge/node/progress.ts';
 import type { Ops, Tokens, Weights } from '../models/ops.ts';
-import { startProgress } from '../progress.ts';
 import { type Tensor, tf, toTensor } from '../tf.ts';
 import { boundedPieces } from './schedule.ts';
 import { packTokens, tfOps } from './tf-ops.ts';

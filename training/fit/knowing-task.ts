@@ -1,4 +1,5 @@
 // Knowing as a task for the loop. Texts are cleaned, read and looked up by the code that serves them.
+import { chunk } from 'es-toolkit/array';
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
 import { knowledgeInputs } from '../../edge/core/models/knowing/first-stage.ts';
 import { jointSequence, SPECIAL_TOKENS } from '../../edge/core/models/knowing/pair-encoder.ts';
@@ -15,7 +16,6 @@ import { firstToken, type Ops, type States, unit, type Weights } from '../models
 import { MAX_TOKENS, transformer } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
 import type { Task } from './loop.ts';
-import { slices } from './schedule.ts';
 import { packTokens, withWeights } from './tf-ops.ts';
 
 /** How much of an outline the backbone reads. */
@@ -127,7 +127,7 @@ const lengthOf = ({ a, b }: Item): number => Math.max(a.length, b.length);
 /** The gated probability of each item, in order. */
 function rawScores(o: Ops<Tensor>, model: KnowingModel, items: Item[]): number[] {
   const scores = new Map<Item, number>();
-  for (const batch of slices(
+  for (const batch of chunk(
     items.toSorted((a, b) => lengthOf(a) - lengthOf(b)),
     32,
   )) {

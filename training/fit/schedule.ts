@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit/array';
 import { type Random, shuffled } from '../../edge/core/random.ts';
 
 export interface Schedule {
@@ -30,9 +31,9 @@ export function lengthBatches<T>(
   random: Random,
   bucket = BUCKET,
 ): T[][] {
-  const buckets = slices(shuffled(items, random), bucket * size);
+  const buckets = chunk(shuffled(items, random), bucket * size);
   const batches = buckets.flatMap((some) =>
-    slices(
+    chunk(
       some.sort((a, b) => lengthOf(a) - lengthOf(b)),
       size,
     ),
@@ -52,10 +53,4 @@ export function boundedPieces<T>(items: readonly T[], lengthOf: (item: T) => num
     else pieces.push([item]);
   }
   return pieces;
-}
-
-export function slices<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
 }

@@ -1,5 +1,6 @@
 // The verifier as a task for the loop. Its seven logits are an entailment model's three for each direction, then "the same".
 
+import { chunk } from 'es-toolkit/array';
 import { asVerifierReads } from '../../edge/core/models/knowing/decide.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
 import { createTokenizer, joined, type Tokenizer } from '../../edge/core/text/tokenizer.ts';
@@ -11,7 +12,6 @@ import type { Pretrained } from '../models/pretrained.ts';
 import { classify, MAX_TOKENS, type TransformerConfig } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
 import type { Task } from './loop.ts';
-import { slices } from './schedule.ts';
 import { packTokens, withWeights } from './tf-ops.ts';
 
 /** The class of an entailment model that each logit starts as. "The same" starts as entailment. */
@@ -35,7 +35,7 @@ export function withSevenLogits(model: Pretrained): Pretrained {
   const weights = new Map(model.weights);
   for (const name of ['head.classifier.kernel', 'head.classifier.bias']) {
     const { data, shape } = weights.get(name) as Weight;
-    const rows = slices([...data], 3).flatMap((row) => STARTS_AS.map((column) => row[column]));
+    const rows = chunk([...data], 3).flatMap((row) => STARTS_AS.map((column) => row[column]));
     weights.set(name, { data: Float32Array.from(rows), shape: [...shape.slice(0, -1), STARTS_AS.length] });
   }
   return { ...model, weights };
@@ -62,7 +62,7 @@ const logitsOf = (o: Ops<Tensor>, config: TransformerConfig, batch: Item[]): Ten
   tf.split(classify(o, config, packTokens(batch.map(({ ids }) => ({ ids })))), [6, 1], 1);
 
 const sameOf = (o: Ops<Tensor>, config: TransformerConfig, items: Item[]): number[] =>
-  slices(items, 16).flatMap((batch) => [...tf.tidy(() => logitsOf(o, config, batch)[1].dataSync())]);
+  chunk(items, 16).flatMap((batch) => [...tf.tidy(() => logitsOf(o, config, batch)[1].dataSync())]);
 
 /** What the float weights say, for holding an export against. */
 export const sameLogits = ({ config, weights, tokenizer }: Pretrained, examples: readonly Example[]): number[] =>

@@ -58,7 +58,7 @@ export async function runJob(
   const parts: Job['parts'] = [];
   let reused = 0;
 
-  for await (const { position, entries, from, to } of slices(files)) {
+  for await (const { position, entries, from, to } of partInputs(files)) {
     const name = partName([ANALYSER_VERSION, settings, position, ...entries]);
     input.update(name);
     if (position % share.of === share.number - 1) {
@@ -99,33 +99,33 @@ function partName(contents: unknown[]): string {
 }
 
 /** The entries for one part, and the shares of the input at which they start and end. */
-interface Slice {
+interface PartInput {
   position: number;
   entries: Entry[];
   from: number;
   to: number;
 }
 
-async function* slices(files: readonly SourceFile[]): AsyncGenerator<Slice> {
+async function* partInputs(files: readonly SourceFile[]): AsyncGenerator<PartInput> {
   const total = files.reduce((sum, file) => sum + file.bytes, 0);
   let read = 0;
-  let slice: Slice = { position: 0, entries: [], from: 0, to: 1 };
+  let next: PartInput = { position: 0, entries: [], from: 0, to: 1 };
   let pages = 0;
   let characters = 0;
   const count = (bytes: number): void => {
     read += bytes;
   };
   for await (const entry of readSources(files, count)) {
-    slice.entries.push(entry);
+    next.entries.push(entry);
     pages += 'skipped' in entry ? 0 : 1;
     characters += 'skipped' in entry ? 100 + entry.where.length : entry.body.length;
     if (pages < PART_PAGES && characters < PART_CHARACTERS) continue;
     const to = total === 0 ? 0 : Math.min(1, read / total);
-    yield { ...slice, to };
-    slice = { position: slice.position + 1, entries: [], from: to, to: 1 };
+    yield { ...next, to };
+    next = { position: next.position + 1, entries: [], from: to, to: 1 };
     pages = characters = 0;
   }
-  if (slice.entries.length > 0) yield slice;
+  if (next.entries.length > 0) yield next;
 }
 
 async function writePart(

@@ -1,21 +1,21 @@
 import { acceptText } from '../../core/text/clean.ts';
 import type { Evidence, Verdict } from '../../core/types.ts';
 import { printJson, printLines } from '../terminal/streams.ts';
-import { aligned, figure, shown, warningLine } from '../terminal/text.ts';
+import { alignColumns, figure, printable, warningLine } from '../terminal/text.ts';
 import { type GlobalFlags, openScorer } from './scorer.ts';
 
 function termLines({ glossary }: Evidence): string[] {
   if (!glossary) return [];
-  const rows = glossary.map(({ term, text_a = '-', text_b = '-' }) => [term, text_a, text_b].map(shown));
-  return ['', ...aligned([['Glossary term', 'In A', 'In B'], ...rows])];
+  const rows = glossary.map(({ term, text_a = '-', text_b = '-' }) => [term, text_a, text_b].map(printable));
+  return ['', ...alignColumns([['Glossary term', 'In A', 'In B'], ...rows])];
 }
 
 function unmatchedLines({ unmatched }: Evidence): string[] {
   if (!unmatched) return [];
-  const listed = (words: string[]): string => shown(words.join(', ')) || '-';
+  const listed = (words: string[]): string => printable(words.join(', ')) || '-';
   return [
     '',
-    ...aligned([
+    ...alignColumns([
       ['Unmatched in A', listed(unmatched.text_a)],
       ['Unmatched in B', listed(unmatched.text_b)],
     ]),
@@ -38,14 +38,14 @@ function evidenceLines({ text_score, knowledge_score, gate, raw_score, verifier,
       : [['Verifier', 'did not run']]),
   ];
   const sources = outlines.map(({ title, attention, bm25, source = '', url = source }) => [
-    shown(title),
+    printable(title),
     figure(attention),
     bm25.toFixed(1),
-    shown(url),
+    printable(url),
   ]);
   const table =
-    sources.length > 0 ? aligned([['Outline', 'Attention', 'BM25'], ...sources]) : ['No outline was found.'];
-  return ['', ...aligned(scores), '', ...table];
+    sources.length > 0 ? alignColumns([['Outline', 'Attention', 'BM25'], ...sources]) : ['No outline was found.'];
+  return ['', ...alignColumns(scores), '', ...table];
 }
 
 function verdictLines({ paraphrase, score, threshold, warnings, evidence }: Verdict): string[] {

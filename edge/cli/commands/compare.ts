@@ -4,8 +4,8 @@ import { isFolderName } from '../paths.ts';
 import { type Comparison, compareRuns, type Run } from '../report/comparison.ts';
 import { FIGURE_NAMES, FIGURES } from '../report/evaluation.ts';
 import { printJson, printLines } from '../terminal/streams.ts';
-import { aligned, counted, figure, interval, shown } from '../terminal/text.ts';
-import { judgeAll, usablePairs } from './labelled.ts';
+import { alignColumns, countOf, figure, interval, printable } from '../terminal/text.ts';
+import { judgeAll, usablePairs } from './judge.ts';
 import { type GlobalFlags, openScorer, pairsPerCall, type Scorer } from './scorer.ts';
 
 /** A runtime's first runs are several times slower than the rest. */
@@ -49,13 +49,13 @@ function comparisonLines(comparison: Comparison, listed: number): string[] {
     .slice(0, listed)
     .flatMap(({ line, label, scores, text_a, text_b }) => [
       `line ${line}: label ${label}, scores ${scores.map(figure).join(' and ')}`,
-      `  ${shown(text_a)}`,
-      `  ${shown(text_b)}`,
+      `  ${printable(text_a)}`,
+      `  ${printable(text_b)}`,
     ]);
   return [
-    ...aligned(tableRows(comparison)),
+    ...alignColumns(tableRows(comparison)),
     '',
-    `They disagree on ${disagreements.length} of ${counted(pairs, 'pair')}: ` +
+    `They disagree on ${disagreements.length} of ${countOf(pairs, 'pair')}: ` +
       `${first} is right on ${mcnemar.only_first_right} and ${second} on ${mcnemar.only_second_right} ` +
       `(McNemar's p = ${mcnemar.p_value.toPrecision(2)}).`,
     winner ? `${winner} is more accurate.` : 'These pairs are not enough to say that either is more accurate.',

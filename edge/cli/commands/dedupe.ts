@@ -5,13 +5,13 @@ import type { DuplicatePairs } from '../../core/tasks/duplicate-pairs.ts';
 import type { DedupeCallOptions } from '../../library/library.ts';
 import { replaceFile } from '../../node/outputs.ts';
 import { type OutputFormat, rowFormatter } from '../../tables/output.ts';
-import type { Parsed } from '../../tables/parsed.ts';
-import { openTexts, type TextFileOptions } from '../../tables/texts.ts';
+import type { TextFileOptions } from '../../tables/texts.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { printJson, printLines, reportBadRow } from '../terminal/streams.ts';
-import { counted, figure, shown, warningLine } from '../terminal/text.ts';
+import { printJson, printLines } from '../terminal/streams.ts';
+import { countOf, figure, printable, warningLine } from '../terminal/text.ts';
 import { type GlobalFlags, openLibrary, openService } from './scorer.ts';
 import { type Service, tellTermsOfSearch } from './terms.ts';
+import { readTextRows, type TextRow, type TextRows } from './text-rows.ts';
 
 interface DedupeFlags extends GlobalFlags, TextFileOptions {
   json?: boolean;
@@ -20,8 +20,6 @@ interface DedupeFlags extends GlobalFlags, TextFileOptions {
   removed?: string;
   checkpoint?: string;
 }
-
-type TextRow = Parsed<string>;
 
 const FORMATS: Record<string, OutputFormat> = { '.csv': 'csv', '.tsv': 'tsv', '.jsonl': 'jsonl', '.ndjson': 'jsonl' };
 const REMOVED_COLUMNS = ['line', 'duplicate_of_line', 'duplicate_of', 'score'];
@@ -36,26 +34,23 @@ function refuseTooMany(error: unknown): never {
   throw new KnowingError('invalid_field', message, { cause: error });
 }
 
-/** Runs a search on the good rows' texts. `places` leads back to the rows, among which a bad one keeps its place. */
 async function search<Found>(
-  rows: TextRow[],
+  texts: string[],
   { checkpoint, model }: DedupeFlags,
   service: Service,
   find: (texts: string[], options: Omit<DedupeCallOptions, 'glossary'>) => Promise<Found>,
-): Promise<{ found: Found; places: number[] }> {
-  const places = rows.flatMap(({ item }, index) => (item === undefined ? [] : [index]));
-  const texts = rows.flatMap(({ item }) => item ?? []);
+): Promise<Found> {
   const found = await withProgress('text', (advance) =>
     find(texts, { checkpoint, onProgress: (done, total) => advance(done, done / total) }),
   );
   await tellTermsOfSearch(service, texts, model);
-  return { found, places };
+  return found;
 }
 
-async function findGroups(rows: TextRow[], flags: DedupeFlags): Promise<Duplicates> {
-  if (rows.every(({ problem }) => problem)) return { groups: [], warnings: [] };
+async function findGroups({ texts, places }: TextRows, flags: DedupeFlags): Promise<Duplicates> {
+  if (texts.length === 0) return { groups: [], warnings: [] };
   const service = await openService(flags);
-  const { found, places } = await search<Duplicates>(rows, flags, service, service.dedupe).catch(refuseTooMany);
+  const found = await search<Duplicates>(texts, flags, service, service.dedupe).catch(refuseTooMany);
   const groups = found.groups.map(({ keep, duplicates }) => ({
     keep: places[keep],
     duplicates: duplicates.map(({ index, score }) => ({ index: places[index], score })),
@@ -63,9 +58,9 @@ async function findGroups(rows: TextRow[], flags: DedupeFlags): Promise<Duplicat
   return { ...found, groups };
 }
 
-async function findPairs(rows: TextRow[], flags: DedupeFlags): Promise<DuplicatePairs> {
+async function findPairs({ texts, places }: TextRows, flags: DedupeFlags): Promise<DuplicatePairs> {
   const library = await openLibrary(flags);
-  const { found, places } = await search(rows, flags, library, library.duplicatePairs);
+  const found = await search(texts, flags, library, library.duplicatePairs);
   const pairs = found.pairs.map(({ first, second, score }) => ({
     first: places[first],
     second: places[second],
@@ -97,16 +92,16 @@ function* removedRows(path: string, columns: string[], rows: TextRow[], groups: 
   }
 }
 
-const described = ({ line, item }: TextRow): string => `line ${line}: ${shown(item as string)}`;
+const rowLine = ({ line, item }: TextRow): string => `line ${line}: ${printable(item as string)}`;
 
 function pairLines(rows: TextRow[], { pairs, warnings }: DuplicatePairs): string[] {
   return [
     ...pairs.flatMap(({ first, second, score }) => [
-      `${figure(score)}  ${described(rows[first])}`,
-      `       ${described(rows[second])}`,
+      `${figure(score)}  ${rowLine(rows[first])}`,
+      `       ${rowLine(rows[second])}`,
       '',
     ]),
-    `${counted(pairs.length, 'pair')} among ${counted(rows.length, 'row')}.`,
+    `${countOf(pairs.length, 'pair')} among ${countOf(rows.length, 'row')}.`,
     ...warnings.map(warningLine),
   ];
 }
@@ -115,11 +110,11 @@ function groupLines(rows: TextRow[], { groups, warnings }: Duplicates): string[]
   const removed = groups.reduce((sum, { duplicates }) => sum + duplicates.length, 0);
   return [
     ...groups.flatMap(({ keep, duplicates }) => [
-      `keep   ${described(rows[keep])}`,
-      ...duplicates.map(({ index, score }) => `${figure(score)}  ${described(rows[index])}`),
+      `keep   ${rowLine(rows[keep])}`,
+      ...duplicates.map(({ index, score }) => `${figure(score)}  ${rowLine(rows[index])}`),
       '',
     ]),
-    `${counted(removed, 'duplicate')} in ${counted(groups.length, 'group')}, among ${counted(rows.length, 'row')}.`,
+    `${countOf(removed, 'duplicate')} in ${countOf(groups.length, 'group')}, among ${countOf(rows.length, 'row')}.`,
     ...warnings.map(warningLine),
   ];
 }
@@ -130,26 +125,20 @@ export async function dedupeFile(path: string, flags: DedupeFlags): Promise<void
     const flag = flags.pairs ? '--pairs' : '--checkpoint';
     throw new KnowingError('invalid_field', `${flag} is for work on this machine. Drop it, or drop --url.`);
   }
-  const table = await openTexts(path, flags);
-  const rows: TextRow[] = [];
-  for await (const row of table.rows) {
-    if (row.problem) reportBadRow(path, `line ${row.line}: ${row.problem}`);
-    rows.push(row);
-  }
+  const file = await readTextRows(path, flags);
+  const { columns, rows } = file;
   if (flags.pairs) {
-    const found = await findPairs(rows, flags);
+    const found = await findPairs(file, flags);
     return flags.json ? printJson(found) : printLines(pairLines(rows, found));
   }
-  const result = await findGroups(rows, flags);
-  // Objects of JSON Lines may differ in their keys.
-  const columns = [...new Set([...table.columns, ...rows.flatMap(({ values }) => Object.keys(values))])];
+  const result = await findGroups(file, flags);
   const outputs = [
     [kept, keptRows],
     [removed, removedRows],
   ] as const;
   // Standard output comes last, because a reader that closes the pipe ends the process.
-  for (const [file, rowsOf] of kept?.startsWith('/dev/') ? outputs.toReversed() : outputs) {
-    if (file) await replaceFile(file, rowsOf(file, columns, rows, result.groups));
+  for (const [output, rowsOf] of kept?.startsWith('/dev/') ? outputs.toReversed() : outputs) {
+    if (output) await replaceFile(output, rowsOf(output, columns, rows, result.groups));
   }
   await (flags.json ? printJson(result) : printLines(groupLines(rows, result)));
 }

@@ -6,8 +6,8 @@ import { type Evaluation, evaluate } from '../report/evaluation.ts';
 import { reportPage } from '../report/page.ts';
 import { figureRows, findings, headline } from '../report/summary.ts';
 import { printJson, printLines } from '../terminal/streams.ts';
-import { aligned, figure, shown } from '../terminal/text.ts';
-import { judgeAll, usablePairs } from './labelled.ts';
+import { alignColumns, figure, printable } from '../terminal/text.ts';
+import { judgeAll, usablePairs } from './judge.ts';
 import { type GlobalFlags, openScorer, pairsPerCall } from './scorer.ts';
 
 interface EvalFlags extends GlobalFlags, PairFileOptions {
@@ -20,13 +20,13 @@ interface EvalFlags extends GlobalFlags, PairFileOptions {
 function evaluationLines(evaluation: Evaluation): string[] {
   const mistakes = evaluation.mistakes.flatMap(({ line, label, score, text_a, text_b }) => [
     `line ${line}: label ${label}, score ${figure(score)}`,
-    `  ${shown(text_a)}`,
-    `  ${shown(text_b)}`,
+    `  ${printable(text_a)}`,
+    `  ${printable(text_b)}`,
   ]);
   return [
     headline(evaluation),
     '',
-    ...aligned([['', '', '95% interval'], ...figureRows(evaluation)]),
+    ...alignColumns([['', '', '95% interval'], ...figureRows(evaluation)]),
     '',
     ...findings(evaluation),
     ...(mistakes.length > 0 ? ['', 'The worst mistakes:', ...mistakes] : []),

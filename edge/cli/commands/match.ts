@@ -3,21 +3,20 @@ import { DEFAULT_TOP_N, type Matches } from '../../core/tasks/match.ts';
 import { acceptText } from '../../core/text/clean.ts';
 import type { Client } from '../../library/client.ts';
 import { displayName } from '../../node/inputs.ts';
-import type { Parsed } from '../../tables/parsed.ts';
+import { plainText } from '../../tables/output.ts';
 import { fileError } from '../../tables/source.ts';
-import { openTexts, type TextFileOptions } from '../../tables/texts.ts';
-import { print, printLines, reportBadRow } from '../terminal/streams.ts';
-import { figure, shown, warningLine } from '../terminal/text.ts';
+import type { TextFileOptions } from '../../tables/texts.ts';
+import { print, printLines } from '../terminal/streams.ts';
+import { figure, printable, warningLine } from '../terminal/text.ts';
 import { type GlobalFlags, openService } from './scorer.ts';
 import { tellTerms } from './terms.ts';
+import { readTextRows, type TextRow, type TextRows } from './text-rows.ts';
 
 interface MatchFlags extends GlobalFlags, TextFileOptions {
   in: string;
   top?: number;
   json?: boolean;
 }
-
-type TextRow = Parsed<string>;
 
 /** A server has no vectors of this list, so it scores every entry. */
 async function askServer(client: Client, text: string, texts: string[], flags: MatchFlags): Promise<Matches> {
@@ -31,10 +30,8 @@ async function askServer(client: Client, text: string, texts: string[], flags: M
 }
 
 /** Matches by the index of the row, so that a bad row keeps its place. */
-async function findMatches(text: string, rows: TextRow[], flags: MatchFlags): Promise<Matches> {
-  const places = rows.flatMap(({ item }, index) => (item === undefined ? [] : [index]));
+async function findMatches(text: string, { texts, places }: TextRows, flags: MatchFlags): Promise<Matches> {
   if (places.length === 0) throw fileError(displayName(flags.in), 'it has no text to match against.');
-  const texts = rows.flatMap(({ item }) => item ?? []);
   const service = await openService(flags);
   const result =
     'runtime' in service
@@ -47,24 +44,19 @@ async function findMatches(text: string, rows: TextRow[], flags: MatchFlags): Pr
 /** Each match with the rest of its row, such as an FAQ's answer. */
 function matchLines(rows: TextRow[], { matches, warnings }: Matches): string[] {
   const found = matches.flatMap(({ index, text, score }) => [
-    `${figure(score)}  line ${rows[index].line}: ${shown(text)}`,
+    `${figure(score)}  line ${rows[index].line}: ${printable(text)}`,
     ...Object.entries(rows[index].values)
       .filter(([, value]) => value !== text && value !== '')
-      .map(
-        ([name, value]) => `       ${shown(name)}: ${shown(typeof value === 'string' ? value : `${stringify(value)}`)}`,
-      ),
+      .map(([name, value]) => `       ${printable(name)}: ${printable(plainText(value ?? 'null'))}`),
   ]);
   return [...(found.length > 0 ? found : ['No match.']), ...warnings.map(warningLine)];
 }
 
 export async function matchFile(text: string, flags: MatchFlags): Promise<void> {
   acceptText(text, 'the text');
-  const rows: TextRow[] = [];
-  for await (const row of (await openTexts(flags.in, flags)).rows) {
-    if (row.problem) reportBadRow(flags.in, `line ${row.line}: ${row.problem}`);
-    rows.push(row);
-  }
-  const result = await findMatches(text, rows, flags);
+  const list = await readTextRows(flags.in, flags);
+  const { rows } = list;
+  const result = await findMatches(text, list, flags);
   if (!flags.json) return printLines(matchLines(rows, result));
   const matches = result.matches.map((match) => ({
     ...match,

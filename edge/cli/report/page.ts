@@ -68,9 +68,9 @@ const columnsOf = <T>(points: T[], keys: (keyof T)[]): unknown[][] => keys.map((
 function plotData({ recall, precision }: Evaluation, rows: readonly Scored[]): object {
   const curve = precisionRecallCurve(rows);
   const step = Math.ceil(curve.length / MAX_POINTS);
-  const thinned = curve.filter((_, rank) => rank % step === 0 || rank === curve.length - 1);
+  const sampled = curve.filter((_, rank) => rank % step === 0 || rank === curve.length - 1);
   return {
-    curve: columnsOf(thinned, ['recall', 'precision', 'threshold']),
+    curve: columnsOf(sampled, ['recall', 'precision', 'threshold']),
     current: [recall, precision],
     reliability: columnsOf(reliabilityCurve(rows), ['score', 'observed', 'count']),
   };

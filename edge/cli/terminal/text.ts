@@ -13,7 +13,7 @@ const WARNINGS: Record<Warning, string> = {
 export const warningLine = (code: Warning): string => `Warning (${code}): ${WARNINGS[code] ?? 'see the manual'}.`;
 
 /** A user's text on one line, with nothing that a terminal would obey. */
-export function shown(text: string): string {
+export function printable(text: string): string {
   const characters = [...text.replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, ' ').trim()];
   return characters.length > MAX_SHOWN ? `${characters.slice(0, MAX_SHOWN).join('')}…` : characters.join('');
 }
@@ -23,11 +23,11 @@ export const figure = (value: number): string => (Number.isNaN(value) ? 'n/a' : 
 export const interval = ([low, high]: readonly number[]): string =>
   Number.isNaN(low) ? '' : `${figure(low)} to ${figure(high)}`;
 
-export const counted = (count: number, noun: string): string =>
+export const countOf = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Rows as lines whose columns align. */
-export function aligned(rows: readonly string[][]): string[] {
+export function alignColumns(rows: readonly string[][]): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   return rows.map((row) =>
     row

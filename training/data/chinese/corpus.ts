@@ -2,6 +2,7 @@
 //
 //   <folder>/corpus.json     {format, identity, …Corpus}, written last
 //   <folder>/<number>.txt    a sentence a line, with spaces between its words
+
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile, rm } from 'node:fs/promises';
@@ -9,12 +10,12 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
+import { chunk } from 'es-toolkit/array';
 import { cut } from 'jieba-wasm';
 import { type Simplified, wordsOf } from '../../../edge/core/models/bimpm/words.ts';
 import { cleanText } from '../../../edge/core/text/clean.ts';
 import { replaceFile } from '../../../edge/node/outputs.ts';
-import { slices } from '../../fit/schedule.ts';
-import { startProgress } from '../../progress.ts';
+import { startProgress } from '../../../edge/node/progress.ts';
 import { corpusFiles, readParagraphs } from './paragraphs.ts';
 import { type Counts, createTally } from './tally.ts';
 
@@ -55,7 +56,7 @@ export function sentencesOf(paragraph: string, simplified: Simplified): string[]
     .split(/(?<=[。!?])(?![。!?”’」』)])/)
     .filter((sentence) => /\p{Script=Han}/u.test(sentence))
     .map((sentence) => wordsOf(sentence, cut, simplified))
-    .flatMap((words) => slices(words, Math.ceil(words.length / Math.ceil(words.length / SENTENCE_WORDS))));
+    .flatMap((words) => chunk(words, Math.ceil(words.length / Math.ceil(words.length / SENTENCE_WORDS))));
 }
 
 type File = CorpusPlan['sources'][number] & { name: string; bytes: number };

@@ -1,7 +1,7 @@
 // Pairs from a corpus, before the teachers have seen them: rewordings, near neighbours and small edits.
+import { chunk } from 'es-toolkit/array';
 import { type Random, shuffled } from '../../../edge/core/random.ts';
 import type { Pair } from '../../../edge/core/types.ts';
-import { slices } from '../../fit/schedule.ts';
 import { tf } from '../../tf.ts';
 import type { Corpus, Quota } from '../corpora.ts';
 import { pick } from '../generated/scene.ts';
@@ -30,7 +30,7 @@ function nearestOf(vectors: Float32Array[]): { index: number; cosine: number }[]
   return tf.tidy(() => {
     const all = tf.tensor(vectors);
     const count = Math.min(NEAREST, vectors.length);
-    return slices(vectors, 512).flatMap((rows) => {
+    return chunk(vectors, 512).flatMap((rows) => {
       const [indices, cosines] = tf.tidy(() => {
         const best = tf.topk(tf.matMul(tf.tensor(rows), all, false, true), count);
         return [best.indices.arraySync(), best.values.arraySync()] as number[][][];
@@ -47,7 +47,7 @@ export async function drawPairs(
   { embed, thesaurus, random }: { embed: Teachers['embed']; thesaurus: Thesaurus; random: Random },
 ): Promise<Drawn[]> {
   // Groups stay together, and so do a text without one and the group before it, which may be about the same thing.
-  const runs = slices(texts, shared === 'meaning' ? 12 : 1);
+  const runs = chunk(texts, shared === 'meaning' ? 12 : 1);
   const pool = shuffled(runs, random)
     .flat()
     .slice(0, POOL * Math.max(quota.neighbours ?? 0, 1));
