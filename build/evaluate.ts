@@ -1,4 +1,4 @@
-// npm run evaluate -- TABLE: the tables of docs/quality.md, docs/models.md and docs/paper.md, as Markdown.
+// npm run evaluate -- TABLE: the tables of docs/quality.md and docs/papers.md, as Markdown.
 import { Argument, Command } from 'commander';
 import { readCatalogue } from '../edge/core/artifacts/model.ts';
 import { openPack } from '../edge/core/knowledge/pack.ts';

@@ -10,7 +10,7 @@ const NAMES = Object.keys(PUBLIC_SETS) as PublicSetName[];
 
 const TEXT = `${TEXT_FOLDER} (unlabelled Chinese text, to pre-train ELMo)
   Terms: those of the text that you choose. Wikipedia's are CC-BY-SA.
-  Not fetched: put plain text or WikiExtractor's output in ${join(process.env.KNOWING_DATA ?? '$KNOWING_DATA', TEXT_FOLDER)}. See docs/chinese.md.`;
+  Not fetched: put plain text or WikiExtractor's output in ${join(process.env.KNOWING_DATA ?? '$KNOWING_DATA', TEXT_FOLDER)}. See docs/training.md.`;
 
 const command = new Command('npm run data --')
   .description('Fetches the public data sets into the folder KNOWING_DATA, checks their hashes and prints their terms.')

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { literalsDiffer } from '../../../../edge/core/text/literals.ts';
 import { loadSet } from '../../../../training/data/sets.ts';
 
-// Prints the figures of docs/strict.md. The public sets call many pairs paraphrases that do differ in a number.
+// Prints the figures of docs/quality.md. The public sets call many pairs paraphrases that do differ in a number.
 test.for([
   ['written', 0.02],
   ['written, rewordings', 0.1],
