@@ -1,6 +1,6 @@
 // The fields that several requests share. An error's message completes a sentence that begins with the field's name.
 import { z } from 'zod';
-import { MAX_CHARACTERS } from '../../core/text/clean.ts';
+import { MAX_CHARACTERS, normalizeText } from '../../core/text/clean.ts';
 import { IGNORABLE } from '../../core/text/said/noise.ts';
 import { MAX_GLOSSARY_CHARACTERS, MAX_GLOSSARY_ENTRIES } from '../limits.ts';
 
@@ -42,7 +42,8 @@ const glossaryEntry = z
 
 function isSmall(entries: z.infer<typeof glossaryEntry>[]): boolean {
   const characters = entries.flatMap(({ term, aliases, definition }) => [term, aliases, definition].flat()).join('');
-  return entries.length <= MAX_GLOSSARY_ENTRIES && characters.length <= MAX_GLOSSARY_CHARACTERS;
+  const fits = (text: string): boolean => text.length <= MAX_GLOSSARY_CHARACTERS;
+  return entries.length <= MAX_GLOSSARY_ENTRIES && fits(characters) && fits(normalizeText(characters));
 }
 
 const glossary = z

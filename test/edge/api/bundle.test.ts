@@ -75,6 +75,7 @@ describe("a request's glossary", () => {
     const send = (glossary) => inProcess().send('/v1/paraphrase', { ...SAME, glossary });
     expectProblem(await send(entries(201)), 413, 'too_large', /^glossary has more than 200/);
     expectProblem(await send([{ term: 'a', definition: 'b'.repeat(20_000) }]), 413, 'too_large');
+    expectProblem(await send([{ term: 'a', definition: '\ufdfa'.repeat(2000) }]), 413, 'too_large');
     expectProblem(await send([{ term: 'a', alias: 'b' }]), 422, 'invalid_field', /^glossary\[0\] may have only/);
     expectProblem(
       await send([{ term: 'a' }, { term: 'b', aliases: 'a' }]),

@@ -82,8 +82,12 @@ describe.each([
 ])('%s', (_, options) => {
   test('a long query is gone through as often for many documents as for two', async () => {
     await fc.assert(
-      fc.asyncProperty(longText, async (query) => {
-        const ranking = (count) => async () => rank(await engine.session(options), query, items(count));
+      fc.asyncProperty(longText, async (text) => {
+        // Each document shares another sentence with the query.
+        const shared = items(7, 'The room of item').map((sentence) => `${sentence} is shut.`);
+        const query = [...shared, text].join(' ');
+        const documents = shared.map((sentence) => `${sentence} Ask at the desk.`);
+        const ranking = (count) => async () => rank(await engine.session(options), query, documents.slice(0, count));
         await ranking(2)();
         const [few, many] = [await scansIn(ranking(2)), await scansIn(ranking(7))];
         expect(few.scans).toBeGreaterThan(0);

@@ -12,11 +12,13 @@ const scratch = scratchFolder();
 /** Assets that hold back the first file of weights of each model until they are told to go on. */
 function slowAssets() {
   const reads = [];
+  const packReads = [];
   const gate = () => ({ reached: Promise.withResolvers(), opened: Promise.withResolvers() });
   const gates = { 'knowing-bert': gate(), verifier: gate() };
   async function serve({ url }) {
     const { pathname } = new URL(url);
     const [, model] = pathname.match(/^\/models\/(.*)\/.*\.bin$/) ?? [];
+    if (pathname.startsWith('/knowledge/')) packReads.push(pathname);
     if (model) {
       reads.push(pathname);
       gates[model].reached.resolve();
@@ -24,11 +26,11 @@ function slowAssets() {
     }
     return new Response(readFileSync(join(PACKAGE_ARTIFACTS, pathname)));
   }
-  return { reads, gates, serve };
+  return { reads, packReads, gates, serve };
 }
 
-test('a client that leaves during the cold load harms no other request', async () => {
-  const { reads, gates, serve } = slowAssets();
+test('a client that leaves during the cold load harms no other request, and a warm check reads no pack', async () => {
+  const { reads, packReads, gates, serve } = slowAssets();
   const workers = await describeWorkers();
   for (const { serviceBindings } of workers) serviceBindings.ASSETS = serve;
   const lines = [];
@@ -56,6 +58,14 @@ test('a client that leaves during the cold load harms no other request', async (
   expect(staying.map(({ body }) => body.paraphrase)).toEqual([true, true, true, true]);
   await vi.waitFor(() => expect(lines.filter((line) => JSON.parse(line).status === 499)).toHaveLength(2), 10_000);
   expect(reads).toEqual([...new Set(reads)]);
+
+  const { files } = JSON.parse(readFileSync(join(PACKAGE_ARTIFACTS, 'knowledge/wikipedia/manifest.json'), 'utf8'));
+  const paths = Object.keys(files).map((name) => `/knowledge/wikipedia/${name}`);
+  await vi.waitFor(() => expect(packReads).toEqual(expect.arrayContaining(paths)), 60_000);
+  packReads.length = 0;
+  const pair = { text_a: 'Aspirin thins the blood.', text_b: 'A compiler translates source code.', explain: true };
+  expect((await call(url, '/v1/paraphrase', pair)).body.evidence.outlines).toHaveLength(5);
+  expect(packReads).toEqual([]);
 });
 
 test('a missing or damaged artifact is a 503 that names it, and the next request tries again', async () => {

@@ -10,6 +10,12 @@ const MAX_EDITS = 48;
 const LONG_RUN = 40;
 const CONTEXT_WORDS = 12;
 
+/**
+ * A text that has this many characters more than twice the other's would overflow a model's window even without all
+ * that they share. It stays whole, so that a long query is not cut and tokenized anew for each short document.
+ */
+const FAR_LONGER = 2000;
+
 const PRONOUN = /^(?:it|its|it's|they|them|their|he|him|she|her|this|that|these|those|one|there)$/;
 
 /** A stretch that both texts have, or what each has in one place. */
@@ -126,6 +132,8 @@ function withoutLongRuns(texts: string[], memo: Memo): string[] {
  * do, and swapping them swaps the result.
  */
 export function withoutShared(whole: string[], memo: Memo): string[] {
+  const [shorter, longer] = whole.map(({ length }) => length).sort((x, y) => x - y);
+  if (longer > 2 * shorter + FAR_LONGER) return whole;
   const keyOf = (text: string): string => memo('folded', text, () => text.trim().replace(/\s+/g, ' ').toLowerCase());
   if (keyOf(whole[0]) === keyOf(whole[1])) return whole;
   const [a, b] = whole.map((text) => memo('sentences', text, () => sentencesOf(text)));
