@@ -12,7 +12,15 @@ function read(path: string, range?: ByteRange): Promise<Uint8Array> {
     : readAsset(env.ASSETS as Fetcher, path, range);
 }
 
+/** Steps are counted, since an isolate's clock stands still while it computes. */
+const STEPS_A_TURN = 32;
+let steps = 0;
+
+/** Without this a long request would never learn that its caller has left, nor let a short one pass. */
+const yieldTurn = (): Promise<void> | undefined =>
+  ++steps % STEPS_A_TURN === 0 ? new Promise((resolve) => setTimeout(resolve)) : undefined;
+
 /** Keeps models that are read from the Worker's bindings and run on WASM. */
 export function keepInIsolate<Kept>(create: ResidentParts<Kept>['create']): Resident<Kept> {
-  return keepResident({ host: { read, open: openWasmGraph, inBackground: waitUntil }, waitUntil, create });
+  return keepResident({ host: { read, open: openWasmGraph, inBackground: waitUntil, yieldTurn }, waitUntil, create });
 }
