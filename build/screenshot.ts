@@ -1,7 +1,10 @@
 // npm run screenshot: remakes the README's picture of the playground.
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { artifactsIn } from '../edge/cli/paths.ts';
+import { PACKAGE_ARTIFACTS } from '../edge/node/host.ts';
 import { replaceFile } from '../edge/node/outputs.ts';
+import { checkOutputs } from '../edge/node/overwrites.ts';
 import { startWorkers } from './local/workerd.ts';
 import { buildPlayground } from './playground/bundle.ts';
 import { launchChromium } from './playground/chromium.ts';
@@ -13,6 +16,7 @@ const MARGIN = 14;
 const PATIENCE_MS = 180_000;
 
 async function screenshot({ artifacts, out }: { artifacts?: string; out: string }): Promise<void> {
+  await checkOutputs(artifactsIn([artifacts ?? PACKAGE_ARTIFACTS]), { '--out': out });
   await buildPlayground();
   const browser = await launchChromium();
   const { url, stop } = await startWorkers({ artifacts });

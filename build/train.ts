@@ -5,6 +5,7 @@ import { readsLabelledPairs } from '../edge/cli/program.ts';
 import type { ServedManifest } from '../edge/core/artifacts/model.ts';
 import type { Host } from '../edge/core/host.ts';
 import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/node/host.ts';
+import { protectInputs } from '../edge/node/overwrites.ts';
 import { type PairFileOptions, readLabelledPairs } from '../edge/tables/labelled-pairs.ts';
 import { textSources } from '../training/data/texts.ts';
 import { figuresTable } from '../training/evaluate/figures.ts';
@@ -51,6 +52,7 @@ const knowing: Trainer = {
       const { runRecipe } = await import('../training/pipeline/knowing.ts');
       return report(await runRecipe(inProfile(recipe, profile), place), place);
     }
+    await protectInputs({ 'your pairs': data }, { '--out': join(place.out, 'models') });
     const pairs = await readLabelledPairs(data, options);
     const { fineTune } = await import('../training/pipeline/fine-tune.ts');
     const { before, after } = await fineTune(recipe.id, pairs, fineTuningOf(recipe, profile), place);

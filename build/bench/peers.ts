@@ -1,6 +1,10 @@
 // Knowing beside what a user would run instead: every contender on the same pairs, on one thread.
+
+import { artifactsIn } from '../../edge/cli/paths.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
+import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
 import { replaceFile } from '../../edge/node/outputs.ts';
+import { checkOutputs } from '../../edge/node/overwrites.ts';
 import type { Example } from '../../training/data/example.ts';
 import { stockTokenizer } from '../../training/evaluate/stock-encoder.ts';
 import { type Contender, inTurns, type Reply, type Request, start, totalMs } from './peers/contender.ts';
@@ -49,6 +53,7 @@ async function coldStarts(entries: Peer[], request: Request): Promise<number[]> 
 
 /** Three tables: single checks, many pairs at once, and lengths. */
 export async function measurePeers({ count, artifacts, beside, only = '', plot }: PeerOptions): Promise<object[][]> {
+  await checkOutputs(artifactsIn([artifacts ?? PACKAGE_ARTIFACTS, beside ?? []].flat()), { '--plot': plot });
   const deal = await dealer({ parade: ALL, qqp: 1500, mrpc: ALL });
   const [warmUp, batch, documents, queries, singles] = [
     COUNTS.warmUp,

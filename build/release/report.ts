@@ -1,6 +1,7 @@
 // Each run's report: reports/TIME/report.json, the same for a person in report.md, and the models' cards.
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { replaceFile } from '../../edge/node/outputs.ts';
 import { markdownTable } from '../../training/evaluate/figures.ts';
 import type { Profile } from '../../training/recipes/recipe.ts';
 import { dataTable, listVersions, softwareVersions } from './card.ts';
@@ -89,7 +90,7 @@ export async function startReport(releases: string, run: Pick<Report, 'profile' 
   };
   async function update(change: Partial<Report>): Promise<void> {
     await replaceJson(join(folder, 'report.json'), Object.assign(report, change));
-    await writeFile(join(folder, 'report.md'), asMarkdown(report));
+    await replaceFile(join(folder, 'report.md'), asMarkdown(report));
   }
   await mkdir(folder, { recursive: true });
   await update({});
@@ -100,7 +101,7 @@ export async function startReport(releases: string, run: Pick<Report, 'profile' 
     async addCards(release) {
       for (const name of Object.keys(release.files)) {
         const [, id] = name.match(/^models\/([^/]+)\/README\.md$/) ?? [];
-        if (id) await writeFile(join(folder, `card-${id}.md`), await readFile(join(release.folder, name)));
+        if (id) await replaceFile(join(folder, `card-${id}.md`), await readFile(join(release.folder, name)));
       }
     },
   };
