@@ -1,7 +1,7 @@
 // npm run keys: makes, approves and revokes API keys. Only their hashes are kept.
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
-import { formatKeys, keyNameSchema } from '../edge/api/access/keys.ts';
+import { formatKeys, keyNameSchema, type StoredKey } from '../edge/api/access/keys.ts';
 import { MAIN_CONFIG, wrangler } from './cloudflare/wrangler.ts';
 import { KEY_FILE, makeKey, readKeyFile, writeKeyFile } from './keys/key-file.ts';
 import { runScript } from './process/script.ts';
@@ -9,9 +9,6 @@ import { runScript } from './process/script.ts';
 /** Cloudflare's limit on one secret. */
 const SECRET_BYTES = 5000;
 const TO_APPLY = 'It takes effect after "npm run keys -- push" on Cloudflare, and after a restart elsewhere.';
-
-const noSuchKey = (file: string, name: string): Error =>
-  new Error(`${file} has no key named ${name}. See "npm run keys -- list".`);
 
 async function create(
   file: string,
@@ -29,22 +26,25 @@ async function create(
   console.error(`Copy this key now: ${file} keeps only its hash. ${TO_APPLY}`);
 }
 
-async function approve(file: string, name: string, approved: boolean): Promise<void> {
+/** Puts what `change` gives, a key or none, in the place of the one named. */
+async function changeKey(file: string, name: string, change: (key: StoredKey) => StoredKey | []): Promise<void> {
   const keys = await readKeyFile(file);
-  if (!keys.some((key) => key.name === name)) throw noSuchKey(file, name);
+  if (!keys.some((key) => key.name === name))
+    throw new Error(`${file} has no key named ${name}. See "npm run keys -- list".`);
   await writeKeyFile(
     file,
-    keys.map((key) => (key.name === name ? { ...key, approved: approved || undefined } : key)),
+    keys.flatMap((key) => (key.name === name ? change(key) : key)),
   );
+}
+
+async function approve(file: string, name: string, approved: boolean): Promise<void> {
+  await changeKey(file, name, (key) => ({ ...key, approved: approved || undefined }));
   const effect = approved ? 'may join retraining, where STORE_TEXTS has kept their texts' : 'stay out of retraining';
   console.error(`The pairs that ${name} labels ${effect}.`);
 }
 
 async function revoke(file: string, name: string): Promise<void> {
-  const keys = await readKeyFile(file);
-  const kept = keys.filter((key) => key.name !== name);
-  if (kept.length === keys.length) throw noSuchKey(file, name);
-  await writeKeyFile(file, kept);
+  await changeKey(file, name, () => []);
   console.error(`Revoked ${name}. ${TO_APPLY}`);
 }
 

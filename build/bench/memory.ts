@@ -2,25 +2,20 @@ import { setTimeout } from 'node:timers/promises';
 import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { type Client, createClient } from '../../edge/library/client.ts';
-import { type MemoryProbe, type MemorySample, probeMemory } from '../local/memory-probe.ts';
+import type { MemoryProbe, MemorySample } from '../local/memory-probe.ts';
 import { startWorkers, type WorkersOptions } from '../local/workerd.ts';
 import { sampleChinesePairs, samplePairs } from './sample-pairs.ts';
 
-export interface WorkerMemory {
+export interface WorkerMemory extends Omit<MemorySample, 'totalMiB'> {
   /** The Worker's name. The public one comes first. */
   worker: string;
   /** The highest sum of the heap, its array buffers and WASM memory. */
   peakMiB: number;
-  /** The two parts of that peak. */
-  heapMiB: number;
-  wasmMiB: number;
 }
 
 export interface MemoryOptions extends Pick<WorkersOptions, 'artifacts' | 'r2'> {
   /** Checked before the longest input, to fill the pack's caches. */
   pairs?: Pair[];
-  /** Loads this model alone, and not every English one. */
-  model?: string;
 }
 
 /** Few enough for the edge's limit on tokens, and enough to stay within its limit on requests. */
@@ -49,17 +44,11 @@ async function exerciseChinese(client: Client): Promise<void> {
   for (const first of [1, 2, 3]) await client.check(prose.slice(0, MAX_CHARACTERS), prose.slice(first, MAX_CHARACTERS));
 }
 
-async function coldLoadAndLongestInput(
-  url: string,
-  probes: MemoryProbe[],
-  pairs: Pair[],
-  only?: string,
-): Promise<void> {
+async function coldLoadAndLongestInput(url: string, probes: MemoryProbe[], pairs: Pair[]): Promise<void> {
   const client = createClient({ url, explain: true, retries: 0 });
-  const english = (await client.models()).filter(({ language }) => language === 'en').map(({ id }) => id);
-  const models = only === undefined ? english : [only];
+  const models = (await client.models()).filter(({ language }) => language === 'en').map(({ id }) => id);
   await Promise.all(models.map((model) => client.check('Turn on the alarm.', 'Switch the alarm on.', { model })));
-  if (only === undefined) await exerciseChinese(createClient({ url, retries: 0 }));
+  await exerciseChinese(createClient({ url, retries: 0 }));
   await Promise.all(probes.map((probe) => probe.offGrowth()));
   const unverified = createClient({ url, model: models[0], verify: false, retries: 0 });
   for (let first = 0; first < pairs.length; first += PAIRS_A_REQUEST) {
@@ -89,23 +78,16 @@ async function watchPeak(probe: MemoryProbe): Promise<() => Promise<MemorySample
   return async () => {
     isWatching = false;
     await polling;
-    probe.close();
     return peak;
   };
 }
 
 /** Each Worker's peak memory in workerd, over the cold load of every model at once and the longest input. */
-export async function measureWorkerMemory({
-  pairs = [],
-  model,
-  ...options
-}: MemoryOptions = {}): Promise<WorkerMemory[]> {
+export async function measureWorkerMemory({ pairs = [], ...options }: MemoryOptions = {}): Promise<WorkerMemory[]> {
   const workers = await startWorkers({ ...options, inspect: true });
   try {
-    const inspectorUrl = await workers.inspectorUrl();
-    const probes = await Promise.all(workers.names.map((name) => probeMemory(inspectorUrl, name)));
-    const watches = await Promise.all(probes.map(watchPeak));
-    const work = coldLoadAndLongestInput(workers.url, probes, pairs, model);
+    const watches = await Promise.all(workers.probes.map(watchPeak));
+    const work = coldLoadAndLongestInput(workers.url, workers.probes, pairs);
     await Promise.allSettled([work]);
     const peaks = await Promise.all(watches.map((end) => end()));
     await work;

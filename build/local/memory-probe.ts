@@ -1,4 +1,4 @@
-import { openInspector } from './inspector.ts';
+import connect from 'chrome-remote-interface';
 
 export interface MemorySample {
   /** The JavaScript heap with its array buffers, garbage included. */
@@ -15,13 +15,7 @@ export interface MemoryProbe {
   onGrowth(listener: (sample: MemorySample) => void): Promise<void>;
   /** Ends that, since WASM runs several times slower under the debugger. */
   offGrowth(): Promise<void>;
-  close(): void;
-}
-
-interface HeapUsage {
-  usedSize: number;
-  embedderHeapUsedSize: number;
-  backingStorageSize: number;
+  close(): Promise<void>;
 }
 
 const MIB = 2 ** 20;
@@ -45,32 +39,41 @@ const WASM_BYTES = 'wasmMemories.reduce((sum, memory) => sum + memory.buffer.byt
 
 /** Watches a Worker's memory through the inspector. Attach it before the Worker's first request. */
 export async function probeMemory(inspectorUrl: URL, worker: string): Promise<MemoryProbe> {
-  const inspector = await openInspector(inspectorUrl, worker);
-  await inspector.evaluate(`${WATCH_WASM} undefined`);
+  const inspector = await connect({ target: new URL(`/core:user:${worker}`, inspectorUrl).href, local: true });
+  const { Debugger, Runtime } = inspector;
+  // workerd has no default context, and names its one context when this is enabled.
+  const [{ context }] = await Promise.all([Runtime.executionContextCreated(), Runtime.enable()]);
+
+  async function evaluate(expression: string) {
+    const { result, exceptionDetails } = await Runtime.evaluate({ expression, contextId: context.id });
+    if (exceptionDetails) throw new Error(`An expression failed in ${worker}: ${result.description}`);
+    return result;
+  }
 
   async function sample(): Promise<MemorySample> {
-    const [heap, wasm] = await Promise.all([
-      inspector.call<HeapUsage>('Runtime.getHeapUsage'),
-      inspector.evaluate<number>(WASM_BYTES),
-    ]);
-    const heapMiB = (heap.usedSize + heap.embedderHeapUsedSize + heap.backingStorageSize) / MIB;
+    const [heap, { value: wasm }] = await Promise.all([Runtime.getHeapUsage(), evaluate(WASM_BYTES)]);
+    // The library's types are older than two of these.
+    const { usedSize, embedderHeapUsedSize, backingStorageSize } = heap as unknown as Record<string, number>;
+    const heapMiB = (usedSize + embedderHeapUsedSize + backingStorageSize) / MIB;
     return { heapMiB, wasmMiB: wasm / MIB, totalMiB: heapMiB + wasm / MIB };
   }
 
+  await evaluate(`${WATCH_WASM} undefined`);
   return {
     sample,
     async settled() {
-      await inspector.collectGarbage();
+      // HeapProfiler.collectGarbage waits for a task that an idle Worker never runs, but a query collects at once.
+      await Runtime.queryObjects({ prototypeObjectId: (await evaluate('({})')).objectId as string });
       return sample();
     },
     async onGrowth(listener) {
       inspector.on('Debugger.paused', async () => {
         listener(await sample());
-        await inspector.call('Debugger.resume');
+        await Debugger.resume({});
       });
-      await inspector.call('Debugger.enable');
+      await Debugger.enable({});
     },
-    offGrowth: () => inspector.call('Debugger.disable'),
-    close: inspector.close,
+    offGrowth: () => Debugger.disable(),
+    close: () => inspector.close(),
   };
 }

@@ -16,6 +16,7 @@ import { modelWorkerConfigs } from '../cloudflare/model-workers.ts';
 import { packObjects } from '../cloudflare/r2.ts';
 import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
 import { ROOT } from '../process/root.ts';
+import { type MemoryProbe, probeMemory } from './memory-probe.ts';
 import { persistDatabase } from './state.ts';
 
 export interface WorkersOptions {
@@ -28,7 +29,7 @@ export interface WorkersOptions {
   state?: string;
   /** Settings and secrets of the public Worker, over those of wrangler.toml. */
   vars?: Record<string, string>;
-  /** Opens V8's inspector on a free port. */
+  /** Watches each Worker's memory, through V8's inspector on a free port. */
   inspect?: boolean;
   /** Given each line that a Worker logs. */
   onLog?: (line: string) => void;
@@ -38,7 +39,8 @@ export interface Workers {
   url: string;
   /** The names of the public Worker and of those that it binds. */
   names: string[];
-  inspectorUrl(): Promise<URL>;
+  /** With `inspect`, one for each of them. */
+  probes: MemoryProbe[];
   stop(): Promise<void>;
 }
 
@@ -149,12 +151,14 @@ export async function runWorkers(
     if (r2 !== undefined) await fillBucket(miniflare, r2);
     const { origin: url } = await miniflare.ready;
     if (workers[0].d1Databases) await setUpDatabase(miniflare);
-    return {
-      url,
-      names: workers.map(({ name }) => name as string),
-      inspectorUrl: () => miniflare.getInspectorURL(),
-      stop: () => miniflare.dispose(),
-    };
+    const names = workers.map(({ name }) => name as string);
+    const watch = async (name: string): Promise<MemoryProbe> => probeMemory(await miniflare.getInspectorURL(), name);
+    const probes = inspect ? await Promise.all(names.map(watch)) : [];
+    async function stop(): Promise<void> {
+      await Promise.all(probes.map((probe) => probe.close()));
+      await miniflare.dispose();
+    }
+    return { url, names, probes, stop };
   } catch (cause) {
     await miniflare.dispose().catch(() => undefined);
     if (!/already in use/i.test(String(cause))) throw cause;

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
+import { which } from 'zx';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
@@ -13,10 +12,8 @@ export const SOFTWARE_WEBGPU = [
   '--enable-unsafe-swiftshader',
 ];
 
-export function findChromium(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return process.env.CHROMIUM || NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-}
+export const findChromium = (): string | undefined =>
+  process.env.CHROMIUM || NAMES.flatMap((name) => which.sync(name, { nothrow: true }) ?? [])[0];
 
 export function launchChromium(args: string[] = []): Promise<Browser> {
   const executablePath = findChromium();

@@ -7,7 +7,6 @@ import { closableEngine, probePair, warmUp } from '../../edge/origin/engine.ts';
 import { requireFewEntries } from '../cloudflare/collections.ts';
 import { rawConfig } from '../cloudflare/model-workers.ts';
 import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
-import { probeMemory } from '../local/memory-probe.ts';
 import { startWorkers, type Workers } from '../local/workerd.ts';
 
 /** Well above what rounding makes two runtimes differ by, and well below what a broken graph does. */
@@ -42,16 +41,10 @@ function longPair(language: string): [string, string] {
  * heap after a collection. Garbage is left out, since it would make two runs of one model differ.
  */
 export function measureMemory(artifacts: string): Promise<Record<string, number>> {
-  return inWorkerd(artifacts, async ({ names, inspectorUrl }, client) => {
-    const url = await inspectorUrl();
-    const probes = await Promise.all(names.map((name) => probeMemory(url, name)));
-    try {
-      for (const { id, language } of await client.models()) await client.check(...longPair(language), { model: id });
-      const samples = await Promise.all(probes.map((probe) => probe.settled()));
-      return Object.fromEntries(names.map((name, at) => [name, Number(samples[at].totalMiB.toFixed(1))]));
-    } finally {
-      for (const probe of probes) probe.close();
-    }
+  return inWorkerd(artifacts, async ({ names, probes }, client) => {
+    for (const { id, language } of await client.models()) await client.check(...longPair(language), { model: id });
+    const samples = await Promise.all(probes.map((probe) => probe.settled()));
+    return Object.fromEntries(names.map((name, at) => [name, Number(samples[at].totalMiB.toFixed(1))]));
   });
 }
 

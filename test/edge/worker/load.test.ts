@@ -2,7 +2,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { makeKey } from '../../../build/keys/key-file.ts';
-import { probeMemory } from '../../../build/local/memory-probe.ts';
 import { spawnOrigin } from '../../../build/local/origin.ts';
 import { startWorkers } from '../../../build/local/workerd.ts';
 import { formatKeys } from '../../../edge/api/access/keys.ts';
@@ -38,9 +37,7 @@ test(`${CONNECTIONS} connections of mixed sizes outlive the origin's death, and 
   const vars = { API_KEYS: formatKeys([stored]), ORIGIN_URL: origin.url, ORIGIN_SECRET: SECRET };
   const workers = await startWorkers({ vars, inspect: true });
   onTestFinished(workers.stop);
-  const inspectorUrl = await workers.inspectorUrl();
-  const probes = await Promise.all(workers.names.map((name) => probeMemory(inspectorUrl, name)));
-  const memory = () => Promise.all(probes.map(async (probe) => (await probe.settled()).totalMiB));
+  const memory = () => Promise.all(workers.probes.map(async (probe) => (await probe.settled()).totalMiB));
   await call(workers.url, '/health');
 
   let sent = 0;
@@ -84,5 +81,4 @@ test(`${CONNECTIONS} connections of mixed sizes outlive the origin's death, and 
   expect(after.join()).not.toContain('origin_unavailable');
 
   for (const [i, mebibytes] of (await memory()).entries()) expect(mebibytes - before[i]).toBeLessThan(2);
-  for (const probe of probes) probe.close();
 });
