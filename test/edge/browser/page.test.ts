@@ -14,7 +14,7 @@ afterAll(stop);
 const { models } = (await call(url, '/v1/models')).body;
 
 const idsOf = (language) => models.filter((model) => model.language === language).map(({ id }) => id);
-const rowsOf = ({ text }) => parse(text, { bom: true, columns: true });
+const rowsOf = ({ text }, delimiter = ',') => parse(text, { bom: true, columns: true, delimiter });
 
 describe.skipIf(!hasChromium)(inChromium('the playground on the server'), { timeout: PATIENCE_MS }, () => {
   test("shows each model's verdict and evidence as the API gives them, all by keyboard", async () => {
@@ -71,11 +71,10 @@ describe.skipIf(!hasChromium)(inChromium('the playground on the server'), { time
 
   test('has a reference that fits a phone, and gives the limit on tokens', async () => {
     const { page, expectOnly } = await visit(`${url}/docs`, { viewport: { width: 320, height: 640 } });
-    const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     await page.getByText('A request may have 2,000 tokens').waitFor();
     await page.locator('rapi-doc summary', { hasText: '/v1/paraphrase' }).first().click();
-    await page.getByText('text_a').first().waitFor();
-    expect(await overflow()).toBe(0);
+    await page.getByText('text_a').filter({ visible: true }).first().waitFor();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
     expectOnly(url);
   });
 
@@ -111,7 +110,7 @@ describe.skipIf(!hasChromium)(inChromium('the playground on the server'), { time
     ];
     await drop(page, 'pairs.csv', Buffer.from(lines.join('\r\n'), 'latin1'));
     const saved = await download(page);
-    const rows = rowsOf(saved);
+    const rows = rowsOf(saved, ';');
     expect(saved.name).toBe('pairs.scored.csv');
     expect(rows.map(({ id }) => Number(id))).toEqual(lines.slice(1).map((_, row) => row + 1));
     expect(rows.map(({ paraphrase }) => paraphrase)).toEqual(['true', '', 'false', ...Array(21).fill('true')]);
