@@ -37,6 +37,7 @@ export function lineChart(description: string, points: Point[], range: [number, 
   const line = { x: 'x', y: 'y', z: 'colour' };
   return draw(description, {
     height: 280,
+    marginBottom: 40,
     x: { label: 'Labelled units', zero: true },
     y: { label: unit, percent: true, domain: range.map((share) => share * 100), clamp: true, grid: true },
     marks: [
