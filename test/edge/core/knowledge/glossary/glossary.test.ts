@@ -5,8 +5,8 @@ import {
   definitionsFor,
   gloss,
   glossLiterally,
-} from '../../../../edge/core/knowledge/glossary/glossary.ts';
-import { cleanText } from '../../../../edge/core/text/clean.ts';
+} from '../../../../../edge/core/knowledge/glossary/glossary.ts';
+import { cleanText } from '../../../../../edge/core/text/clean.ts';
 
 const glossary = createGlossary([
   { term: 'paid time off', aliases: 'PTO | time off\nleave' },

@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { load } from '../../../../edge/library/library.ts';
-import { readGlossary } from '../../../../edge/tables/glossary.ts';
-import { readLabelledPairs } from '../../../../edge/tables/labelled-pairs.ts';
+import { load } from '../../../../../edge/library/library.ts';
+import { readGlossary } from '../../../../../edge/tables/glossary.ts';
+import { readLabelledPairs } from '../../../../../edge/tables/labelled-pairs.ts';
 
 const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 const knowing = await load({ threads: 1 });
