@@ -10,7 +10,8 @@ import { bearer, call, freePairs } from '../api/http.ts';
 
 const CONNECTIONS = 64;
 const SECRET = 'a-secret-of-some-length';
-const ORIGIN_ARGS = ['--device', 'cpu', '--threads', '1', '--queue-tokens', '12000'];
+/** Half the queue holds a wave's twelve large requests and one huge one, so a huge one is served whatever their order. */
+const ORIGIN_ARGS = ['--device', 'cpu', '--threads', '1', '--queue-tokens', '20000'];
 
 const PAIRS = [
   ['The shop is shut.', 'The store is closed.'],
