@@ -1,14 +1,15 @@
 // The end of npm run build: bundles the playground, and replaces the compiled `knowing` command with a bundle, because
 // a short run would otherwise spend a sixth of its time on finding and linking small modules.
-import { copyFile, readdir, readFile, rm } from 'node:fs/promises';
+import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { PLAYGROUND_FOLDER } from '../edge/origin/playground.ts';
 import { buildPlayground } from './playground/bundle.ts';
 import { ROOT } from './process/root.ts';
+import { removeStale } from './stale.ts';
 
 /** Code finds the package's root from its own place, so every part lies in this folder. */
 const OUT = 'dist/cli';
-const PART = 'command-';
 
 /** The server stays as it was compiled, and so shares one Zod with its OpenAPI library. */
 const compiledServer: Plugin = {
@@ -24,7 +25,7 @@ const { metafile } = await build({
   absWorkingDir: ROOT,
   entryPoints: ['edge/cli/main.ts'],
   outdir: OUT,
-  chunkNames: `${PART}[hash]`,
+  chunkNames: 'command-[hash]',
   bundle: true,
   splitting: true,
   format: 'esm',
@@ -35,8 +36,8 @@ const { metafile } = await build({
   plugins: [compiledServer],
   metafile: true,
 });
-await copyFile(join(ROOT, 'node_modules/zod/LICENSE'), join(ROOT, OUT, 'zod.LICENSE'));
+const licence = join(ROOT, OUT, 'zod.LICENSE');
+await copyFile(join(ROOT, 'node_modules/zod/LICENSE'), licence);
 
-for (const name of await readdir(join(ROOT, OUT))) {
-  if (name.startsWith(PART) && !(`${OUT}/${name}` in metafile.outputs)) await rm(join(ROOT, OUT, name));
-}
+const bundled = Object.keys(metafile.outputs).map((path) => join(ROOT, path));
+await removeStale(join(ROOT, 'dist'), join(ROOT, 'edge'), [...bundled, licence, PLAYGROUND_FOLDER]);
