@@ -9,6 +9,15 @@ export function unitVector(values: Float32Array): Float32Array {
   return values.map((value) => value / length);
 }
 
+/** A byte for each number, with the largest at ±127. The scale is lost, so only the direction is kept. */
+export function quantized(vector: Float32Array): Int8Array {
+  let largest = 0;
+  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  const bytes = new Int8Array(vector.length);
+  for (let i = 0; i < vector.length; i++) bytes[i] = Math.round((vector[i] * 127) / largest);
+  return bytes;
+}
+
 /** A unit vector of another width, with the same dot products as far as that width allows. */
 export function inWidth(vector: Float32Array, width: number): Float32Array {
   if (vector.length === width) return vector;

@@ -10,12 +10,8 @@ export interface Estimate {
 
 export type Metric = (rows: readonly Scored[]) => number;
 
-export interface BootstrapOptions {
-  /** @default 1000 */
-  resamples?: number;
-  /** @default 1 */
-  seed?: number;
-}
+const RESAMPLES = 1000;
+const SEED = 1;
 
 /** The indices that are drawn together: those of a group, or a row with no group alone. */
 function unitsOf(rows: readonly Scored[]): number[][] {
@@ -28,13 +24,9 @@ function unitsOf(rows: readonly Scored[]): number[][] {
   return [...units.values()];
 }
 
-function estimate(
-  rows: readonly Scored[],
-  statistic: (indices: number[]) => number,
-  { resamples = 1000, seed = 1 }: BootstrapOptions,
-): Estimate {
+function estimate(rows: readonly Scored[], statistic: (indices: number[]) => number): Estimate {
   const units = unitsOf(rows);
-  const random = seededRandom(seed);
+  const random = seededRandom(SEED);
   const draw = (): number[] => {
     const indices: number[] = [];
     for (let left = units.length; left > 0; left--) {
@@ -42,7 +34,7 @@ function estimate(
     }
     return indices;
   };
-  const values = Float64Array.from({ length: resamples }, () => statistic(draw()))
+  const values = Float64Array.from({ length: RESAMPLES }, () => statistic(draw()))
     .filter((value) => !Number.isNaN(value))
     .sort();
   const quantile = (share: number): number => values[Math.round(share * (values.length - 1))] ?? Number.NaN;
@@ -55,8 +47,8 @@ const pick = (rows: readonly Scored[], indices: number[]): Scored[] => indices.m
  * A percentile interval. Resamples in which the metric is undefined are left out.
  * @example bootstrap(rows, (sample) => accuracy(sample, 0.5))
  */
-export function bootstrap(rows: readonly Scored[], metric: Metric, options: BootstrapOptions = {}): Estimate {
-  return estimate(rows, (indices) => metric(pick(rows, indices)), options);
+export function bootstrap(rows: readonly Scored[], metric: Metric): Estimate {
+  return estimate(rows, (indices) => metric(pick(rows, indices)));
 }
 
 /** One system's scores, and how to measure them (each system may have its own threshold). */
@@ -66,11 +58,11 @@ export interface Measured {
 }
 
 /** The first system's figure less the second's, for two that scored the same pairs in the same order. */
-export function pairedBootstrap(first: Measured, second: Measured, options: BootstrapOptions = {}): Estimate {
+export function pairedBootstrap(first: Measured, second: Measured): Estimate {
   if (first.rows.length !== second.rows.length) {
     throw new RangeError(`Paired systems need the same rows, not ${first.rows.length} and ${second.rows.length}.`);
   }
   const difference = (indices: number[]): number =>
     first.metric(pick(first.rows, indices)) - second.metric(pick(second.rows, indices));
-  return estimate(first.rows, difference, options);
+  return estimate(first.rows, difference);
 }

@@ -1,6 +1,7 @@
 import { stemmer } from 'stemmer';
 import { contentWords } from '../../edge/core/knowledge/analyser.ts';
 import { titleUrl } from '../../edge/core/knowledge/outline.ts';
+import { quantized } from '../../edge/core/vectors.ts';
 import { ByteWriter } from './byte-writer.ts';
 import type { Encoder } from './encoder.ts';
 
@@ -71,7 +72,7 @@ export async function indexArticle(article: Article, options: ArticleOptions): P
     .string(title)
     .string(url === implied ? '' : url)
     .string(options.withText ? snippet(text) : '')
-    .sized(quantize(vector ?? new Float32Array()));
+    .sized(new Uint8Array(quantized(vector ?? new Float32Array())));
   return { frequencies: (options.weigh ?? articleTerms)(article), record: record.bytes };
 }
 
@@ -79,12 +80,4 @@ function snippet(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim();
   if (line.length <= SNIPPET_CHARACTERS) return line;
   return `${line.slice(0, SNIPPET_CHARACTERS).replace(/ \S{0,30}$|\p{Surrogate}$/u, '')}…`;
-}
-
-function quantize(vector: Float32Array): Uint8Array {
-  let largest = 0;
-  for (const value of vector) largest = Math.max(largest, Math.abs(value));
-  const bytes = new Uint8Array(vector.length);
-  for (let i = 0; i < vector.length; i++) bytes[i] = Math.round((vector[i] * 127) / largest);
-  return bytes;
 }

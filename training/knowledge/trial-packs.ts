@@ -1,4 +1,5 @@
 // Packs that differ from a finished one in one way, for measuring. They reuse its vectors, which are most of the work.
+
 import { basename, dirname, join } from 'node:path';
 import type { ReadFile } from '../../edge/core/host.ts';
 import { countTerms } from '../../edge/core/knowledge/analyser.ts';
@@ -6,6 +7,7 @@ import { readDirectory } from '../../edge/core/knowledge/directory.ts';
 import { type PackManifest, readPackManifest } from '../../edge/core/knowledge/manifest.ts';
 import { decodeOutline } from '../../edge/core/knowledge/outline.ts';
 import { openPack, type Pack } from '../../edge/core/knowledge/pack.ts';
+import type { Outline } from '../../edge/core/knowledge/retriever.ts';
 import { openTable } from '../../edge/core/knowledge/table.ts';
 import { folderReader } from '../../edge/node/host.ts';
 import { type Article, embeddedText } from './article.ts';
@@ -30,33 +32,29 @@ export async function namedArticles(names: readonly string[], most = Number.POSI
   return articles;
 }
 
-async function vectorsByTitle(
+async function outlinesByTitle(
   read: ReadFile,
   folder: string,
   manifest: PackManifest,
-): Promise<Map<string, Float32Array[]>> {
+): Promise<Map<string, Outline[]>> {
   const { blocks } = await readDirectory(read, folder, manifest);
   const shape = manifest.tables.outlines;
   const records = await openTable(read, `${folder}/outlines`, shape, blocks.outlines).records(
     Array.from({ length: shape.records }, (_, number) => number),
   );
-  const vectors = new Map<string, Float32Array[]>();
-  for (const record of records) {
-    const { title, vector } = decodeOutline(record, 0);
-    vectors.set(title, [...(vectors.get(title) ?? []), vector]);
-  }
-  return vectors;
+  const outlines = records.map((record) => decodeOutline(record, 0));
+  return Map.groupBy(outlines, ({ title }) => title);
 }
 
 export async function takeApart(read: ReadFile, folder: string, threads?: number): Promise<Original> {
   const manifest = await readPackManifest(read, folder);
   if (manifest.encoder === null) throw new Error(`${folder} has no vectors.`);
   const articles = await namedArticles(manifest.sources);
-  const byTitle = await vectorsByTitle(read, folder, manifest);
+  const byTitle = await outlinesByTitle(read, folder, manifest);
   const known = new Map<string, Float32Array>();
   for (const article of articles) {
-    const vectors = byTitle.get(article.title);
-    if (vectors?.length === 1) known.set(embeddedText(article), vectors[0]);
+    const outlines = byTitle.get(article.title);
+    if (outlines?.length === 1) known.set(embeddedText(article), outlines[0].vector);
   }
   const fresh = await openEncoder(manifest.encoder, threads);
   async function embed(text: string): Promise<Float32Array> {

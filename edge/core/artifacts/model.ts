@@ -106,13 +106,11 @@ export const readCatalogue = (read: ReadFile): Promise<Catalogue> =>
 export const readModelManifest = (read: ReadFile, id: string): Promise<ServedManifest> =>
   readManifest(read, `${modelFolder(id)}/manifest.json`, eitherSchema, MODEL_FORMAT);
 
-export function requireKnowing(manifest: ServedManifest): ModelManifest {
+export async function readKnowingManifest(read: ReadFile, id: string): Promise<ModelManifest> {
+  const manifest = await readModelManifest(read, id);
   if (manifest.kind === 'knowing') return manifest;
   throw new KnowingError('unknown_model', `${manifest.id} is a Chinese model, and this needs an English one.`);
 }
-
-export const readKnowingManifest = async (read: ReadFile, id: string): Promise<ModelManifest> =>
-  requireKnowing(await readModelManifest(read, id));
 
 export const readVerifierManifest = (read: ReadFile, id: string): Promise<VerifierManifest> =>
   readManifest(read, `${modelFolder(id)}/manifest.json`, verifierSchema, MODEL_FORMAT);

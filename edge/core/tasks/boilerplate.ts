@@ -1,7 +1,9 @@
 // Texts that share a long preamble or footer have nearly one vector, so a list's texts are embedded without it.
+
 import { messageOnce } from '../prepare.ts';
 import { joinParts, type Part, sentencesOf } from '../text/said/sentences.ts';
 import type { Session } from '../types.ts';
+import { mapWithPauses } from '../work.ts';
 
 /** A sentence that this many texts of a list have is boilerplate. Fewer than that cannot crowd a shortlist. */
 const MIN_COPIES = 4;
@@ -9,6 +11,7 @@ const MIN_COPIES = 4;
 const MIN_CHARACTERS = 100;
 /** More than any model embeds. */
 const MAX_CHARACTERS = 4000;
+const EMBED_BATCH = 64;
 
 /** Those of what a caller's text says. A text that is too short to hold boilerplate gives none. */
 function sentencesIn({ work: { memo }, glossary, ignore }: Session, raw: string): Part[] {
@@ -53,4 +56,17 @@ export function ownPart(session: Session, raw: string, copies: Copies, minCopies
   return rest !== '' && joinParts(sentences).length - rest.length >= MIN_CHARACTERS
     ? rest.slice(0, MAX_CHARACTERS)
     : undefined;
+}
+
+/** The place and the vector of each text of a list, encoded a batch at a time as they are asked for. */
+export async function* embedOwnParts(
+  session: Session,
+  raws: readonly string[],
+  copies: Copies,
+): AsyncGenerator<[number, Float32Array]> {
+  for (let start = 0; start < raws.length; start += EMBED_BATCH) {
+    const batch = raws.slice(start, start + EMBED_BATCH);
+    const parts = await mapWithPauses(session.work, batch, (raw) => ownPart(session, raw, copies) ?? raw);
+    for (const [at, vector] of (await session.embed(parts)).entries()) yield [start + at, vector];
+  }
 }

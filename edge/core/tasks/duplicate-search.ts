@@ -4,7 +4,7 @@ import { namesDiffer } from '../text/names.ts';
 import { comparable, type Exact, strictlyDiffer } from '../text/strict.ts';
 import type { Session, Warning } from '../types.ts';
 import { mapWithPauses } from '../work.ts';
-import { type Copies, countCopies, ownPart, sentenceHashes } from './boilerplate.ts';
+import { type Copies, countCopies, embedOwnParts, sentenceHashes } from './boilerplate.ts';
 import type { Encoded } from './candidates.ts';
 import { literalKey } from './literal-key.ts';
 import type { VectorIndex } from './neighbours.ts';
@@ -12,8 +12,6 @@ import { slotTest } from './slots.ts';
 
 /** A wrong merge loses data, so unless the caller sets a threshold the model's own is raised to this. */
 export const DEDUPE_THRESHOLD = 0.85;
-
-const EMBED_BATCH = 64;
 
 export interface DedupeOptions {
   /** Defaults to the model's own, raised to {@link DEDUPE_THRESHOLD}. */
@@ -79,20 +77,15 @@ export async function startSearch(
     return namesDiffer(x, y, memo) || slotsDiffer(a.text, b.text) || strictlyDiffer(a, b, () => true, memo);
   }
   const copies: Copies = new Map();
-  await mapWithPauses(work, distinct, ({ raw }) => countCopies(copies, sentenceHashes(session, raw)));
+  const raws = distinct.map(({ raw }) => raw);
+  await mapWithPauses(work, raws, (raw) => countCopies(copies, sentenceHashes(session, raw)));
   const warnings = new Set<Warning>();
   return {
     async *entries() {
-      for (let start = 0; start < distinct.length; start += EMBED_BATCH) {
-        const batch = distinct.slice(start, start + EMBED_BATCH);
-        const vectors = await session.embed(
-          await mapWithPauses(work, batch, ({ raw }) => ownPart(session, raw, copies) ?? raw),
-        );
-        for (const [offset, entry] of batch.entries()) {
-          await work.pause();
-          yield { ...entry, vector: vectors[offset], literals: literalKey(entry.text, memo) };
-          onProgress?.(start + offset + 1, distinct.length);
-        }
+      for await (const [at, vector] of embedOwnParts(session, raws, copies)) {
+        await work.pause();
+        yield { ...distinct[at], vector, literals: literalKey(distinct[at].text, memo) };
+        onProgress?.(at + 1, distinct.length);
       }
     },
     async differs(newcomer, others) {

@@ -1,10 +1,12 @@
 // Matching a text against a list that is already encoded: shortlist by vector, screen with the first stage, and verify
 // only the best.
+
 import { KnowingError } from '../errors.ts';
 import { acceptOnce, exactOnce, glossOnce, messageOnce } from '../prepare.ts';
 import type { Entry, Evidence, Session, Warning } from '../types.ts';
+import { quantized } from '../vectors.ts';
 import { mapWithPauses } from '../work.ts';
-import { type Copies, countCopies, ownPart, sentenceHashes } from './boilerplate.ts';
+import { type Copies, countCopies, embedOwnParts, ownPart, sentenceHashes } from './boilerplate.ts';
 import { literalKey } from './literal-key.ts';
 
 /** How many matches are returned, and so verified, unless the caller says. */
@@ -15,7 +17,6 @@ const SPARE = 5;
 const MIN_COSINE = 0.3;
 /** Entries this near may be rows of the text's own template. */
 const TEMPLATE_COSINE = 0.6;
-const EMBED_BATCH = 64;
 
 export interface Match {
   /** The entry's place in the collection. */
@@ -49,28 +50,17 @@ export function entryOf(index: number, text: string, vector: Int8Array): Entry {
   return { index, text, vector, length: Math.sqrt(squares) || 1 };
 }
 
-function quantized(vector: Float32Array): Int8Array {
-  const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  return Int8Array.from(vector, (value) => Math.round((127 * value) / largest));
-}
-
 /** Encodes texts, given with their indices, a batch at a time. `copies` counts the sentences of the list so far. */
 export async function* encodeEntries(
   session: Session,
   texts: readonly [number, string][],
   copies: Copies = new Map(),
 ): AsyncGenerator<Entry> {
-  const hashes = await mapWithPauses(session.work, texts, ([, text]) => sentenceHashes(session, text));
+  const raws = texts.map(([, text]) => text);
+  const hashes = await mapWithPauses(session.work, raws, (text) => sentenceHashes(session, text));
   for (const own of hashes) countCopies(copies, own);
-  for (let start = 0; start < texts.length; start += EMBED_BATCH) {
-    const batch = texts.slice(start, start + EMBED_BATCH);
-    const vectors = await session.embed(
-      await mapWithPauses(session.work, batch, ([, text]) => ownPart(session, text, copies) ?? text),
-    );
-    yield* batch.map(([index, text], at) => ({
-      ...entryOf(index, text, quantized(vectors[at])),
-      sentences: hashes[start + at],
-    }));
+  for await (const [at, vector] of embedOwnParts(session, raws, copies)) {
+    yield { ...entryOf(...texts[at], quantized(vector)), sentences: hashes[at] };
   }
 }
 
