@@ -1,5 +1,6 @@
 import { createEngine, type EngineOptions } from '../core/engine.ts';
-import type { Graph, Host } from '../core/host.ts';
+import type { Host } from '../core/host.ts';
+import { trackGraphs } from '../core/runtime/tracked.ts';
 import type { Engine, Pair } from '../core/types.ts';
 
 export interface ClosableEngine {
@@ -18,22 +19,9 @@ export const probePair = (language: string): Pair => PROBES[language] ?? PROBES.
 
 /** `optionsFor` is given the host through which any graph of its own must be opened. */
 export function closableEngine(host: Host, optionsFor?: (host: Host) => EngineOptions): ClosableEngine {
-  const graphs = new Set<Graph>();
-  async function open(files: Parameters<Host['open']>[0]): Promise<Graph> {
-    const opened = await host.open(files);
-    // A load that fails releases its own graphs, and a runtime refuses to release one twice.
-    const graph: Graph = {
-      run: (inputs) => opened.run(inputs),
-      release: async () => void (graphs.delete(graph) && (await opened.release())),
-    };
-    graphs.add(graph);
-    return graph;
-  }
+  const { open, release } = trackGraphs(host);
   const tracked = { ...host, open };
-  return {
-    engine: createEngine(tracked, optionsFor?.(tracked)),
-    close: async () => void (await Promise.allSettled([...graphs].map((graph) => graph.release()))),
-  };
+  return { engine: createEngine(tracked, optionsFor?.(tracked)), close: release };
 }
 
 /** Loads every model and collection, and has each model score a pair. Throws what a request would have met. */

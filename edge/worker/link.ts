@@ -1,5 +1,7 @@
 // The public Worker's end of a link to a Worker that holds a model.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { chunk } from 'es-toolkit/array';
 import type { ModelName } from '../core/artifacts/model.ts';
 import { KnowingError } from '../core/errors.ts';
 import type { Model } from '../core/models/family.ts';
@@ -42,9 +44,9 @@ async function inCalls<In, Out>(
   call: (some: In[]) => Promise<Out[]>,
 ): Promise<Out[]> {
   const results: Out[] = [];
-  for (let start = 0; start < items.length; start += ITEMS_A_CALL) {
+  for (const some of chunk(items, ITEMS_A_CALL)) {
     await work?.pause();
-    results.push(...(await call(items.slice(start, start + ITEMS_A_CALL)).catch((cause) => failed(name, cause))));
+    results.push(...(await call(some).catch((cause) => failed(name, cause))));
   }
   return results;
 }

@@ -1,4 +1,4 @@
-declare module 'onnxruntime-web/ort-wasm-simd-threaded.wasm' {
+declare module '*.wasm' {
   const compiled: WebAssembly.Module;
   export default compiled;
 }

@@ -1,8 +1,10 @@
 // In workerd, I/O belongs to the request that began it and dies with it, but a model's load is shared by all requests.
 // `waitUntil` keeps a request for only 30 seconds after its client has left, and nothing announces its end. Its timers
 // stop, though, so each caller keeps one ticking, and those who wait watch the ticks of the earliest.
+
 import { KnowingError } from '../core/errors.ts';
-import type { Graph, Host } from '../core/host.ts';
+import type { Graph, GraphFiles, Host } from '../core/host.ts';
+import { trackGraphs } from '../core/runtime/tracked.ts';
 import { LOAD_DEADLINE_MS, within } from './deadline.ts';
 
 export const TICK_MS = 1000;
@@ -31,19 +33,15 @@ interface Generation<Kept> {
 }
 
 function begin<Kept>({ host, create }: ResidentParts<Kept>): Generation<Kept> {
-  const graphs = new Set<Graph>();
+  const graphs = trackGraphs(host);
   let isReleased = false;
-  async function open(files: Parameters<Host['open']>[0]): Promise<Graph> {
+  async function open(files: GraphFiles): Promise<Graph> {
     if (isReleased) throw new Error('The load was begun anew.');
-    const opened = await host.open(files);
-    // A load that fails releases its own graphs, and a runtime refuses to release one twice.
-    const graph: Graph = { ...opened, release: async () => void (graphs.delete(graph) && (await opened.release())) };
-    graphs.add(graph);
-    return graph;
+    return graphs.open(files);
   }
   function release(): Promise<unknown> {
     isReleased = true;
-    return Promise.allSettled([...graphs].map((graph) => graph.release()));
+    return graphs.release();
   }
   return { kept: create({ ...host, open }), callers: new Set(), release };
 }

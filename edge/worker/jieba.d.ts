@@ -1,4 +1,0 @@
-declare module '*/jieba_rs_wasm_bg.wasm' {
-  const compiled: WebAssembly.Module;
-  export default compiled;
-}
