@@ -1,4 +1,5 @@
 // knowing/browser: the model on the visitor's own device.
+import { optionsOf } from '../core/options.ts';
 import { acceptText } from '../core/text/clean.ts';
 import type { CheckOptions, Evidence, GlossaryEntry, ModelInfo, Pair, Verdict, Warning } from '../core/types.ts';
 import { type Link, startWorker } from './link.ts';
@@ -63,14 +64,8 @@ export interface Knowing {
   close(): void;
 }
 
-const OPTION_NAMES = ['model', 'version', 'threshold', 'verify', 'strict', 'ignore', 'explain', 'glossary'] as const;
-
 /** A busy worker hears nothing, so a signal takes effect between two calls. */
 const PAIRS_A_CALL = 16;
-
-function checkOptions(given: CheckOptions, defaults: CheckOptions = {}): CheckOptions {
-  return Object.fromEntries(OPTION_NAMES.map((name) => [name, given[name] ?? defaults[name]]));
-}
 
 function folderUrl(address: string | URL, base: string): string {
   if (!URL.canParse(address, base)) throw new BrowserError('invalid_field', `"${address}" is not a URL.`);
@@ -111,7 +106,7 @@ function methodsOf(link: Link, defaults: CheckOptions): Pick<Knowing, 'check' | 
     for (let start = 0; start < accepted.length; start += PAIRS_A_CALL) {
       options.signal?.throwIfAborted();
       const part = accepted.slice(start, start + PAIRS_A_CALL);
-      verdicts.push(...(await link.call('checkMany', part, checkOptions(options, defaults))));
+      verdicts.push(...(await link.call('checkMany', part, optionsOf(options, defaults))));
     }
     options.signal?.throwIfAborted();
     return verdicts.map((verdict) => ({ id: crypto.randomUUID(), ...verdict, served_by: 'browser' }));
@@ -126,7 +121,7 @@ function methodsOf(link: Link, defaults: CheckOptions): Pick<Knowing, 'check' | 
 async function loadOn(runtime: Runtime, options: LoadOptions): Promise<Knowing> {
   const { key, verbose, signal, onProgress } = options;
   signal?.throwIfAborted();
-  const setup = { ...locate(options), key, runtime, verbose, defaults: structuredClone(checkOptions(options)) };
+  const setup = { ...locate(options), key, runtime, verbose, defaults: structuredClone(optionsOf(options)) };
   const link = startWorker(onProgress);
   const stop = (): void => link.close(signal?.reason);
   signal?.addEventListener('abort', stop);

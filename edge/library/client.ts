@@ -1,6 +1,7 @@
 import type { ExperimentReport } from '../api/experiments/report.ts';
 import { MAX_BODY_BYTES, MAX_DOCUMENTS, MAX_PAIRS } from '../api/limits.ts';
 import { KnowingError } from '../core/errors.ts';
+import { optionsOf } from '../core/options.ts';
 import type { Duplicates } from '../core/tasks/dedupe.ts';
 import type { Match, Matches } from '../core/tasks/match.ts';
 import type { Ranked } from '../core/tasks/rank.ts';
@@ -67,18 +68,6 @@ interface RerankAnswer extends Pick<Verdict, 'model' | 'version' | 'threshold'> 
   results: (Omit<Ranked, 'model' | 'version' | 'threshold' | 'score'> & { relevance_score: number })[];
 }
 
-const OPTION_NAMES = [
-  'model',
-  'version',
-  'threshold',
-  'verify',
-  'strict',
-  'ignore',
-  'explain',
-  'glossary',
-  'user',
-] as const;
-
 /** A list's share of a body. The rest is room for the options and for a query of the greatest length. */
 const LIST_BYTES = MAX_BODY_BYTES - 256 * 1024;
 
@@ -117,7 +106,7 @@ export function createClient(defaults: ClientOptions): Client {
   let maxBytes = LIST_BYTES;
 
   function post<T>(path: string, fields: object, options: CallOptions): Promise<T> {
-    const chosen = Object.fromEntries(OPTION_NAMES.map((name) => [name, options[name] ?? defaults[name]]));
+    const chosen = { ...optionsOf(options, defaults), user: options.user ?? defaults.user };
     return send(path, { ...chosen, ...fields }, options.signal);
   }
 

@@ -1,4 +1,4 @@
-import type { CheckOptions, Session, SessionOptions, Verdict, Warning } from '../../core/types.ts';
+import type { Session, SessionOptions, Verdict, Warning } from '../../core/types.ts';
 import type { Place } from '../deployment.ts';
 
 /** What the server adds to a model's results. */
@@ -41,11 +41,6 @@ export interface Head extends Omit<Stamp, 'tokens'> {
 
 export interface ServedVerdict extends Verdict, Head {
   experiment?: { name: string; arm: string };
-}
-
-export function optionsOf(request: CheckOptions): CheckOptions {
-  const { model, version, threshold, verify, strict, ignore, explain, glossary } = request;
-  return { model, version, threshold, verify, strict, ignore, explain, glossary };
 }
 
 export function headOf(

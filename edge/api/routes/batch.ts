@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { optionsOf } from '../../core/options.ts';
 import { type CheckJob, serveChecks } from '../jobs/checks.ts';
-import { type Head, headOf, optionsOf, type ServedVerdict, stamped } from '../jobs/job.ts';
+import { type Head, headOf, type ServedVerdict, stamped } from '../jobs/job.ts';
 import { MAX_PAIRS } from '../limits.ts';
 import { listOf, must, options, pair } from './fields.ts';
 import { jobRoute } from './route.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { optionsOf } from '../../core/options.ts';
 import { dedupe, dedupeSessionOptions } from '../../core/tasks/dedupe.ts';
-import { headOf, type Job, optionsOf } from '../jobs/job.ts';
+import { headOf, type Job } from '../jobs/job.ts';
 import { MAX_TEXTS } from '../limits.ts';
 import { flag, listOf, options, text } from './fields.ts';
 import { jobRoute } from './route.ts';

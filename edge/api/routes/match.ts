@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { optionsOf } from '../../core/options.ts';
 import { confirmedFor, match } from '../../core/tasks/match.ts';
 import type { StoredCollection } from '../../core/types.ts';
 import type { ApiContext } from '../deployment.ts';
-import { headOf, type Job, optionsOf } from '../jobs/job.ts';
+import { headOf, type Job } from '../jobs/job.ts';
 import { MAX_MATCHES } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import { must, name, options, text } from './fields.ts';

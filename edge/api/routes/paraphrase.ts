@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { optionsOf } from '../../core/options.ts';
 import { type CheckJob, serveChecks } from '../jobs/checks.ts';
-import { optionsOf, type ServedVerdict, stamped } from '../jobs/job.ts';
+import { type ServedVerdict, stamped } from '../jobs/job.ts';
 import { options, pair } from './fields.ts';
 import { jobRoute } from './route.ts';
 import { verdict } from './verdict.ts';

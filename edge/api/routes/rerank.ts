@@ -1,9 +1,11 @@
 // Cohere's and Jina's format. Its clients were written for other servers, so it takes all that it can make sense of.
+
 import { z } from 'zod';
+import { optionsOf } from '../../core/options.ts';
 import { rank } from '../../core/tasks/rank.ts';
 import type { ApiContext, Routing } from '../deployment.ts';
 import { type Document, readDocuments, TEXT_FIELDS } from '../jobs/documents.ts';
-import { headOf, type Job, optionsOf } from '../jobs/job.ts';
+import { headOf, type Job } from '../jobs/job.ts';
 import { MAX_DOCUMENTS } from '../limits.ts';
 import { flag, listOf, must, options, text } from './fields.ts';
 import { jobRoute } from './route.ts';
