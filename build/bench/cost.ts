@@ -1,8 +1,8 @@
+import { mean } from 'es-toolkit/math';
 import { createEngine } from '../../edge/core/engine.ts';
 import type { Verdict } from '../../edge/core/types.ts';
 import { nodeHost } from '../../edge/node/host.ts';
 import { samplePairs, type Workload } from './sample-pairs.ts';
-import { mean } from './timing.ts';
 import { startMeteredWorkers } from './workerd-cpu.ts';
 
 /** Cloudflare's prices, before the plan's allowances. */

@@ -1,7 +1,8 @@
+import { mean } from 'es-toolkit/math';
 import { createClient } from '../../edge/library/client.ts';
 import { spawnOrigin } from '../local/origin.ts';
 import type { Workload } from './sample-pairs.ts';
-import { mean, timeInTurns } from './timing.ts';
+import { timeInTurns } from './timing.ts';
 
 const CONNECTIONS = 64;
 const ROUNDS = 2;

@@ -1,6 +1,4 @@
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-
-export const mean = (values: readonly number[]): number => sum(values) / values.length;
+import { mean } from 'es-toolkit/math';
 
 export const percentile = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];

@@ -31,6 +31,10 @@ type Row = FeedbackPair & { row: number; labelled_at: number };
 
 const ROWS_A_QUERY = 2000;
 
+/** Equal for two pairs of the same clean texts, in either order. */
+export const identityOf = ({ text_a, text_b }: Pair): string =>
+  [cleanText(text_a), cleanText(text_b)].sort().join('\n');
+
 async function query({ database, state, config }: Required<FeedbackSource>, sql: string): Promise<Row[]> {
   const place = database === 'local' ? ['--local', '--persist-to', resolve(state)] : ['--remote'];
   const flags = [...place, '--config', resolve(config), '--json', '--command', sql];
@@ -70,7 +74,7 @@ export async function approvedPairs(options: FeedbackSource): Promise<FeedbackPa
   const rows = await labelledRows({ database, keys, state, config }, hashes);
   const pairs = new Map<string, FeedbackPair>();
   for (const { text_a, text_b, label, model } of rows.sort((a, b) => a.labelled_at - b.labelled_at)) {
-    const key = [cleanText(text_a), cleanText(text_b)].sort().join('\n');
+    const key = identityOf({ text_a, text_b });
     pairs.delete(key);
     pairs.set(key, { text_a, text_b, label, model });
   }

@@ -1,7 +1,8 @@
 // Keeps the local database between runs of `npm start`.
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { temporaryFolder } from '../../edge/node/outputs.ts';
 import { tryLock } from '../process/lock.ts';
 import { ROOT } from '../process/root.ts';
 
@@ -20,11 +21,8 @@ export function persistDatabase(state: string): string | undefined {
     // Two workerd processes that open one database can crash each other.
     const unlock = tryLock(resolve(state, 'knowing.lock'));
     if (!unlock) throw new Error(`another server is using ${state}`);
-    const folder = mkdtempSync(join(tmpdir(), 'knowing-state-'));
-    process.once('exit', () => {
-      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-      unlock();
-    });
+    const folder = temporaryFolder('state');
+    process.once('exit', unlock);
     symlinkSync(databaseFolder(state), join(folder, 'd1'), 'junction');
     return folder;
   } catch (error) {

@@ -1,8 +1,8 @@
-import { constants, rmSync } from 'node:fs';
-import { cp, mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { constants } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
+import { temporaryFolder } from '../../edge/node/outputs.ts';
 import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
 import { buildPlayground } from './bundle.ts';
 
@@ -16,8 +16,7 @@ export async function addPlayground(folder: string): Promise<void> {
 
 /** The public Worker's assets, in a folder that lasts as long as this process. */
 export async function assetsWithPlayground(artifacts = PACKAGE_ARTIFACTS): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'knowing-assets-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const folder = temporaryFolder('assets');
   await cp(artifacts, folder, COPY);
   await addPlayground(folder);
   return folder;

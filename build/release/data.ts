@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
-import { describeFile } from '../../edge/origin/releases.ts';
+import { describeFile } from '../../edge/node/hashes.ts';
 import { PUBLIC_SETS, type PublicSetName } from '../../training/data/catalogue.ts';
 import { CORPORA } from '../../training/data/corpora.ts';
 import type { Example } from '../../training/data/example.ts';

@@ -4,8 +4,8 @@ import { constants } from 'node:fs';
 import { chmod, copyFile, mkdir, open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
+import { describeFile } from '../../edge/node/hashes.ts';
 import { replaceFile } from '../../edge/node/outputs.ts';
-import { describeFile } from '../../edge/origin/releases.ts';
 import { listFiles } from '../../training/knowledge/sources/sources.ts';
 
 /** The SHA-256 of plain data. */

@@ -1,4 +1,5 @@
 // The gate: from figures and limits to a list of checks. It measures nothing itself.
+import { mean } from 'es-toolkit/math';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
 import type { DataTerms } from '../../edge/core/types.ts';
 import { rounded } from '../../training/evaluate/figures.ts';
@@ -26,8 +27,6 @@ export interface Check {
 type Finding = Omit<Check, 'subject'>;
 type Outcome = Pick<Check, 'passed' | 'detail'>;
 type Figures = Required<Sides<number>>;
-
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function drop(
   what: string,

@@ -2,12 +2,11 @@
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { languageOf } from '../../edge/core/models/language.ts';
-import { cleanText } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
-import { describeFile } from '../../edge/origin/releases.ts';
+import { describeFile } from '../../edge/node/hashes.ts';
 import { readLabelledPairs } from '../../edge/tables/labelled-pairs.ts';
 import { pairKey } from '../../training/data/keys.ts';
-import { approvedPairs } from '../cloudflare/feedback.ts';
+import { approvedPairs, identityOf } from '../cloudflare/feedback.ts';
 import { KEY_FILE, readKeyFile } from '../keys/key-file.ts';
 import type { Config, ModelConfig } from './config.ts';
 import { filesIn, hashOf } from './files.ts';
@@ -39,7 +38,6 @@ export interface Intake {
 }
 
 const bare = ({ text_a, text_b, label, group }: Labelled): Labelled => ({ text_a, text_b, label, group });
-const identityOf = ({ text_a, text_b }: Pair): string => [cleanText(text_a), cleanText(text_b)].sort().join('\n');
 
 /** The last label of each pair counts, so that a later file can correct an earlier one. */
 export function mergePairs(pairs: readonly Labelled[], frozen: readonly Pair[]): Labelled[] {

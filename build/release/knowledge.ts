@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readPackManifest } from '../../edge/core/knowledge/manifest.ts';
+import { describeFile } from '../../edge/node/hashes.ts';
 import { folderReader } from '../../edge/node/host.ts';
-import { describeFile } from '../../edge/origin/releases.ts';
 import { listFiles } from '../../training/knowledge/sources/sources.ts';
 import { runBuildScript } from '../process/script.ts';
 import type { Config } from './config.ts';

@@ -1,8 +1,8 @@
 // The intake stage: what the next release would be made from, worked out before any of it is made.
 
 import { readCatalogue, readModelManifest } from '../../edge/core/artifacts/model.ts';
+import { describeFile } from '../../edge/node/hashes.ts';
 import { folderReader } from '../../edge/node/host.ts';
-import { describeFile } from '../../edge/origin/releases.ts';
 import { requireFolder } from '../../edge/origin/server.ts';
 import type { Profile } from '../../training/recipes/recipe.ts';
 import type { Config, ModelConfig } from './config.ts';

@@ -1,7 +1,6 @@
 // Builds a glossary and collections into a copy of an artifacts folder, which every host then serves as it is.
-import { constants, rmSync } from 'node:fs';
-import { chmod, cp, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { constants } from 'node:fs';
+import { chmod, cp, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { readCatalogue } from '../core/artifacts/model.ts';
 import { createEngine } from '../core/engine.ts';
@@ -19,7 +18,7 @@ import {
 import { encodeEntries } from '../core/tasks/match.ts';
 import type { Session } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from '../node/host.ts';
-import { unwritable } from '../node/outputs.ts';
+import { temporaryFolder, unwritable } from '../node/outputs.ts';
 import { protectInputs } from '../node/overwrites.ts';
 import { readGlossary } from '../tables/glossary.ts';
 import { fileError } from '../tables/source.ts';
@@ -141,8 +140,7 @@ export async function artifactsToServe({
   collection,
 }: BundleOptions): Promise<string | undefined> {
   if (glossary === undefined && collection === undefined) return artifacts;
-  const out = await mkdtemp(join(tmpdir(), 'knowing-bundle-'));
-  process.once('exit', () => rmSync(out, { recursive: true, force: true }));
+  const out = temporaryFolder('bundle');
   await writeBundle(out, { artifacts, glossary, glossaryEncoding, collection });
   return out;
 }

@@ -1,6 +1,8 @@
 // Writes files and folders whole. After a failure or a kill, what was there before is still there.
-import { existsSync, fstatSync, type Stats } from 'node:fs';
+
+import { existsSync, fstatSync, mkdtempSync, rmSync, type Stats } from 'node:fs';
 import { chmod, mkdir, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import writeFileAtomic from 'write-file-atomic';
@@ -72,4 +74,11 @@ export async function replaceFolder<T>(path: string, fill: (folder: string) => P
   await rename(fresh, resolve(path));
   await clear();
   return result;
+}
+
+/** A new folder that lasts as long as this process. */
+export function temporaryFolder(name: string): string {
+  const folder = mkdtempSync(join(tmpdir(), `knowing-${name}-`));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
 }

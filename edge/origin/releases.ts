@@ -3,11 +3,12 @@
 //   current.json        the pointer, and the only file that is ever replaced
 //   <id>/               an artifacts folder that never changes
 //   <id>/release.json   the hash of every file in it, and what it was made from
-import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { damaged, type FileList, fileListSchema, readManifest } from '../core/artifacts/files.ts';
+import { damaged, fileListSchema, readManifest } from '../core/artifacts/files.ts';
+import { describeFile } from '../node/hashes.ts';
 import { folderReader } from '../node/host.ts';
 
 export const POINTER_FORMAT = 1;
@@ -48,17 +49,6 @@ export async function readPointer(releases: string): Promise<Pointer | undefined
 
 export const readRelease = (releases: string, release: string): Promise<ReleaseManifest> =>
   readManifest(folderReader(releases), `${release}/${RELEASE_FILE}`, releaseSchema, RELEASE_FORMAT);
-
-/** Streamed, since a pack or a dump may not fit in memory. */
-export async function describeFile(path: string): Promise<FileList[string]> {
-  const hash = createHash('sha256');
-  let bytes = 0;
-  for await (const chunk of createReadStream(path)) {
-    hash.update(chunk);
-    bytes += chunk.length;
-  }
-  return { bytes, sha256: hash.digest('hex') };
-}
 
 /** Throws unless every file of a release is as it was published. Loading would miss the blocks of its packs. */
 export async function verifyRelease(releases: string, release: string): Promise<void> {

@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type FileList, fileListSchema, readManifest, sha256 } from '../../edge/core/artifacts/files.ts';
 import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
 import { hashTerm } from '../../edge/core/knowledge/postings.ts';
+import { describeFile } from '../../edge/node/hashes.ts';
 import { replaceFolder } from '../../edge/node/outputs.ts';
 import type { IndexedArticle } from './article.ts';
 import { ByteWriter } from './byte-writer.ts';
@@ -126,9 +125,7 @@ async function savePart(
 export async function readPart(folder: string): Promise<Part> {
   const summary = await readManifest((path) => readFile(path), join(folder, 'part.json'), summarySchema, PART_FORMAT);
   for (const name of ['outlines.bin', 'postings.bin']) {
-    const hash = createHash('sha256');
-    for await (const chunk of createReadStream(join(folder, name))) hash.update(chunk);
-    if (hash.digest('hex') !== summary.files[name]?.sha256) {
+    if ((await describeFile(join(folder, name))).sha256 !== summary.files[name]?.sha256) {
       throw new Error(`${join(folder, name)} is damaged. Delete ${folder} and run its job again.`);
     }
   }

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
-import { openPack } from '../../../edge/core/knowledge/pack.ts';
 import { folderReader } from '../../../edge/node/host.ts';
 import { topScores } from '../../../training/knowledge/exhaustive.ts';
+import { openPackIn } from '../../../training/knowledge/trial-packs.ts';
 import { percentile } from '../timing.ts';
 import { COUNT, type Cost, coldCost } from './cold-cost.ts';
 
@@ -35,7 +35,7 @@ export async function agreement(
   exactScores: (texts: Query) => Float64Array,
   numbersOf: (title: string) => number[],
 ): Promise<number> {
-  const pack = await openPack(folderReader(dirname(folder)), basename(folder));
+  const pack = await openPackIn(folder);
   let agreed = 0;
   let wanted = 0;
   for (const texts of queries) {
