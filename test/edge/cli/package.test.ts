@@ -8,7 +8,7 @@ const { bin, dependencies, optionalDependencies } = JSON.parse(readFileSync(new 
 
 // In a checkout a devDependency resolves too, so no other test would notice one that users do not get.
 test('the package depends on all that its code imports', () => {
-  const sources = ['api', 'cli', 'core', 'origin'].flatMap((folder) =>
+  const sources = ['api', 'cli', 'core', 'evaluation', 'library', 'node', 'origin', 'tables'].flatMap((folder) =>
     readdirSync(new URL(`edge/${folder}`, root), { recursive: true, encoding: 'utf8' })
       .filter((name) => name.endsWith('.ts'))
       .map((name) => readFileSync(new URL(`edge/${folder}/${name}`, root), 'utf8')),
