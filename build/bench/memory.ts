@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { chunk } from 'es-toolkit/array';
 import { MAX_CHARACTERS } from '../../edge/core/text/clean.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { type Client, createClient } from '../../edge/library/client.ts';
@@ -51,9 +52,7 @@ async function coldLoadAndLongestInput(url: string, probes: MemoryProbe[], pairs
   await exerciseChinese(createClient({ url, retries: 0 }));
   await Promise.all(probes.map((probe) => probe.offGrowth()));
   const unverified = createClient({ url, model: models[0], verify: false, retries: 0 });
-  for (let first = 0; first < pairs.length; first += PAIRS_A_REQUEST) {
-    await unverified.checkMany(pairs.slice(first, first + PAIRS_A_REQUEST));
-  }
+  for (const some of chunk(pairs, PAIRS_A_REQUEST)) await unverified.checkMany(some);
   // More than once, since WASM memory never shrinks: a later request tokenizes on top of all that the first one took.
   for (let round = 0; round < ROUNDS; round++) {
     for (const model of models) {

@@ -7,7 +7,7 @@ import { readText } from '../../edge/node/inputs.ts';
 import { DEFAULT_PACK } from '../../training/recipes/recipes.ts';
 import { ROOT } from '../process/root.ts';
 
-export const CONFIG_FORMAT = 1;
+const CONFIG_FORMAT = 1;
 export const CONFIG_FILE = join(ROOT, 'release.config.json');
 
 const share = z.number().min(0).max(1);

@@ -12,7 +12,7 @@ import type { DataRecord } from './intake.ts';
 import type { StageEntry } from './stages.ts';
 import type { Release } from './store.ts';
 
-export const REPORT_FORMAT = 1;
+const REPORT_FORMAT = 1;
 
 export interface Report {
   format: number;

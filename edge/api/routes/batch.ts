@@ -14,7 +14,7 @@ const batchRequest = z.strictObject({
   ...options,
 });
 
-export const batchAnswer = z.object({
+const batchAnswer = z.object({
   ...head,
   experiment: experiment.describe('As in the results, when they all have the same arm.'),
   tokens: z.int().describe("The sum of the results' tokens."),

@@ -25,7 +25,7 @@ const matchRequest = z
   })
   .omit({ glossary: true });
 
-export const matchAnswer = z.object({
+const matchAnswer = z.object({
   ...head,
   threshold: probability,
   matches: z

@@ -11,7 +11,7 @@ import type { Entry, GlossaryEntry, StoredCollection } from '../types.ts';
 import { entryOf } from './match.ts';
 
 export const GLOSSARY_FORMAT = 1;
-export const COLLECTION_FORMAT = 1;
+const COLLECTION_FORMAT = 1;
 
 export const GLOSSARY_PATH = 'glossary.json';
 export const collectionPath = (name: string): string => `collections/${name}.json`;

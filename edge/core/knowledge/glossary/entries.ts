@@ -2,7 +2,7 @@ import { KnowingError } from '../../errors.ts';
 import { cleanText } from '../../text/clean.ts';
 import { addName, keyOf, type Names } from './names.ts';
 
-export const MAX_NAME_CHARACTERS = 100;
+const MAX_NAME_CHARACTERS = 100;
 
 /** One thing, and the names that it goes by. */
 export interface GlossaryEntry {
