@@ -1,4 +1,5 @@
 import { sha256 } from '../../core/artifacts/files.ts';
+import { partsByWeight } from '../../core/parts.ts';
 
 export type Value = string | number | null;
 
@@ -36,17 +37,8 @@ export function fractionOf(fingerprint: string): number {
 }
 
 function jsonLists(rows: readonly object[]): string[] {
-  const lists: string[][] = [];
-  let length = Infinity;
-  for (const json of rows.map((row) => JSON.stringify(row))) {
-    if (length > CHARACTERS_A_STATEMENT) {
-      lists.push([]);
-      length = 0;
-    }
-    lists[lists.length - 1].push(json);
-    length += json.length;
-  }
-  return lists.map((list) => `[${list.join()}]`);
+  const texts = rows.map((row) => JSON.stringify(row));
+  return partsByWeight(texts, CHARACTERS_A_STATEMENT, ({ length }) => length).map((list) => `[${list.join()}]`);
 }
 
 /** Runs `sql`, which reads its rows from `json_each(?)`: D1 binds only 100 values, and counts every statement. */

@@ -1,4 +1,5 @@
 import { KnowingError } from '../errors.ts';
+import { partsByWeight } from '../parts.ts';
 import { acceptOnce } from '../prepare.ts';
 import type { Session, Verdict } from '../types.ts';
 import { mapWithPauses } from '../work.ts';
@@ -20,19 +21,8 @@ export interface RankOptions {
 }
 
 /** A document's length stands in for its tokens, of which it has no more. */
-function partsOf(documents: readonly string[], maxTokens: number): string[][] {
-  const parts: string[][] = [];
-  let tokens = Infinity;
-  for (const document of documents) {
-    if (tokens >= TOKENS_A_PART) {
-      parts.push([]);
-      tokens = 0;
-    }
-    parts[parts.length - 1].push(document);
-    tokens += Math.min(document.length, maxTokens);
-  }
-  return parts;
-}
+const partsOf = (documents: readonly string[], maxTokens: number): string[][] =>
+  partsByWeight(documents, TOKENS_A_PART, ({ length }) => Math.min(length, maxTokens));
 
 /** Documents by their paraphrase score against the query, best first; equal scores keep their order. */
 export async function rank(
