@@ -1,6 +1,7 @@
 // From a caller's texts to those that the models get. A request works out each form of a text once.
 import { type Glossary, type Glossed, gloss, glossLiterally } from './knowledge/glossary/glossary.ts';
 import { acceptText, cleanText } from './text/clean.ts';
+import { asWritten } from './text/said/emoji.ts';
 import { findSaid, type Message, readExactly, readMessage } from './text/said.ts';
 import type { Exact } from './text/strict.ts';
 import type { CheckOptions, Pair } from './types.ts';
@@ -39,6 +40,10 @@ export const glossOnce = (memo: Memo, glossary: Glossary, clean: string): Glosse
 
 export const messageOnce = ({ memo, ignore = [] }: Reader, raw: string): Message =>
   memo(`message ${ignore}`, raw, () => readMessage(raw, ignore));
+
+/** Words that a model read in a caller's text, as the caller wrote them. */
+export const callersWords = (reader: Reader, raw: string, words: string[]): string[] =>
+  asWritten(words, acceptOnce(reader.memo, raw, 'text'), messageOnce(reader, raw).emoji);
 
 /** A caller's text as `strict` compares it. */
 export function exactOnce({ memo, glossary, ignore = [] }: Reader, raw: string): Exact {

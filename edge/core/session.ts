@@ -4,7 +4,16 @@ import { KnowingError } from './errors.ts';
 import { definitionsFor, type Glossary, termsDiffer } from './knowledge/glossary/glossary.ts';
 import type { Model, PairReading, Scorer, Scoring } from './models/family.ts';
 import { createOnce } from './once.ts';
-import { acceptOnce, exactOnce, type Prepared, preparePair, prepareText, requireTexts } from './prepare.ts';
+import {
+  acceptOnce,
+  callersWords,
+  exactOnce,
+  type Prepared,
+  preparePair,
+  prepareText,
+  type Reader,
+  requireTexts,
+} from './prepare.ts';
 import { strictlyDiffer } from './text/strict.ts';
 import type { Evidence, GlossaryEvidence, ModelInfo, Pair, Session, SessionOptions, Verdict } from './types.ts';
 import { inWidth } from './vectors.ts';
@@ -111,7 +120,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
       version: info.version,
       tokens: reading.tokens,
       warnings: [...warnings],
-      ...(explain && scoring.evidence && { evidence: inCallersOrder(scoring.evidence, pair) }),
+      ...(explain && scoring.evidence && { evidence: inCallersTerms(scoring.evidence, pair, reader) }),
     };
   }
 
@@ -159,9 +168,9 @@ async function inChunksByModel<Item, Result>(
   return results;
 }
 
-/** The model saw the pair in canonical order, and with each of the glossary's terms under one name. */
-function inCallersOrder(evidence: Evidence, { swapped, glossed: [a, b] }: Prepared): Evidence {
-  const { verifier, unmatched } = swapped ? evidence : {};
+/** The model saw the pair in canonical order, with its emoji named and each of the glossary's terms under one name. */
+function inCallersTerms(evidence: Evidence, { swapped, raw, glossed: [a, b] }: Prepared, reader: Reader): Evidence {
+  const { verifier, unmatched } = evidence;
   const glossary = Array.from(
     new Set([...a.uses.keys(), ...b.uses.keys()]),
     (term): GlossaryEvidence => ({
@@ -172,10 +181,16 @@ function inCallersOrder(evidence: Evidence, { swapped, glossed: [a, b] }: Prepar
   );
   return {
     ...evidence,
-    ...(verifier && {
-      verifier: { ...verifier, a_implies_b: verifier.b_implies_a, b_implies_a: verifier.a_implies_b },
+    ...(verifier &&
+      swapped && {
+        verifier: { ...verifier, a_implies_b: verifier.b_implies_a, b_implies_a: verifier.a_implies_b },
+      }),
+    ...(unmatched && {
+      unmatched: {
+        text_a: callersWords(reader, raw.text_a, swapped ? unmatched.text_b : unmatched.text_a),
+        text_b: callersWords(reader, raw.text_b, swapped ? unmatched.text_a : unmatched.text_b),
+      },
     }),
-    ...(unmatched && { unmatched: { text_a: unmatched.text_b, text_b: unmatched.text_a } }),
     ...(glossary.length > 0 && { glossary }),
   };
 }

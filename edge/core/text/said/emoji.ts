@@ -40,6 +40,7 @@ const ONE = new RegExp(PICTURE, 'gu');
 const MAX_NAMED = 64;
 
 export interface Emoji {
+  written: string;
   sense: string;
   /** A thing is what is neither a mood, a mark nor a common prop: a pizza, a dog, a flag. */
   isThing: boolean;
@@ -100,12 +101,20 @@ export function readEmoji(text: string, naming: boolean): { text: string; emoji:
     const sense = senseOf(pictures);
     const illustrates = `${before} ${after}`.toLowerCase().includes(sense) && pictures.some(isThing);
     const place = !hasWords ? 'word' : illustrates ? 'apart' : placeOf(pictures, before, after, asks);
-    emoji.push({ sense, isThing: pictures.some(isThing) && !illustrates, place });
+    emoji.push({ written: run.trim(), sense, isThing: pictures.some(isThing) && !illustrates, place });
     const [gapBefore, gapAfter] = [/[^\s"'“‘(]$/.test(before) ? ' ' : '', /^[\p{L}\p{N}]/u.test(after) ? ' ' : ''];
     if (place === 'word') return naming ? gapBefore + sense + gapAfter : run;
     return gapBefore && gapAfter;
   });
   return { text: emoji.length > 0 ? rest.replace(/(?<=\S) (?=[.,!?](?!\S))/g, '') : rest, emoji };
+}
+
+/** The words of a text that was read, with each emoji in the place of its name. */
+export function asWritten(words: string[], text: string, emoji: Emoji[]): string[] {
+  const named = emoji.filter(({ place }) => place === 'word');
+  const emojiFor = (word: string): string | undefined =>
+    named.find(({ sense }) => sense.includes(word) || word.includes(sense))?.written;
+  return [...new Set(words.map((word) => (text.includes(word) ? word : (emojiFor(word) ?? word))))];
 }
 
 /** Whether each list has a sense that the other lacks. */
