@@ -119,6 +119,11 @@ describe.skipIf(!hasChromium)(inChromium('the playground'), { timeout: PATIENCE_
     expect(await parts.allTextContents()).toEqual(
       [/^The verifier/, /^Verifier/, /^Unmatched/, /^Gate/, /^Outlines/].map((start) => expect.stringMatching(start)),
     );
+    const { same, a_implies_b } = (await call(url, '/v1/paraphrase', { ...REVERSED, explain: true })).body.evidence
+      .verifier;
+    expect(await card.locator('.share').first().textContent()).toBe(
+      same === undefined ? `A implies B${a_implies_b.toFixed(2)}` : `They mean the same${same.toFixed(2)}`,
+    );
     await page.getByLabel('Strict').check();
     await check(page, { text_a: 'Book 2 rooms.', text_b: 'Book 3 rooms.' });
     expect(await parts.first().textContent()).toMatch(/^Strict decided/);

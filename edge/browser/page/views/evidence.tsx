@@ -78,6 +78,7 @@ function Verifier({ verifier }: Pick<Evidence, 'verifier'>): VNode {
     <Part title="Verifier">
       {verifier ? (
         <ul>
+          {verifier.same !== undefined && <Share label="They mean the same" value={verifier.same} />}
           <Share label="A implies B" value={verifier.a_implies_b} />
           <Share label="B implies A" value={verifier.b_implies_a} />
           <Share label="They contradict" value={verifier.contradiction} tone="against" />
