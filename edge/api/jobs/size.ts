@@ -3,7 +3,10 @@ import type { Engine, ModelInfo } from '../../core/types.ts';
 import { LEAST_TOKEN_LIMIT } from '../limits.ts';
 import type { Job } from './job.ts';
 
-/** The cost of a token, in tokens of knowing-bert's first stage. The verifier has twice the layers and reads twice. */
+/**
+ * What keys are charged for verifying a token, in tokens of knowing-bert's first stage. The verifier has twice the
+ * layers, so this is the cost of the two readings that formats 1 and 2 may give a pair. Format 3 reads it once.
+ */
 const VERIFIER_COST = 4;
 
 /** A query is encoded once but compared with each document, so a short one counts for at least this much of its pair. */
