@@ -226,7 +226,9 @@ describe.each([
       expect(long.warnings).toContain('truncated');
       expect(long.tokens).toBeLessThanOrEqual(256);
       expect(long.score).toBeLessThan(1);
-      expect((await check('I like 🦩', 'Rain is due', { verify: false })).warnings).toContain('unknown_characters');
+      expect((await check('Press the ⌘ key', 'Rain is due', { verify: false })).warnings).toContain(
+        'unknown_characters',
+      );
       expect((await check('สวัสดีครับ', 'Hello', { verify: false })).warnings).toContain('unsupported_script');
     });
   });

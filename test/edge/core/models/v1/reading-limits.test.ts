@@ -5,6 +5,7 @@ import { loadVerifier } from '../../../../../edge/core/models/knowing/verifier.t
 import { directionsFor } from '../../../../../edge/core/models/v1/reading-limits.ts';
 import { compareWording } from '../../../../../edge/core/models/v1/wording.ts';
 import { nodeHost } from '../../../../../edge/node/host.ts';
+import { fixture } from '../../../../released/checkout.ts';
 
 const LIMITS = { twice: 2, once: 6 };
 const NEAR = { text_a: 'Turn on the hall light.', text_b: 'Turn off the hall light.' };
@@ -41,7 +42,7 @@ test('a negation, or a long run of shared words, is read however much else diffe
 });
 
 describe('in a session', async () => {
-  const host = await nodeHost();
+  const host = await nodeHost({ artifacts: fixture('format-2') });
   const FOLDER = 'models/knowing-albert';
   const readJson = async (name) => JSON.parse(Buffer.from(await host.read(`${FOLDER}/${name}`)));
   const limited = { ...(await readJson('calibration.json')), verifyFrom: -100, effort: LIMITS };
@@ -50,7 +51,7 @@ describe('in a session', async () => {
   manifest.files['calibration.json'] = { bytes: calibration.length, sha256: await sha256(calibration) };
   const changed = {
     [`${FOLDER}/calibration.json`]: calibration,
-    [`${FOLDER}/manifest.json`]: Buffer.from(JSON.stringify({ ...manifest, format: 2 })),
+    [`${FOLDER}/manifest.json`]: Buffer.from(JSON.stringify(manifest)),
   };
   const asked = [];
   async function openVerifier(name) {
