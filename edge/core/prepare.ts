@@ -33,13 +33,13 @@ export interface Prepared extends Pair {
 
 /** Cleans a caller's text, or throws an error that names `field`. */
 export const acceptOnce = (memo: Memo, text: unknown, field: string): string =>
-  memo('clean', text as string, () => acceptText(text, field));
+  memo('clean', text as string, () => acceptText(text, field, memo));
 
 export const glossOnce = (memo: Memo, glossary: Glossary, clean: string): Glossed =>
   memo('glossed', clean, () => gloss(glossary, clean));
 
 export const messageOnce = ({ memo, ignore = [] }: Reader, raw: string): Message =>
-  memo(`message ${ignore}`, raw, () => readMessage(raw, ignore));
+  memo(`message ${ignore}`, raw, () => readMessage(raw, ignore, memo));
 
 /** Words that a model read in a caller's text, as the caller wrote them. */
 export const callersWords = (reader: Reader, raw: string, words: string[]): string[] =>

@@ -1,4 +1,5 @@
 import { KnowingError } from '../errors.ts';
+import { type Memo, NO_MEMO } from '../work.ts';
 
 export const MAX_CHARACTERS = 32_000;
 
@@ -15,6 +16,11 @@ export const limitMarks = (text: string): string => text.replace(EXCESS_MARKS, '
 export function normalizeText(text: string): string {
   return limitMarks(limitMarks(text.replace(INVISIBLE, '').toWellFormed()).normalize('NFKC'));
 }
+
+export const normalizeOnce = (memo: Memo, text: string): string => memo('normal', text, () => normalizeText(text));
+
+/** Whether cleaning would leave nothing. */
+export const isBlank = (text: string): boolean => !/\P{White_Space}/u.test(text.replace(INVISIBLE, ''));
 
 const foldSpaces = (text: string): string => text.replace(/\p{White_Space}+/gu, ' ').trim();
 
@@ -35,10 +41,10 @@ export class TextTooLong extends KnowingError {
 }
 
 /** Cleans a caller's text, or throws an error that names `field`. */
-export function acceptText(text: unknown, field: string): string {
+export function acceptText(text: unknown, field: string, memo = NO_MEMO): string {
   if (typeof text !== 'string') throw new KnowingError('invalid_field', `${field} must be a string.`);
   if (exceedsLimit(text)) throw new TextTooLong(field);
-  const normal = normalizeText(text);
+  const normal = normalizeOnce(memo, text);
   if (exceedsLimit(normal)) throw new TextTooLong(field, ' once its ligatures are written out');
   const cleaned = foldSpaces(normal);
   if (cleaned === '') throw new KnowingError('invalid_field', `${field} is empty or invisible. Give it some text.`);

@@ -1,6 +1,6 @@
 // The first step of a check: find what two messages say, among all that they come wrapped in.
 import { NO_MEMO } from '../work.ts';
-import { cleanText, limitMarks, normalizeText } from './clean.ts';
+import { isBlank, limitMarks, normalizeOnce } from './clean.ts';
 import { readChat } from './said/chat.ts';
 import { type Emoji, emojiDiffer, readEmoji } from './said/emoji.ts';
 import { withoutNotices, withoutQuote } from './said/footers.ts';
@@ -47,9 +47,9 @@ function outsideFences(text: string, change: (prose: string) => string): string 
   return change(prose).replace(FENCED, (mark) => fenced[Number(mark.slice(3, -3))] ?? mark);
 }
 
-function messageOf(source: string, ignore: readonly Ignorable[], form: 'normal' | 'exact'): Message {
+function messageOf(source: string, ignore: readonly Ignorable[], form: 'normal' | 'exact', memo = NO_MEMO): Message {
   const tidy = (text: string): string =>
-    (form === 'normal' ? normalizeText(text) : limitMarks(text)).replace(/\r\n?|\u0085/g, '\n');
+    (form === 'normal' ? normalizeOnce(memo, text) : limitMarks(text)).replace(/\r\n?|\u0085/g, '\n');
   const whole = tidy(source);
   // A full-width quotation mark inside a string would end that string once it was normalised.
   const chat = readChat(source) ?? readChat(whole);
@@ -63,7 +63,7 @@ function messageOf(source: string, ignore: readonly Ignorable[], form: 'normal' 
     return label + own + (attached && form === 'normal' ? `\n${tidy(withoutNoise(attached, ignore))}` : '');
   });
   const said = spoken.join('\n\n');
-  const text = cleanText(said) === '' ? whole : said;
+  const text = isBlank(said) ? whole : said;
   return {
     text,
     isChat: chat !== undefined,
@@ -74,8 +74,8 @@ function messageOf(source: string, ignore: readonly Ignorable[], form: 'normal' 
 }
 
 /** A text for the models: normalised, with the emoji that stand for words written out. */
-export const readMessage = (raw: string, ignore: readonly Ignorable[] = []): Message =>
-  messageOf(raw, ignore, 'normal');
+export const readMessage = (raw: string, ignore: readonly Ignorable[] = [], memo = NO_MEMO): Message =>
+  messageOf(raw, ignore, 'normal', memo);
 
 /** A text for `strict`: what is left of it is as the caller wrote it. */
 export const readExactly = (raw: string, ignore: readonly Ignorable[] = []): Message => messageOf(raw, ignore, 'exact');
