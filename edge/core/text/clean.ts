@@ -1,5 +1,5 @@
 import { KnowingError } from '../errors.ts';
-import { type Memo, NO_MEMO } from '../work.ts';
+import type { Memo } from '../work.ts';
 
 export const MAX_CHARACTERS = 32_000;
 
@@ -41,10 +41,10 @@ export class TextTooLong extends KnowingError {
 }
 
 /** Cleans a caller's text, or throws an error that names `field`. */
-export function acceptText(text: unknown, field: string, memo = NO_MEMO): string {
+export function acceptText(text: unknown, field: string, memo?: Memo): string {
   if (typeof text !== 'string') throw new KnowingError('invalid_field', `${field} must be a string.`);
   if (exceedsLimit(text)) throw new TextTooLong(field);
-  const normal = normalizeOnce(memo, text);
+  const normal = memo ? normalizeOnce(memo, text) : normalizeText(text);
   if (exceedsLimit(normal)) throw new TextTooLong(field, ' once its ligatures are written out');
   const cleaned = foldSpaces(normal);
   if (cleaned === '') throw new KnowingError('invalid_field', `${field} is empty or invisible. Give it some text.`);
