@@ -1,4 +1,4 @@
-import { readFileSync, truncateSync } from 'node:fs';
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { KnowingError, load } from '../../../edge/library/library.ts';
 import { scratchFiles } from '../cli/scratch.ts';
@@ -83,8 +83,13 @@ describe('dedupe', () => {
     truncateSync(checkpoint, whole.length - 40);
     expect((await knowing.dedupe(texts, { checkpoint })).groups).toEqual(groups);
     expect(readFileSync(checkpoint, 'utf8')).toBe(whole);
-    // An aborted signal stops all inference, so this result can only come from the file.
-    expect((await knowing.dedupe(texts, { checkpoint, signal: AbortSignal.abort() })).groups).toEqual(groups);
+    // The model does not give this score, so it can only come from the file.
+    const withOtherScore = (json) => json.replaceAll(`"score":${groups[0].duplicates[0].score}`, '"score":0.9375');
+    writeFileSync(checkpoint, withOtherScore(whole));
+    const replayed = await knowing.dedupe(texts, { checkpoint });
+    expect(replayed.groups[0].duplicates[0].score).toBe(0.9375);
+    expect(replayed.groups).toEqual(JSON.parse(withOtherScore(JSON.stringify(groups))));
+    await expect(knowing.dedupe(texts, { checkpoint, signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
     expect((await knowing.dedupe(texts.slice(1), { checkpoint })).groups).toEqual([]);
     await expect(knowing.dedupe(texts, { checkpoint, verify: false })).rejects.toThrow(
       /another release, model, glossary or options/,
