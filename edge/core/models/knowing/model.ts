@@ -13,12 +13,7 @@ import { type Decide, predict, read, type Stages } from './stages.ts';
 /** By a manifest's format. Each row's calibration.json has its own shape. */
 const DECIDERS: Record<number, Decide<never>> = { 1: decideV1, 2: decideV1, 3: decide };
 
-export interface KnowingModel extends Model {
-  /** For training, which calibrates on what each stage says. */
-  stages<Calibration>(options: ScorerOptions, work: Work): Promise<Stages<Calibration>>;
-}
-
-export function openKnowing(manifest: ModelManifest, context: ModelContext): KnowingModel {
+export function openKnowing(manifest: ModelManifest, context: ModelContext): Model {
   const { host, openVerifier } = context;
   const once = createOnce();
   const loadedTokenizer = (): Promise<Tokenizer> => once('tokenizer', () => loadTokenizer(host.read, manifest));
@@ -28,10 +23,10 @@ export function openKnowing(manifest: ModelManifest, context: ModelContext): Kno
     return { ...tokenizer, encode: (text) => memo(`ids of ${manifest.id}`, text, () => tokenizer.encode(text)) };
   }
 
-  async function stages<Calibration>(options: ScorerOptions, work: Work): Promise<Stages<Calibration>> {
+  async function stages(options: ScorerOptions, work: Work): Promise<Stages<never>> {
     const tokenizer = await tokenizerFor(work);
     const calibration = await once('calibration', () =>
-      readModelJson<Calibration>(host.read, manifest, 'calibration.json'),
+      readModelJson<never>(host.read, manifest, 'calibration.json'),
     );
     const startFirstStage = await once('first stage', () => loadFirstStage(manifest, context));
     const firstStage = startFirstStage(tokenizer, options, work);
@@ -40,8 +35,7 @@ export function openKnowing(manifest: ModelManifest, context: ModelContext): Kno
   }
 
   return {
-    stages,
-    start: async (options, work) => scorerOf(await stages<never>(options, work)),
+    start: async (options, work) => scorerOf(await stages(options, work)),
     async count(texts, work) {
       const { encode } = await tokenizerFor(work);
       return mapWithPauses(work, texts, (text) => encode(text).length + 2);
