@@ -89,8 +89,8 @@ describe('the default recipe', () => {
       teachers: { encoder: base.backbone, entailment },
       corpora: { sgd: { rewordings: 12, neighbours: 12, edits: 6 } },
     };
-    const schedule = { ...base.verifier.schedule, batchSize: 8, backboneRate: 1e-3 };
-    const verifier = { ...base.verifier, backbone: entailment, teaching, train: PARADE, validate: PARADE, schedule };
+    const rounds = base.verifier.rounds.map((round) => ({ ...round, train: [PARADE], schedule: base.schedule }));
+    const verifier = { ...base.verifier, backbone: entailment, teaching, rounds, validate: PARADE };
     recipe = { ...base, taught: { teaching, pairs: 20 }, verifier };
     await runRecipe({ ...recipe, id: 'earlier', name: 'earlier', taught: undefined, verifier: undefined }, place);
     manifest = await runRecipe(recipe, place);

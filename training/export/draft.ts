@@ -120,8 +120,6 @@ export async function importWeights(read: ReadFile, manifest: ModelManifest | Ve
 export interface Imported {
   model: Trainable;
   manifest: ModelManifest;
-  /** Formats 1 and 2 have no `verified` weights. */
-  calibration: Partial<Calibration>;
 }
 
 /** An exported model with its weights turned back into floats, to be trained further. */
@@ -133,6 +131,5 @@ export async function importModel(read: ReadFile, id: string): Promise<Imported>
   return {
     model: { config, stages, weights, tokenizerFile, tokenizer: createTokenizer(tokenizerFile) },
     manifest,
-    calibration: await readModelJson(read, manifest, 'calibration.json'),
   };
 }

@@ -1,29 +1,37 @@
 // Fits a model's few calibration weights, and its threshold, on validation pairs.
-import { type Calibration, type Signal, scoreOf, signalsOf } from '../../edge/core/models/knowing/decide.ts';
+import { maxBy } from 'es-toolkit/array';
+import { type Calibration, type Signals, scoreOf, signalsOf, weighed } from '../../edge/core/models/knowing/decide.ts';
 import { logit, sigmoid } from '../../edge/core/models/probability.ts';
 import type { Evidence, VerifierEvidence } from '../../edge/core/types.ts';
 import { f1, type Scored } from '../../edge/evaluation/classification.ts';
+import { auc } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';
 import { rounded } from '../evaluate/figures.ts';
 import { type Observed, scoredBy } from '../evaluate/observe.ts';
 import { OWN_DATA } from '../recipes/recipe.ts';
 
-/** Under this every pair is verified, as fitting needs. A fit with no prior starts from these weights. */
+/** Under this every pair is verified, as fitting needs. */
 export const UNCALIBRATED: Calibration = {
   unverified: { slope: 1, bias: 0 },
   verifyFrom: -100,
-  verified: { unlike: 0.5, alike: 0, same: 0.7, entailment: 0, bias: 0 },
+  verified: { unlike: 0, alike: 0, same: 1, bias: 0 },
 };
 
 /** Scores are calibrated, so the best F1 lies near a half, and a finer search follows noise. */
 const THRESHOLDS = [0.5, 0.45, 0.55];
-const SWEEPS = 200;
-/** The pull of each weight towards where it started, in units of one pair's loss. It matters only when pairs are few. */
-const PULL = 2.5;
+/** What the first stage may count for beside the verifier's "the same". A tie goes to the earlier. */
+const SHARES = [1, 0.75, 0.5, 0.25, 0, 1.5, 2];
+const STEPS = 100;
+/** The pull of a line towards slope 1 and bias 0, in units of one pair's loss. It matters only when pairs are few. */
+const PULL = 1;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
-/** What a pair counts for, where not 1. */
-const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4 };
+/** What a pair counts for, where not 1. Loosely worded pairs are few here, and most of what people ask about. */
+const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4, loose: 4 };
+/** A set's AUC counts by its pairs, up to this many. */
+const FULL_SET = 600;
+/** Sharing an intent is looser than meaning the same, so these sets teach the order of scores but not their level. */
+const BY_INTENT = ['intents', 'natcs', 'nlupp'];
 /** Sets made of what the first stage cannot see. They would only teach its calibration to doubt everything. */
 const NEAR_COPIES = [
   'written',
@@ -36,43 +44,25 @@ const NEAR_COPIES = [
   'condaqa-edits',
 ];
 
-/**
- * Logistic regression, by Newton's step on one weight at a time. No weight but `bias` may fall below zero: among
- * near-copies likeness goes with reversals, and a fit that believed it would rank other pairs backwards.
- */
-function regress<Name extends string>(
-  start: Record<Name | 'bias', number>,
-  signals: Record<Name, number>[],
-  examples: readonly Example[],
-): Record<Name | 'bias', number> {
-  const names = Object.keys(start) as (Name | 'bias')[];
-  const columns = names.map((name) => signals.map((row) => (name === 'bias' ? 1 : row[name as Name])));
-  const weights = names.map((name) => start[name]);
-  const logits = signals.map((_, row) => columns.reduce((sum, column, at) => sum + weights[at] * column[row], 0));
-  for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    for (const [at, column] of columns.entries()) {
-      let [slope, curve] = [2 * PULL * (weights[at] - start[names[at]]), 2 * PULL];
-      for (const [row, { label, source }] of examples.entries()) {
-        const [score, weight] = [sigmoid(logits[row]), WEIGHTS[source] ?? 1];
-        slope += weight * (score - label) * column[row];
-        // The floor keeps a step short where the scores are sure and wrong.
-        curve += weight * Math.max(0.05, score * (1 - score)) * column[row] ** 2;
-      }
-      const step = Math.max(-slope / curve, names[at] === 'bias' ? -Infinity : -weights[at]);
-      weights[at] += step;
-      for (const row of logits.keys()) logits[row] += step * column[row];
-    }
-  }
-  return Object.fromEntries(names.map((name, at) => [name, rounded(weights[at])])) as Record<Name | 'bias', number>;
-}
+const weightOf = ({ source }: Example): number => WEIGHTS[source] ?? 1;
 
-/** The line that turns a model's logits into calibrated ones. */
-export const fitLogistic = (logits: number[], examples: readonly Example[]): Calibration['unverified'] =>
-  regress<'slope'>(
-    UNCALIBRATED.unverified,
-    logits.map((slope) => ({ slope })),
-    examples,
-  );
+/** The line that turns logits into calibrated ones, by Newton's step on the slope and the bias in turn. */
+export function fitLogistic(logits: readonly number[], examples: readonly Example[]): Calibration['unverified'] {
+  const line = { ...UNCALIBRATED.unverified };
+  for (let step = 0; step < 2 * STEPS; step++) {
+    const name = step % 2 === 0 ? 'bias' : 'slope';
+    let [gradient, curve] = [2 * PULL * (line[name] - UNCALIBRATED.unverified[name]), 2 * PULL];
+    for (const [row, example] of examples.entries()) {
+      const [score, input] = [sigmoid(line.slope * logits[row] + line.bias), name === 'bias' ? 1 : logits[row]];
+      gradient += weightOf(example) * (score - example.label) * input;
+      // The floor keeps a step short where the scores are sure and wrong.
+      curve += weightOf(example) * Math.max(0.05, score * (1 - score)) * input ** 2;
+    }
+    line[name] -= gradient / curve;
+    line.slope = Math.max(0, line.slope);
+  }
+  return { slope: rounded(line.slope), bias: rounded(line.bias) };
+}
 
 export const bestThreshold = (scores: readonly Scored[], candidates = THRESHOLDS): number =>
   candidates.reduce((best, one) => (f1(scores, one) > f1(scores, best) ? one : best));
@@ -81,23 +71,50 @@ const evidenceOf = ({ evidence }: Observed): Evidence => evidence as Evidence;
 const firstLogit = (one: Observed): number => logit(evidenceOf(one).raw_score);
 const examplesOf = (observed: readonly Observed[]): Example[] => observed.map(({ example }) => example);
 
-/** Every pair must have been verified. The fit starts from `prior`. */
-export function fitVerified(observed: readonly Observed[], prior = UNCALIBRATED.verified): Calibration['verified'] {
-  const signals = observed.map(evidenceOf).map((one) => signalsOf(one.raw_score, one.verifier as VerifierEvidence));
-  return regress<Signal>(prior, signals, examplesOf(observed));
+const isExact = ({ example }: Observed): boolean => !BY_INTENT.includes(example.source);
+
+/**
+ * Every pair must have been verified. The signals' shares are those that rank best within each set, and only their sum is
+ * fitted: near-copies are far more alike than other pairs and no more often the same, so a fit of each weight on all the
+ * pairs together learns that likeness is no use.
+ */
+export function fitVerified(observed: readonly Observed[]): Calibration['verified'] {
+  const signals = new Map(
+    observed.map((one) => [one, signalsOf(evidenceOf(one).raw_score, evidenceOf(one).verifier as VerifierEvidence)]),
+  );
+  const sets = [...Map.groupBy(observed, ({ example }) => example.source).values()];
+  const sumOf = (shares: Signals, one: Observed): number => weighed(shares, signals.get(one) as Signals);
+  const meritOf = (shares: Signals): number =>
+    sets.reduce((merit, set) => {
+      const weight = weightOf(set[0].example) * Math.min(set.length, FULL_SET);
+      return merit + weight * (auc(scoredBy(set, (one) => sumOf(shares, one))) || 0);
+    }, 0);
+  // The first stage's yes never counts for more than its no.
+  const candidates = SHARES.flatMap((unlike) =>
+    SHARES.filter((alike) => alike <= unlike).map((alike) => ({ unlike, alike, same: 1 })),
+  );
+  const { unlike, alike, same } = maxBy(candidates, meritOf) as Signals;
+
+  const exact = observed.filter(isExact);
+  const { slope, bias } = fitLogistic(
+    exact.map((one) => sumOf({ unlike, alike, same }, one)),
+    examplesOf(exact),
+  );
+  return { unlike: rounded(slope * unlike), alike: rounded(slope * alike), same: slope, bias };
 }
 
-export function calibrate(
-  observed: readonly Observed[],
-  prior?: Calibration['verified'],
-): { calibration: Calibration; threshold: number } {
-  const paraphrases = observed.filter(({ example }) => example.label === 1).map(firstLogit);
-  const natural = observed.filter(({ example }) => !NEAR_COPIES.includes(example.source));
+export function calibrate(observed: readonly Observed[]): { calibration: Calibration; threshold: number } {
+  const exact = observed.filter(isExact);
+  const paraphrases = exact
+    .filter(({ example }) => example.label === 1)
+    .map(firstLogit)
+    .sort((a, b) => a - b);
+  const natural = exact.filter(({ example }) => !NEAR_COPIES.includes(example.source));
   const calibration = {
     unverified: fitLogistic(natural.map(firstLogit), examplesOf(natural)),
     // The verifier has its whole share from one above this.
-    verifyFrom: rounded(paraphrases.sort((a, b) => a - b)[Math.floor(UNVERIFIED_PARAPHRASES * paraphrases.length)] - 1),
-    verified: fitVerified(observed, prior),
+    verifyFrom: rounded(paraphrases[Math.floor(UNVERIFIED_PARAPHRASES * paraphrases.length)] - 1),
+    verified: fitVerified(observed),
   };
-  return { calibration, threshold: bestThreshold(scoredBy(observed, (one) => scoreOf(calibration, evidenceOf(one)))) };
+  return { calibration, threshold: bestThreshold(scoredBy(exact, (one) => scoreOf(calibration, evidenceOf(one)))) };
 }

@@ -1,36 +1,50 @@
 // From an entailment model to the verifier's float weights.
+
 import { join } from 'node:path';
-import { seededRandom } from '../../edge/core/random.ts';
+import { seededRandom, shuffled } from '../../edge/core/random.ts';
+import type { Example } from '../data/example.ts';
 import { messy } from '../data/messy.ts';
 import { taughtPairs } from '../data/taught/teach.ts';
 import type { Verifier } from '../export/verifier.ts';
 import { lowerCaseVocabulary } from '../models/lower-case.ts';
 import { loadPretrained } from '../models/pretrained.ts';
-import { loadMix, termsOfMixes } from '../recipes/mix.ts';
-import type { VerifierRecipe } from '../recipes/recipe.ts';
+import { loadMix, termsOfVerifier } from '../recipes/mix.ts';
+import type { VerifierRecipe, VerifierRound } from '../recipes/recipe.ts';
 import { stageOf, type TrainingData } from './knowing.ts';
 import { fitTask } from './loop.ts';
 import { verifierTask, withSevenLogits } from './verifier-task.ts';
 
+function someOf(taught: Example[], wanted: VerifierRound['taught']): Example[] {
+  if (!wanted) return taught;
+  return shuffled(
+    taught.filter(({ kind = '' }) => wanted.kinds.includes(kind)),
+    seededRandom(1),
+  ).slice(0, wanted.pairs);
+}
+
 export async function trainVerifier(recipe: VerifierRecipe, runs: string): Promise<Verifier> {
-  const { backbone, pieces, teaching, train, validate } = recipe;
-  const labelled = [...(await loadMix(train, 'train')).values()].flat();
+  const { backbone, pieces, teaching, rounds, validate } = recipe;
   const validation = [...(await loadMix(validate, 'validation')).values()];
-  const examples = messy([...labelled, ...(await taughtPairs(teaching, runs))], seededRandom(1));
-  const start = withSevenLogits(lowerCaseVocabulary(await loadPretrained(backbone), pieces));
-  const untrained = {
-    ...start,
+  const taught = await taughtPairs(teaching, runs);
+  let verifier: Verifier = {
+    ...withSevenLogits(lowerCaseVocabulary(await loadPretrained(backbone), pieces)),
     backbone,
     teachers: Object.values(teaching.teachers),
     stages: [],
-    terms: termsOfMixes([train, validate], teaching),
+    terms: termsOfVerifier(recipe),
   };
-  return teachVerifier(untrained, recipe, { train: examples, validation }, runs);
+  for (const round of rounds) {
+    const sets = await Promise.all(round.train.map((mix) => loadMix(mix, 'train')));
+    const labelled = sets.flatMap((mix) => [...mix.values()].flat());
+    const train = messy([...labelled, ...someOf(taught, round.taught)], seededRandom(1));
+    verifier = await teachVerifier(verifier, round, { train, validation }, runs);
+  }
+  return verifier;
 }
 
 export async function teachVerifier(
   start: Verifier,
-  { name, schedule }: Pick<VerifierRecipe, 'name' | 'schedule'>,
+  { name, schedule }: Pick<VerifierRound, 'name' | 'schedule'>,
   { train, validation }: TrainingData,
   runs: string,
 ): Promise<Verifier> {

@@ -52,7 +52,7 @@ export async function fineTune(
   const { models } = await readCatalogue(host.read);
   if (!models.includes(id))
     throw new Error(`${artifacts} has no model ${id} to start from. It has: ${models.join(', ')}.`);
-  const { model, manifest: shipped, calibration } = await importModel(host.read, id);
+  const { model, manifest: shipped } = await importModel(host.read, id);
   const before = figuresOf(servedScores(await observe('Before', host, test, { runs, model: id })), shipped.threshold);
   const { pack } = shipped.knowledge;
   const seen = [...termsOfMixes([rehearse, keepReversals]).data, OWN_TERMS];
@@ -83,7 +83,7 @@ export async function fineTune(
     const { backbone } = shipped.training as Provenance;
     const terms = withTerms(shipped.terms, [...start.terms.data, ...seen]);
     const identity = { id, backbone, pack, verifier: verifier.manifest, terms };
-    return { model: tuned, identity, workspace, verifier, prior: calibration.verified };
+    return { model: tuned, identity, workspace, verifier };
   }
 
   const manifest = await runKnowing({ load, fit }, place);

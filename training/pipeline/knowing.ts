@@ -35,8 +35,6 @@ export interface Fitted {
   workspace: Workspace;
   /** The verifier, where it was trained too. */
   verifier?: Folder<VerifierManifest>;
-  /** Weights for the calibration to start from. */
-  prior?: Calibration['verified'];
 }
 
 /** The steps after fitting, which a recipe and fine-tuning share. */
@@ -48,7 +46,7 @@ export async function runKnowing<Loaded extends Data>(
     {
       ...steps,
       export: ({ model, identity, verifier }) => ({ ...draftModel(model, identity, UNCALIBRATED), verifier }),
-      calibrate: async ({ prior }, served) => calibrate(await served(), prior),
+      calibrate: async (_, served) => calibrate(await served()),
       async checkpointScores({ model, workspace: { retriever, outlineText } }, calibration, examples) {
         const items = await prepareItems(model, examples, retriever, outlineText);
         return checkpointScores(model, items).map((score) => unverifiedScore(calibration, score));

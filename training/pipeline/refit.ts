@@ -32,7 +32,7 @@ async function refit(
   place: Omit<Place, 'artifacts'>,
 ): Promise<void> {
   const read = folderReader(place.out);
-  const { unverified, verifyFrom, verified } = await readModelJson<Calibration>(read, old, 'calibration.json');
+  const { unverified, verifyFrom } = await readModelJson<Calibration>(read, old, 'calibration.json');
   const mixes = refitMixes(old.id, place.profile);
   const [calibrate, test] = [present(mixes.calibrate), present(mixes.test)];
   const terms = withTerms(old.terms, termsOfMixes([calibrate]).data);
@@ -50,7 +50,7 @@ async function refit(
       },
       export: (files) => calibrated({ manifest, files }, UNCALIBRATED, old.threshold),
       calibrate: async (_, served) => ({
-        calibration: { unverified, verifyFrom, verified: fitVerified(await served(), verified) },
+        calibration: { unverified, verifyFrom, verified: fitVerified(await served()) },
         threshold: old.threshold,
       }),
       card: modelCard,

@@ -5,7 +5,7 @@ import { CORPORA, type CorpusName, type Teaching, THESAURUS_SETS } from '../data
 import type { Example, Split } from '../data/example.ts';
 import { loadSet, type SetName, termsOf } from '../data/sets.ts';
 import { ENGLISH_WIKIPEDIA } from '../data/texts.ts';
-import { type Mix, OWN_DATA, type Recipe } from './recipe.ts';
+import { type Mix, OWN_DATA, type Recipe, type VerifierRecipe } from './recipe.ts';
 
 /** The examples of a mix, by set. A smaller sample of a set is part of every larger one. */
 export async function loadMix(mix: Mix, split: Split): Promise<Map<string, Example[]>> {
@@ -35,6 +35,9 @@ export function termsOfMixes(mixes: Mix[], teaching?: Teaching): Terms {
   return withTerms({ commercial: true, data: [] }, [...sets.map(termsOf), ...texts]);
 }
 
+export const termsOfVerifier = ({ rounds, validate, teaching }: VerifierRecipe): Terms =>
+  termsOfMixes([...rounds.flatMap(({ train }) => train), validate], teaching);
+
 /** Of every set that decided a weight of either stage, the choice of a checkpoint or the calibration. */
 export function termsOfRecipe(recipe: Recipe): Terms {
   const { verifier, taught, distil, calibrate } = recipe;
@@ -43,7 +46,7 @@ export function termsOfRecipe(recipe: Recipe): Terms {
     ...[train, validate, distil?.pairs ?? {}],
   ];
   return withTerms(termsOfMixes([...fitted(recipe), calibrate], taught?.teaching), [
-    ...(verifier ? termsOfMixes([verifier.train, verifier.validate], verifier.teaching).data : []),
+    ...(verifier ? termsOfVerifier(verifier).data : []),
     ...(Object.keys(distil?.sentences ?? {}).length > 0 ? [ENGLISH_WIKIPEDIA] : []),
   ]);
 }

@@ -15,18 +15,26 @@ export const DEFAULT_VERIFIER = 'verifier';
 
 export const ALL = Number.POSITIVE_INFINITY;
 
-/** How an entailment model is taught to be the verifier. */
-export interface VerifierRecipe {
+export interface VerifierRound {
   /** Names its checkpoint. */
   name: string;
+  /** A set that is in two of these is read twice. */
+  train: Mix[];
+  /** The most of the teachers' pairs to take, and of which kinds. Without it, all. */
+  taught?: { pairs: number; kinds: string[] };
+  schedule: Schedule;
+}
+
+/** How an entailment model is taught to be the verifier. */
+export interface VerifierRecipe {
   /** A DeBERTa-v3 entailment model, on the hub or in a folder. */
   backbone: string;
   /** The size of its vocabulary. Many more would not fit in an isolate. */
   pieces: number;
   teaching: Teaching;
-  train: Mix;
+  /** Each goes on from the one before. */
+  rounds: VerifierRound[];
   validate: Mix;
-  schedule: Schedule;
 }
 
 /** How a backbone is pruned in rounds, and learns after each to give its old states on unlabelled text. */

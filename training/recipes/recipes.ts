@@ -1,6 +1,6 @@
 import type { Teaching } from '../data/corpora.ts';
 import { ALL, type FineTuning, type Mix, type Profile, type Recipe, type VerifierRecipe } from './recipe.ts';
-import { TEACHING, VERIFIER } from './verifier.ts';
+import { TEACHING, VERIFIER, VERIFIER_SCHEDULE } from './verifier.ts';
 
 /** The pack that every recipe retrieves from. */
 export const DEFAULT_PACK = 'wikipedia';
@@ -51,7 +51,7 @@ const pruned: Recipe = {
 const knowingBert: Recipe = {
   ...research,
   name: 'knowing-bert-open',
-  blend: 0.6,
+  blend: 0.3,
   train: { families: 8000, loose: ALL },
   taught: { teaching: TEACHING, pairs: 32_000 },
   verifier: VERIFIER,
@@ -133,13 +133,18 @@ function aFewOf({ teachers, corpora }: Teaching): Teaching {
 }
 
 export function verifierInProfile(recipe: VerifierRecipe, profile: Profile): VerifierRecipe {
-  const { teaching, train, validate, schedule } = recipe;
-  const changes: Record<Profile, Partial<VerifierRecipe>> = {
-    cpu: {},
-    smoke: { teaching: aFewOf(teaching), train: capped(train, 4), validate: capped(validate, 8) },
-    gpu: { schedule: { ...schedule, epochs: 3 } },
+  const smoke = profile === 'smoke';
+  const rounds = recipe.rounds.map(({ name, train, taught, schedule }) => ({
+    name: nameIn(name, profile),
+    train: smoke ? train.map((mix) => capped(mix, 2)) : train,
+    taught,
+    schedule: profile === 'gpu' ? { ...schedule, epochs: 3 } : schedule,
+  }));
+  return {
+    ...recipe,
+    rounds,
+    ...(smoke && { teaching: aFewOf(recipe.teaching), validate: capped(recipe.validate, 8) }),
   };
-  return { ...recipe, ...changes[profile], name: nameIn(recipe.name, profile) };
 }
 
 const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
@@ -190,7 +195,7 @@ export function fineTuningOf({ schedule }: Recipe, profile: Profile): FineTuning
   const smoke = profile === 'smoke';
   return {
     schedule: { ...schedule, epochs: smoke ? 1 : 4, batchSize: 16, warmUp: 0.1 },
-    verifierSchedule: { ...VERIFIER.schedule, epochs: smoke ? 1 : 2, batchSize: 16, backboneRate: 3e-5, warmUp: 0.1 },
+    verifierSchedule: { ...VERIFIER_SCHEDULE, epochs: smoke ? 1 : 2, batchSize: 16, backboneRate: 3e-5, warmUp: 0.1 },
     rehearse: { families: smoke ? 16 : ALL },
     keepReversals: { written: smoke ? 16 : 800 },
     seed: 1,

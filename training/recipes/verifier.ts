@@ -1,4 +1,5 @@
 import type { Teaching } from '../data/corpora.ts';
+import type { Schedule } from '../fit/schedule.ts';
 import { ALL, type VerifierRecipe } from './recipe.ts';
 
 /** What the teachers label for the default model. Both of its stages learn from it. */
@@ -23,16 +24,47 @@ export const TEACHING: Teaching = {
   },
 };
 
+export const VERIFIER_SCHEDULE: Schedule = {
+  epochs: 1,
+  batchSize: 32,
+  backboneRate: 7e-5,
+  headRate: 3e-4,
+  warmUp: 0.04,
+  weightDecay: 0.01,
+};
+
 export const VERIFIER: VerifierRecipe = {
-  name: 'verifier',
   backbone: TEACHING.teachers.entailment,
   pieces: 48_000,
   teaching: TEACHING,
-  train: {
-    ...{ families: ALL, loose: ALL, paragraphs: ALL, particulars: ALL, generated: ALL, paws: ALL },
-    ...{ negation: 2000, 'breaking-nli': 2000, 'condaqa-edits': ALL, 'snli-edits': 1200 },
-    ...{ 'wordnet-antonyms': 800, 'wordnet-synonyms': 500 },
-  },
+  rounds: [
+    {
+      name: 'verifier',
+      train: [
+        { families: ALL, loose: ALL, paragraphs: ALL, particulars: ALL, generated: ALL, paws: ALL },
+        { negation: 2000, 'breaking-nli': 2000, 'condaqa-edits': ALL, 'snli-edits': 1200 },
+        { 'wordnet-antonyms': 800, 'wordnet-synonyms': 500 },
+      ],
+      schedule: VERIFIER_SCHEDULE,
+    },
+    // The teachers overlook an added condition or one changed word, and doubt loose rewordings. So it ends on sure labels.
+    {
+      name: 'verifier-end',
+      train: [
+        {
+          contrasts: ALL,
+          loose: ALL,
+          families: 7000,
+          substitutions: ALL,
+          generated: 1000,
+          particulars: 600,
+          paws: 600,
+        },
+        { contrasts: ALL, loose: ALL },
+      ],
+      taught: { pairs: 3000, kinds: ['rewording'] },
+      schedule: { ...VERIFIER_SCHEDULE, backboneRate: 4e-5, headRate: 1e-4, warmUp: 0.08 },
+    },
+  ],
   validate: { written: 800, paws: 400, families: 400 },
-  schedule: { epochs: 1, batchSize: 32, backboneRate: 7e-5, headRate: 3e-4, warmUp: 0.04, weightDecay: 0.01 },
 };

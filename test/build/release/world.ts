@@ -30,7 +30,7 @@ export async function writeOwner(folder) {
       {
         unverified: { slope: 1, bias },
         verifyFrom: -100,
-        verified: { unlike: 1 / 3, alike: 1 / 3, same: 0, entailment: 0, bias },
+        verified: { unlike: 1 / 3, alike: 1 / 3, same: 0, bias },
       },
     );
     await writeModel(out, manifest, files, '# knowing-bert');

@@ -209,6 +209,8 @@ test("the repository's own sets need no folder and allow commercial use", async 
     ['families', 'train', 'validation'],
     ['loose', 'train', 'validation'],
     ['particulars', 'train'],
+    ['contrasts', 'train'],
+    ['substitutions', 'train'],
     ['paragraphs', 'train'],
     ['written', 'validation'],
     ['suite', 'test'],

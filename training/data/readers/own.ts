@@ -4,6 +4,7 @@ import { seededRandom, shuffled } from '../../../edge/core/random.ts';
 import { generatePairs } from '../generated/generate.ts';
 import { generateParticulars } from '../generated/particulars.ts';
 import { pick } from '../generated/scene.ts';
+import { generateSubstitutions } from '../generated/substitutions.ts';
 import { intentPairs, nearestIntents } from '../intents.ts';
 import { labelIn, readRows } from '../table.ts';
 import { readPairs } from './open.ts';
@@ -21,6 +22,13 @@ export const OWN_SETS = {
   families: readFamilies,
   loose: async (): Promise<Splits> => splitByGroup(await readWritten('loose.tsv'), { validation: 0.5, test: 0 }),
   paragraphs: async (): Promise<Splits> => ({ train: inParagraphs((await readFamilies()).train, 2000) }),
+  contrasts: async (): Promise<Splits> => ({ train: await readWritten('contrasts.tsv') }),
+  substitutions: async (): Promise<Splits> => {
+    const firsts = [...Map.groupBy((await readFamilies()).train, ({ group }) => group).values()].map(
+      ([{ text_a }]) => text_a,
+    );
+    return { train: generateSubstitutions(firsts, 2800, SPLIT_SEED) };
+  },
   written: async (): Promise<Splits> => ({ validation: await readCalibration() }),
   'in-context': async (): Promise<Splits> => ({ validation: inContext(await readCalibration(), 600) }),
   intents: async (): Promise<Splits> => {

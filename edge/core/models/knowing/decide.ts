@@ -3,7 +3,8 @@ import type { Evidence, Pair, VerifierEvidence } from '../../types.ts';
 import { logit, sigmoid, softmax } from '../probability.ts';
 import type { Decide } from './stages.ts';
 
-export type Signal = 'unlike' | 'alike' | 'same' | 'entailment';
+/** The first stage's logit where it is below zero and where it is above, and the verifier's logit of "the same". */
+export type Signals = Record<'unlike' | 'alike' | 'same', number>;
 
 /** A model's calibration.json. */
 export interface Calibration {
@@ -12,7 +13,7 @@ export interface Calibration {
   /** The first stage plainly rejects a pair whose logit is under this. */
   verifyFrom: number;
   /** The verified logit is this weighted sum of the signals. */
-  verified: Record<Signal | 'bias', number>;
+  verified: Signals & { bias: number };
 }
 
 /** In lower case, and with the longer text first, as the verifier was trained. `turned` says that this is `text_b`. */
@@ -31,15 +32,13 @@ function evidenceOf(logits: number[], turned: boolean): VerifierEvidence {
 }
 
 /** The first stage's no and its yes are weighed apart: a reversal is a near-copy, and gets its highest scores. */
-export function signalsOf(raw_score: number, verifier: VerifierEvidence): Record<Signal, number> {
+export function signalsOf(raw_score: number, verifier: VerifierEvidence): Signals {
   const first = logit(raw_score);
-  return {
-    unlike: Math.min(first, 0),
-    alike: Math.max(first, 0),
-    same: logit(verifier.same as number),
-    entailment: logit(Math.sqrt(verifier.a_implies_b * verifier.b_implies_a)),
-  };
+  return { unlike: Math.min(first, 0), alike: Math.max(first, 0), same: logit(verifier.same as number) };
 }
+
+export const weighed = (weights: Signals, { unlike, alike, same }: Signals): number =>
+  weights.unlike * unlike + weights.alike * alike + weights.same * same;
 
 export const unverifiedScore = ({ unverified }: Pick<Calibration, 'unverified'>, raw_score: number): number =>
   sigmoid(unverified.slope * logit(raw_score) + unverified.bias);
@@ -51,8 +50,7 @@ export function scoreOf(
   const alone = unverifiedScore(calibration, raw_score);
   if (!verifier) return alone;
   const { verified: weights, verifyFrom } = calibration;
-  const signals = Object.entries(signalsOf(raw_score, verifier)) as [Signal, number][];
-  const verified = sigmoid(signals.reduce((sum, [name, value]) => sum + weights[name] * value, weights.bias));
+  const verified = sigmoid(weighed(weights, signalsOf(raw_score, verifier)) + weights.bias);
   // The verifier's share grows from nothing, so two hosts that land on either side of `verifyFrom` still agree.
   const share = Math.min(1, Math.max(0, logit(raw_score) - verifyFrom));
   return alone + share * (verified - alone);

@@ -25,9 +25,7 @@ export function openKnowing(manifest: ModelManifest, context: ModelContext): Mod
 
   async function stages(options: ScorerOptions, work: Work): Promise<Stages<never>> {
     const tokenizer = await tokenizerFor(work);
-    const calibration = await once('calibration', () =>
-      readModelJson<never>(host.read, manifest, 'calibration.json'),
-    );
+    const calibration = await once('calibration', () => readModelJson<never>(host.read, manifest, 'calibration.json'));
     const startFirstStage = await once('first stage', () => loadFirstStage(manifest, context));
     const firstStage = startFirstStage(tokenizer, options, work);
     const verifier = options.verify ? await openVerifier(manifest.verifier) : undefined;
