@@ -18,7 +18,9 @@ export const UNCALIBRATED: Calibration = {
 };
 
 /** Scores are calibrated, so the best F1 lies near a half, and a finer search follows noise. */
-const THRESHOLDS = [0.5, 0.45, 0.55];
+const THRESHOLDS = [0.55, 0.5, 0.45];
+/** A wrong yes costs more than a wrong no, so the highest threshold wins whose F1 is this near the best. */
+const NEAR_BEST = 0.01;
 /** What the first stage may count for beside the verifier's "the same". A tie goes to the earlier. */
 const SHARES = [1, 0.75, 0.5, 0.25, 0, 1.5, 2];
 const STEPS = 100;
@@ -64,8 +66,11 @@ export function fitLogistic(logits: readonly number[], examples: readonly Exampl
   return { slope: rounded(line.slope), bias: rounded(line.bias) };
 }
 
-export const bestThreshold = (scores: readonly Scored[], candidates = THRESHOLDS): number =>
-  candidates.reduce((best, one) => (f1(scores, one) > f1(scores, best) ? one : best));
+/** The first of the candidates whose F1 is within `slack` of the best. */
+export function bestThreshold(scores: readonly Scored[], candidates: number[], slack = 0): number {
+  const figures = candidates.map((threshold) => f1(scores, threshold) || 0);
+  return candidates[figures.findIndex((figure) => figure >= Math.max(...figures) - slack)];
+}
 
 const evidenceOf = ({ evidence }: Observed): Evidence => evidence as Evidence;
 const firstLogit = (one: Observed): number => logit(evidenceOf(one).raw_score);
@@ -116,5 +121,6 @@ export function calibrate(observed: readonly Observed[]): { calibration: Calibra
     verifyFrom: rounded(paraphrases[Math.floor(UNVERIFIED_PARAPHRASES * paraphrases.length)] - 1),
     verified: fitVerified(observed),
   };
-  return { calibration, threshold: bestThreshold(scoredBy(exact, (one) => scoreOf(calibration, evidenceOf(one)))) };
+  const scores = scoredBy(exact, (one) => scoreOf(calibration, evidenceOf(one)));
+  return { calibration, threshold: bestThreshold(scores, THRESHOLDS, NEAR_BEST) };
 }
