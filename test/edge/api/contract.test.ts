@@ -229,6 +229,7 @@ describe.each([
       expect((await check('Press the ⌘ key', 'Rain is due', { verify: false })).warnings).toContain(
         'unknown_characters',
       );
+      expect((await check('I like 🦩', 'Rain is due', { verify: false })).warnings).toEqual([]);
       expect((await check('สวัสดีครับ', 'Hello', { verify: false })).warnings).toContain('unsupported_script');
     });
   });

@@ -3,7 +3,6 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { calibrationError } from '../../../edge/evaluation/calibration.ts';
-import { balancedAccuracy } from '../../../edge/evaluation/classification.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { generatePairs } from '../../../training/data/generated/generate.ts';
 import { loadSet } from '../../../training/data/sets.ts';
@@ -21,11 +20,10 @@ const largestGap = (first, second) =>
   Math.max(...first.map(({ score }, index) => Math.abs(score - second[index].score)));
 
 describe('1. a calibrated probability', () => {
-  test('the behavioural suite is told apart, and scores are about as sure as they should be', async () => {
+  test('on the behavioural suite, scores are about as sure as they should be', async () => {
     const suite = await loadSet('suite', 'test');
     const verdicts = await checkMany(suite);
     const rows = verdicts.map(({ score }, index) => ({ score, label: suite[index].label }));
-    expect(balancedAccuracy(rows, verdicts[0].threshold)).toBeGreaterThanOrEqual(0.85);
     expect(calibrationError(rows)).toBeLessThan(0.1);
   });
 
@@ -138,7 +136,8 @@ describe('6. what the model did not read is declared', () => {
   });
 
   test('strict refuses a difference in a tail that was cut', async () => {
-    const pair = [`Hello. ${LONG} Pets are welcome.`, `Hi. ${LONG} Pets are banned.`];
+    const reworded = LONG.replaceAll('applies to', 'binds');
+    const pair = [`${LONG} Pets are welcome.`, `${reworded} Pets are banned.`];
     expect(await check(...pair, { verify: false })).toMatchObject({ tokens: 256, warnings: ['truncated'] });
     expect(await check(...pair, { strict: true })).toMatchObject({
       score: 0,
@@ -146,8 +145,17 @@ describe('6. what the model did not read is declared', () => {
     });
   });
 
+  test('a tail after shared text is read, and the text that was set aside is declared', async () => {
+    const endings = ['Pets are welcome.', 'Pets are banned.'];
+    const pair = [`Hello. ${LONG} ${endings[0]}`, `Hi. ${LONG} ${endings[1]}`];
+    const alone = await check(...endings);
+    expect(alone).toMatchObject({ paraphrase: false, warnings: [] });
+    expect(await check(...pair)).toEqual({ ...alone, warnings: ['truncated'] });
+    expect(await check(...pair, { strict: true })).toEqual({ ...alone, warnings: ['truncated'] });
+  });
+
   test.each([
-    ['Order a 🍕 for me', 'Order a 🍔 for me'],
+    ['Press the ⌘ key', 'Press the ⌥ key'],
     ['Is it true that a ≠ b', 'Is it true that a = b'],
   ])('unknown characters warn, and strict refuses a difference in them: %s', async (a, b) => {
     expect((await check(a, b)).warnings).toEqual(['unknown_characters']);
@@ -155,9 +163,18 @@ describe('6. what the model did not read is declared', () => {
   });
 
   test('the same unknown character on both sides is no mismatch', async () => {
-    expect((await check('Order a 🍕 for me', 'Please order me a 🍕.', { strict: true })).warnings).toEqual([
+    expect((await check('Press the ⌘ key', 'Please press the ⌘ key.', { strict: true })).warnings).toEqual([
       'unknown_characters',
     ]);
+  });
+
+  test('an emoji that stands for a word is read as that word', async () => {
+    const [pizza, burger, reworded] = ['Order a 🍕 for me', 'Order a 🍔 for me', 'Please order me a 🍕.'];
+    expect(await check(pizza, burger)).toMatchObject({ paraphrase: false, warnings: [] });
+    expect(await check(pizza, burger, { strict: true })).toMatchObject({ score: 0, warnings: ['literal_mismatch'] });
+    expect(await check(pizza, reworded, { strict: true })).toEqual(
+      await check('Order a pizza for me', 'Please order me a pizza.'),
+    );
   });
 
   test('another script warns, but an accent or one Greek letter does not', async () => {

@@ -29,6 +29,12 @@ test('finds the word in a pair that is too long to be read whole', async () => {
   });
 });
 
+test('names an emoji that stands for a word as it was written', async () => {
+  const texts = ['Please send a 🌭 today', 'Please send a refund today'];
+  expect(await unmatched(...texts)).toEqual({ text_a: ['🌭'], text_b: ['refund'] });
+  expect(await unmatched(...texts.toReversed())).toEqual({ text_a: ['refund'], text_b: ['🌭'] });
+});
+
 test('every word named is a part of its text, and a text has none against itself', async () => {
   const text = fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: 'grapheme' })).map((some) => `a ${some}`);
   const property = fc.asyncProperty(text, text, async (a, b) => {
