@@ -1,5 +1,5 @@
 // Fits a model's few calibration weights, and its threshold, on validation pairs.
-import { maxBy } from 'es-toolkit/array';
+import { sum } from 'es-toolkit/math';
 import { type Calibration, type Signals, scoreOf, signalsOf, weighed } from '../../edge/core/models/knowing/decide.ts';
 import { logit, sigmoid } from '../../edge/core/models/probability.ts';
 import type { Evidence, VerifierEvidence } from '../../edge/core/types.ts';
@@ -21,8 +21,10 @@ export const UNCALIBRATED: Calibration = {
 const THRESHOLDS = [0.55, 0.5, 0.45];
 /** A wrong yes costs more than a wrong no, so the highest threshold wins whose F1 is this near the best. */
 const NEAR_BEST = 0.01;
-/** What the first stage may count for beside the verifier's "the same". A tie goes to the earlier. */
+/** What the first stage may count for beside the verifier's "the same". The first that ranks about as well as any wins. */
 const SHARES = [1, 0.75, 0.5, 0.25, 0, 1.5, 2];
+/** A difference in mean AUC that is noise. */
+const NOISE = 0.002;
 const STEPS = 100;
 /** The pull of a line towards slope 1 and bias 0, in units of one pair's loss. It matters only when pairs are few. */
 const PULL = 1;
@@ -66,11 +68,14 @@ export function fitLogistic(logits: readonly number[], examples: readonly Exampl
   return { slope: rounded(line.slope), bias: rounded(line.bias) };
 }
 
-/** The first of the candidates whose F1 is within `slack` of the best. */
-export function bestThreshold(scores: readonly Scored[], candidates: number[], slack = 0): number {
-  const figures = candidates.map((threshold) => f1(scores, threshold) || 0);
+/** The first of the candidates whose figure is within `slack` of the highest. */
+function firstNearBest<T>(candidates: readonly T[], figureOf: (candidate: T) => number, slack: number): T {
+  const figures = candidates.map(figureOf);
   return candidates[figures.findIndex((figure) => figure >= Math.max(...figures) - slack)];
 }
+
+export const bestThreshold = (scores: readonly Scored[], candidates: number[], slack = 0): number =>
+  firstNearBest(candidates, (threshold) => f1(scores, threshold) || 0, slack);
 
 const evidenceOf = ({ evidence }: Observed): Evidence => evidence as Evidence;
 const firstLogit = (one: Observed): number => logit(evidenceOf(one).raw_score);
@@ -89,16 +94,14 @@ export function fitVerified(observed: readonly Observed[]): Calibration['verifie
   );
   const sets = [...Map.groupBy(observed, ({ example }) => example.source).values()];
   const sumOf = (shares: Signals, one: Observed): number => weighed(shares, signals.get(one) as Signals);
-  const meritOf = (shares: Signals): number =>
-    sets.reduce((merit, set) => {
-      const weight = weightOf(set[0].example) * Math.min(set.length, FULL_SET);
-      return merit + weight * (auc(scoredBy(set, (one) => sumOf(shares, one))) || 0);
-    }, 0);
+  const weights = sets.map((set) => weightOf(set[0].example) * Math.min(set.length, FULL_SET));
+  const meanAuc = (shares: Signals): number =>
+    sum(sets.map((set, at) => weights[at] * (auc(scoredBy(set, (one) => sumOf(shares, one))) || 0))) / sum(weights);
   // The first stage's yes never counts for more than its no.
   const candidates = SHARES.flatMap((unlike) =>
     SHARES.filter((alike) => alike <= unlike).map((alike) => ({ unlike, alike, same: 1 })),
   );
-  const { unlike, alike, same } = maxBy(candidates, meritOf) as Signals;
+  const { unlike, alike, same } = firstNearBest(candidates, meanAuc, NOISE);
 
   const exact = observed.filter(isExact);
   const { slope, bias } = fitLogistic(

@@ -31,10 +31,10 @@ function evidenceOf(logits: number[], turned: boolean): VerifierEvidence {
   return { a_implies_b: forward[1], b_implies_a: backward[1], contradiction, same: sigmoid(logits[6]) };
 }
 
-/** The first stage's no and its yes are weighed apart: a reversal is a near-copy, and gets its highest scores. */
+/** The first stage's yes counts only as far as the verifier agrees, since a reversal is a near-copy and gets its highest scores. */
 export function signalsOf(raw_score: number, verifier: VerifierEvidence): Signals {
-  const first = logit(raw_score);
-  return { unlike: Math.min(first, 0), alike: Math.max(first, 0), same: logit(verifier.same as number) };
+  const [first, same] = [logit(raw_score), verifier.same as number];
+  return { unlike: Math.min(first, 0), alike: same * Math.max(first, 0), same: logit(same) };
 }
 
 export const weighed = (weights: Signals, { unlike, alike, same }: Signals): number =>
