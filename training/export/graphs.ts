@@ -30,16 +30,9 @@ export interface GraphPlan {
   build(o: Ops<string>, g: GraphWriter, external: ExternalWeights): Record<string, string>;
 }
 
-/** Up to this many layers get plain integer products, which keep hosts within 0.02 on 99% of pairs, but not on all. */
-const SHALLOW = 6;
-
-const productsOf = ({ layers }: TransformerConfig): Products => (layers > SHALLOW ? 'refined' : 'integer');
-
 /** The work of one token, in tokens of MiniLM-L6. */
-export function tokenCost(backbone: TransformerConfig): number {
-  const work = (backbone.layers * backbone.width ** 2) / (6 * 384 ** 2);
-  return Math.max(1, Math.round(work * (productsOf(backbone) === 'refined' ? 1.45 : 1)));
-}
+export const tokenCost = ({ layers, width }: TransformerConfig): number =>
+  Math.max(1, Math.round((layers * width ** 2) / (6 * 384 ** 2)));
 
 const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
 
@@ -49,8 +42,7 @@ export const only = (weights: Weights, isWanted: (name: string) => boolean): Wei
 export function exportGraphs(plans: Record<string, GraphPlan>, store = quantize): Exported {
   const exported: Exported = { graphs: {}, files: new Map() };
   for (const [name, { weights, products, inputs, outputs, build }] of Object.entries(plans)) {
-    const signed = products === 'integer';
-    const external = layOut(name, store(weights, signed));
+    const external = layOut(name, store(weights));
     for (const [file, bytes] of external.files) exported.files.set(file, bytes);
     const write = (file: string, how: Products): string => {
       const g = graphWriter(external);
@@ -59,7 +51,7 @@ export function exportGraphs(plans: Record<string, GraphPlan>, store = quantize)
     };
     const float = write(`${name}.float.onnx`, 'float');
     const int8 = products === 'float' ? float : write(`${name}.int8.onnx`, products);
-    exported.graphs[name] = { int8, float, weights: [...external.files.keys()], ...(signed && { signed }) };
+    exported.graphs[name] = { int8, float, weights: [...external.files.keys()] };
   }
   return exported;
 }
@@ -73,7 +65,7 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights): Exported
   return exportGraphs({
     encoder: {
       weights: only(weights, (name) => !isHead(name)),
-      products: productsOf(backbone),
+      products: 'refined',
       inputs: aligned ? { ids: TOKENS } : { ids: TOKENS, type_ids: TOKENS },
       outputs: { states: [FLOAT, ['batch', 'length', backbone.width]], vector: [FLOAT, ['batch', 1, backbone.width]] },
       build(o, g) {

@@ -1,16 +1,16 @@
 // The models' operations, recorded as an ONNX graph.
 import type { Ops, Tokens } from '../models/ops.ts';
-import { type ExternalWeights, FLOAT, type GraphWriter, INT8 } from './onnx-writer.ts';
+import { type ExternalWeights, FLOAT, type GraphWriter } from './onnx-writer.ts';
 import { ZERO_POINT } from './quantize.ts';
 
 /**
  * How a graph multiplies by an int8 kernel. All read the same weights.
- * - `integer`: activations are rounded to int8 too, with a scale for each token. The fastest on a CPU.
- * - `refined`: a second integer product adds what that rounding lost. A deep model needs it to give one score on every
- *   host: runtimes differ in the last bit of a float, that flips a rounding, and each later layer flips more.
+ * - `refined`: activations are rounded to int8 too, with a scale for each token, and a second integer product adds what
+ *   that rounding lost. Without it hosts disagree: runtimes differ in the last bit of a float, that flips a rounding, and
+ *   each later layer flips more.
  * - `float`: the runtime turns every kernel into float as it loads. For GPUs.
  */
-export type Products = 'integer' | 'refined' | 'float';
+export type Products = 'refined' | 'float';
 
 export const int64 = (g: GraphWriter, values: number[], shape?: number[]): string =>
   g.constant(BigInt64Array.from(values, BigInt), shape);
@@ -31,17 +31,15 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
     const levels = g.weight(kernel);
     if (!isQuantized(kernel)) return g.node('MatMul', [x, levels]);
     const scale = g.weight(`${kernel}.scale`);
-    const isSigned = tensors.get(kernel)?.dataType === INT8;
     if (products === 'float') {
-      return g.node('MatMul', [x, mul(isSigned ? g.node('Cast', [levels], { to: FLOAT }) : centred(g, levels), scale)]);
+      return g.node('MatMul', [x, mul(centred(g, levels), scale)]);
     }
     const largest = add(g.node('ReduceMax', [g.node('Abs', [x])], { axes: [-1] }), 1e-12);
-    const zeros = [zeroPoint(), isSigned ? g.constant(Int8Array.of(0), []) : zeroPoint()];
+    const zeros = [zeroPoint(), zeroPoint()];
     const round = (values: string, unit: number): string =>
       g.node('QuantizeLinear', [values, scalar(g, unit), zeroPoint()]);
     const times = (rounded: string, unit: number): string =>
       g.node('com.microsoft.MatMulIntegerToFloat', [rounded, levels, scalar(g, unit), scale, ...zeros]);
-    if (products === 'integer') return mul(times(round(div(x, largest), 1 / 127), 1 / 127), largest);
     const step = mul(largest, 1 / 127);
     const steps = div(x, step);
     const high = round(steps, 1);

@@ -1,11 +1,11 @@
 // What an export stores for each weight:
 //
-//   a backbone kernel [inputs, outputs]   uint8 around 128 or int8, and `<name>.scale` [outputs]
+//   a backbone kernel [inputs, outputs]   uint8 around 128, and `<name>.scale` [outputs]
 //   an embedding table [rows, width]      uint8 around 128, and `<name>.scale` [rows, 1]
 //   heads, biases, gains, tiny tables     float32
 //
 // ONNX Runtime multiplies signed kernels faster, but on a CPU without VNNI it adds each two rows' products in 16 bits,
-// which can saturate. So a kernel is either unsigned, or `signed` with a scale at which no such sum can.
+// which can saturate. So kernels are written unsigned. Those of formats 1 and 2 may be int8.
 import { isHead, type Weight, type Weights } from '../models/ops.ts';
 
 export const ZERO_POINT = 128;
@@ -23,11 +23,7 @@ const staysFloat = (name: string, { shape }: Weight): boolean => isHead(name) ||
 const scaleIndex = (name: string, [, columns]: number[]): ((index: number) => number) =>
   isKernel(name) ? (index) => index % columns : (index) => Math.floor(index / columns);
 
-/** The most that the rows `2n` and `2n + 1` of a kernel's column can add up to, at the odd row's `index`. */
-const pairAt = ({ data, shape: [, columns] }: Weight, index: number): number =>
-  Math.floor(index / columns) % 2 === 1 ? Math.abs(data[index] + data[index - columns]) : 0;
-
-export function quantize(weights: Weights, signed = false): Map<string, Stored> {
+export function quantize(weights: Weights): Map<string, Stored> {
   const stored = new Map<string, Stored>();
   for (const [name, weight] of weights) {
     if (staysFloat(name, weight)) {
@@ -38,15 +34,11 @@ export function quantize(weights: Weights, signed = false): Map<string, Stored> 
     const at = scaleIndex(name, shape);
     const scaleShape = isKernel(name) ? [shape[1]] : [shape[0], 1];
     const scales = new Float32Array(scaleShape[0]).fill(1e-12);
-    const isSigned = signed && isKernel(name);
-    for (let index = 0; index < data.length; index++) {
-      const size = Math.max(Math.abs(data[index]), isSigned ? pairAt(weight, index) : 0);
-      scales[at(index)] = Math.max(scales[at(index)], size / 127);
-    }
-    const levels = isSigned ? new Int8Array(data.length) : new Uint8Array(data.length);
-    const zero = zeroOf(levels);
     for (let index = 0; index < data.length; index++)
-      levels[index] = Math.round(data[index] / scales[at(index)]) + zero;
+      scales[at(index)] = Math.max(scales[at(index)], Math.abs(data[index]) / 127);
+    const levels = new Uint8Array(data.length);
+    for (let index = 0; index < data.length; index++)
+      levels[index] = Math.round(data[index] / scales[at(index)]) + ZERO_POINT;
     stored.set(name, { data: levels, shape }).set(`${name}.scale`, { data: scales, shape: scaleShape });
   }
   return stored;

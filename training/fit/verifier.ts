@@ -16,10 +16,12 @@ import { verifierTask, withSevenLogits } from './verifier-task.ts';
 
 function someOf(taught: Example[], wanted: VerifierRound['taught']): Example[] {
   if (!wanted) return taught;
-  return shuffled(
-    taught.filter(({ kind = '' }) => wanted.kinds.includes(kind)),
-    seededRandom(1),
-  ).slice(0, wanted.pairs);
+  return Object.entries(wanted).flatMap(([kind, most]) =>
+    shuffled(
+      taught.filter((pair) => pair.kind === kind),
+      seededRandom(1),
+    ).slice(0, most),
+  );
 }
 
 export async function trainVerifier(recipe: VerifierRecipe, runs: string): Promise<Verifier> {

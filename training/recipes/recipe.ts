@@ -20,8 +20,8 @@ export interface VerifierRound {
   name: string;
   /** A set that is in two of these is read twice. */
   train: Mix[];
-  /** The most of the teachers' pairs to take, and of which kinds. Without it, all. */
-  taught?: { pairs: number; kinds: string[] };
+  /** The most of the teachers' pairs to take of each kind. Without it, all. */
+  taught?: Record<string, number>;
   schedule: Schedule;
 }
 

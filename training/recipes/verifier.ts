@@ -47,7 +47,7 @@ export const VERIFIER: VerifierRecipe = {
       ],
       schedule: VERIFIER_SCHEDULE,
     },
-    // The teachers overlook an added condition or one changed word, and doubt loose rewordings. So it ends on sure labels.
+    // The teachers overlook an added condition or one changed word, and doubt loose rewordings. So sure labels follow.
     {
       name: 'verifier-end',
       train: [
@@ -62,8 +62,16 @@ export const VERIFIER: VerifierRecipe = {
         },
         { contrasts: ALL, loose: ALL },
       ],
-      taught: { pairs: 3000, kinds: ['rewording'] },
+      taught: { rewording: 3000 },
       schedule: { ...VERIFIER_SCHEDULE, backboneRate: 4e-5, headRate: 1e-4, warmUp: 0.08 },
+    },
+    // With no sentence around them, it takes closely related words for the same. The other sets keep it from forgetting.
+    {
+      name: 'verifier-words',
+      train: [{ subjects: ALL, families: 1200, contrasts: 400, loose: 200, paws: 100 }],
+      // Only the teachers' pairs hold its two directions to entailment.
+      taught: { rewording: 500, neighbour: 400, qualifiers: 600 },
+      schedule: { ...VERIFIER_SCHEDULE, backboneRate: 2e-5, headRate: 5e-5, warmUp: 0.1 },
     },
   ],
   validate: { written: 800, paws: 400, families: 400 },

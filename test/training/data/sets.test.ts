@@ -210,6 +210,7 @@ test("the repository's own sets need no folder and allow commercial use", async 
     ['loose', 'train', 'validation'],
     ['particulars', 'train'],
     ['contrasts', 'train'],
+    ['subjects', 'train'],
     ['substitutions', 'train'],
     ['paragraphs', 'train'],
     ['written', 'validation'],

@@ -42,22 +42,18 @@ test('safetensors come back as they were written, and a cut file is refused', as
   await fc.assert(property, seeded);
 });
 
-test('signed kernels come back within a step, and no two rows can saturate a 16-bit sum', async () => {
-  const property = fc.property(weightSets, (weights) => {
-    const external = layOut('model', quantize(weights, true));
-    const g = graphWriter(external);
-    for (const name of external.tensors.keys()) g.weight(name);
-    const stored = readExternal(g.finish({}, {}, {}), external.files);
-    for (const [name, { data }] of dequantize(stored)) {
-      expect(largestDifference(data, weights.get(name).data)).toBeLessThanOrEqual(16 / 253);
-    }
-    for (const { data, shape } of stored.values()) {
-      if (!(data instanceof Int8Array)) continue;
-      const odd = [...data.keys()].filter((index) => Math.floor(index / shape[1]) % 2 === 1);
-      for (const index of odd) expect(255 * Math.abs(data[index] + data[index - shape[1]])).toBeLessThan(2 ** 15);
-    }
-  });
-  await fc.assert(property, seeded);
+test("an older folder's signed kernels are read around zero", () => {
+  const external = layOut(
+    'model',
+    new Map([
+      ['layer.kernel', { data: Int8Array.of(-127, 4, 0, 127), shape: [2, 2] }],
+      ['layer.kernel.scale', { data: Float32Array.of(1, 0.5), shape: [2] }],
+    ]),
+  );
+  const g = graphWriter(external);
+  for (const name of external.tensors.keys()) g.weight(name);
+  const back = dequantize(readExternal(g.finish({}, {}, {}), external.files));
+  expect([...back.get('layer.kernel').data]).toEqual([-127, 2, 0, 63.5]);
 });
 
 test('weights come back from an export within half a step, and heads exactly', async () => {

@@ -23,6 +23,7 @@ export const OWN_SETS = {
   loose: async (): Promise<Splits> => splitByGroup(await readWritten('loose.tsv'), { validation: 0.5, test: 0 }),
   paragraphs: async (): Promise<Splits> => ({ train: inParagraphs((await readFamilies()).train, 2000) }),
   contrasts: async (): Promise<Splits> => ({ train: await readWritten('contrasts.tsv') }),
+  subjects: async (): Promise<Splits> => ({ train: await readWritten('subjects.tsv') }),
   substitutions: async (): Promise<Splits> => {
     const firsts = [...Map.groupBy((await readFamilies()).train, ({ group }) => group).values()].map(
       ([{ text_a }]) => text_a,
