@@ -27,7 +27,7 @@ const SHARES = [1, 0.75, 0.5, 0.25, 0, 1.5, 2];
 const NOISE = 0.002;
 const STEPS = 100;
 /** The pull of a line towards slope 1 and bias 0, in units of one pair's loss. It matters only when pairs are few. */
-const PULL = 1;
+const PULL = 2.5;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
 /** What a pair counts for, where not 1. Loosely worded pairs are few here, and most of what people ask about. */
