@@ -133,7 +133,7 @@ export const PUBLIC_SETS = {
     folder: 'pairs-zh/bq',
     files: ['train.tsv.gz', 'dev.tsv', 'test.tsv'],
     read: readChinesePairs,
-    application: 'Send a written application to its publisher, http://icrc.hitsz.edu.cn/Article/show/175.html.',
+    application: 'Write to its publisher, http://icrc.hitsz.edu.cn/Article/show/175.html, with an application.',
   },
   afqmc: {
     licence: 'Not stated',

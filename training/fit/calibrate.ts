@@ -81,7 +81,11 @@ const evidenceOf = ({ evidence }: Observed): Evidence => evidence as Evidence;
 const firstLogit = (one: Observed): number => logit(evidenceOf(one).raw_score);
 const examplesOf = (observed: readonly Observed[]): Example[] => observed.map(({ example }) => example);
 
-const isExact = ({ example }: Observed): boolean => !BY_INTENT.includes(example.source);
+/** The pairs that set the level of the scores. An owner's say what "the same" means to them, so they do it alone. */
+function levelling(observed: readonly Observed[]): Observed[] {
+  const own = observed.filter(({ example }) => example.source === OWN_DATA);
+  return own.length > 0 ? own : observed.filter(({ example }) => !BY_INTENT.includes(example.source));
+}
 
 /**
  * Every pair must have been verified. The signals' shares are those that rank best within each set, and only their sum is
@@ -103,7 +107,7 @@ export function fitVerified(observed: readonly Observed[]): Calibration['verifie
   );
   const { unlike, alike, same } = firstNearBest(candidates, meanAuc, NOISE);
 
-  const exact = observed.filter(isExact);
+  const exact = levelling(observed);
   const { slope, bias } = fitLogistic(
     exact.map((one) => sumOf({ unlike, alike, same }, one)),
     examplesOf(exact),
@@ -112,9 +116,9 @@ export function fitVerified(observed: readonly Observed[]): Calibration['verifie
 }
 
 export function calibrate(observed: readonly Observed[]): { calibration: Calibration; threshold: number } {
-  const exact = observed.filter(isExact);
-  const paraphrases = exact
-    .filter(({ example }) => example.label === 1)
+  const exact = levelling(observed);
+  const paraphrases = observed
+    .filter(({ example }) => example.label === 1 && !BY_INTENT.includes(example.source))
     .map(firstLogit)
     .sort((a, b) => a - b);
   const natural = exact.filter(({ example }) => !NEAR_COPIES.includes(example.source));
