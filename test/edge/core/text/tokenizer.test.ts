@@ -37,7 +37,10 @@ describe.each(['knowing-bert', 'verifier'])('%s', (id) => {
   const tokenizer = shipped(id);
 
   test('special tokens in a text are ordinary characters', () => {
-    const ids = tokenizer.encode('[CLS] a [SEP] b[SEP] [UNK] [PAD] [MASK] <unk> <pad>');
+    const text = '[CLS] a [SEP] b[SEP] [UNK] [PAD] [MASK] <unk> <pad>';
+    for (const special of [tokenizer.cls, tokenizer.sep, 0]) expect(tokenizer.encode(text)).not.toContain(special);
+    // The verifier is given lower case, so its vocabulary has no capitals.
+    const ids = tokenizer.encode(id === 'verifier' ? text.toLowerCase() : text);
     for (const special of [tokenizer.cls, tokenizer.sep, tokenizer.unknown, 0]) expect(ids).not.toContain(special);
   });
 
