@@ -8,7 +8,10 @@ import { CONFIG_FILE, readConfig } from '../../../build/release/config.ts';
 import { mergePairs, takeIn } from '../../../build/release/intake.ts';
 import { scratchFolder } from '../../scratch.ts';
 
-vi.mock('../../../build/cloudflare/feedback.ts', async (original) => ({ ...(await original()), approvedPairs: vi.fn() }));
+vi.mock('../../../build/cloudflare/feedback.ts', async (original) => ({
+  ...(await original()),
+  approvedPairs: vi.fn(),
+}));
 
 const scratch = scratchFolder();
 const HEADER = 'text_a,text_b,label\n';
