@@ -1,10 +1,11 @@
 // The frozen models that label pairs: a sentence encoder for the topic, and an entailment model read both ways.
 
-import { logit } from '../../../edge/core/models/probability.ts';
+import { logit, softmax } from '../../../edge/core/models/probability.ts';
 import { cleanText } from '../../../edge/core/text/clean.ts';
 import { createTokenizer, joined, single } from '../../../edge/core/text/tokenizer.ts';
 import { fitWindow } from '../../../edge/core/text/window.ts';
 import type { Pair } from '../../../edge/core/types.ts';
+import { dot } from '../../../edge/core/vectors.ts';
 import { inferRows } from '../../fit/infer.ts';
 import { textVector } from '../../models/aligned.ts';
 import { loadPretrained } from '../../models/pretrained.ts';
@@ -49,7 +50,7 @@ export async function loadTeachers(names: Teaching['teachers']): Promise<Teacher
       classify(o, entailment.config, tokens),
     );
     return pairs.map((_, index) => ({
-      cosine: embedded[2 * index].reduce((sum, value, at) => sum + value * embedded[2 * index + 1][at], 0),
+      cosine: dot(embedded[2 * index], embedded[2 * index + 1]),
       inferences: [...logits[2 * index], ...logits[2 * index + 1]],
     }));
   }
@@ -58,10 +59,7 @@ export async function loadTeachers(names: Teaching['teachers']): Promise<Teacher
 
 /** The teachers' logit of "the same". Cosine may say no and can hardly say yes, since a reversal gets its highest scores. */
 export function teachersLogit({ cosine, inferences }: Opinion): number {
-  const [forward, backward] = [inferences.slice(0, 3), inferences.slice(3)].map((logits) => {
-    const powers = logits.map(Math.exp);
-    return powers.map((power) => power / (powers[0] + powers[1] + powers[2]));
-  });
+  const [forward, backward] = [softmax(inferences.slice(0, 3)), softmax(inferences.slice(3))];
   const topic = Math.min(1, 10 * (cosine - 0.72));
   return topic + 0.6 * logit(Math.sqrt(forward[1] * backward[1])) - 1.5 * Math.min(forward[0], backward[0]) + 1.3;
 }
