@@ -6,6 +6,7 @@ import {
   readModelManifest,
   readVerifierManifest,
 } from '../../edge/core/artifacts/model.ts';
+import { bytesOf, modelFiles } from '../../edge/core/artifacts/parts.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { GLOSSARY_PATH } from '../../edge/core/tasks/bundle.ts';
 import type { DataTerms } from '../../edge/core/types.ts';
@@ -87,7 +88,7 @@ async function describeModels({ folder, files }: Release): Promise<Map<string, D
     models.set(id, {
       version: manifest.version,
       language: manifest.language,
-      bytes: parts.flatMap(({ files }) => Object.values(files)).reduce((sum, { bytes }) => sum + bytes, 0),
+      bytes: bytesOf(modelFiles(parts)),
       terms: parts.flatMap(({ terms }) => terms.data),
       behaviour: hashOf([folders.map((folder) => files[`${folder}/manifest.json`]), files[GLOSSARY_PATH]]),
     });

@@ -4,20 +4,15 @@ import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeBundle } from '../../edge/cli/bundle.ts';
-import {
-  modelFolder,
-  readCatalogue,
-  readModelManifest,
-  readVerifierManifest,
-} from '../../edge/core/artifacts/model.ts';
+import { modelFolder, readCatalogue, readModelManifest } from '../../edge/core/artifacts/model.ts';
 import { collectionPath, formatCollection, readCollection } from '../../edge/core/tasks/bundle.ts';
 import { encodeEntries } from '../../edge/core/tasks/match.ts';
 import { folderReader, nodeHost } from '../../edge/node/host.ts';
 import { closableEngine } from '../../edge/origin/engine.ts';
 import { RELEASE_FILE, RELEASE_FORMAT, type ReleaseManifest } from '../../edge/origin/releases.ts';
-import { listModel } from '../../training/export/folder.ts';
+import { copyModel, listModel } from '../../training/export/folder.ts';
+import { readStored, type Stored } from '../../training/export/shared-files.ts';
 import { refitToVerifier } from '../../training/pipeline/refit.ts';
-import { DEFAULT_VERIFIER } from '../../training/recipes/recipe.ts';
 import { withProvenance } from './card.ts';
 import type { Config } from './config.ts';
 import { copyFolder, describeFolder, hashOf, replaceJson } from './files.ts';
@@ -33,31 +28,38 @@ export interface Parts {
   models: Retrained[];
 }
 
-async function replaceWith(from: string, out: string, folder: string): Promise<void> {
-  await rm(join(out, folder), { recursive: true, force: true });
-  await copyFolder(join(from, folder), join(out, folder));
-}
-
 async function addModel(out: string, { id, folder }: Retrained): Promise<void> {
-  await replaceWith(folder, out, modelFolder(id));
+  await copyModel(folder, out, id);
   await listModel(out, id);
   // A model that encodes outlines with its own backbone has a pack of its own name, which changes with it.
-  if (existsSync(join(folder, 'knowledge', id))) await replaceWith(folder, out, `knowledge/${id}`);
+  const pack = `knowledge/${id}`;
+  if (!existsSync(join(folder, pack))) return;
+  await rm(join(out, pack), { recursive: true, force: true });
+  await copyFolder(join(folder, pack), join(out, pack));
 }
 
-/** The first model that was trained with a verifier of its own brings it, and the others are calibrated to that one. */
-async function addVerifier(out: string, artifacts: string, models: Retrained[]): Promise<void> {
-  const versionIn = async (folder: string): Promise<string> =>
-    (await readVerifierManifest(folderReader(folder), DEFAULT_VERIFIER)).version;
-  for (const { folder, provenance } of models.filter(({ folder }) =>
-    existsSync(join(folder, modelFolder(DEFAULT_VERIFIER))),
-  )) {
-    if ((await versionIn(folder)) === (await versionIn(artifacts))) continue;
-    await replaceWith(folder, out, modelFolder(DEFAULT_VERIFIER));
-    const runs = join(out, '..', 'runs');
-    await refitToVerifier({ out, runs, profile: provenance.profile, hostOf: (artifacts) => nodeHost({ artifacts }) });
-    return rm(runs, { recursive: true, force: true });
+/** Of the models that name one verifier, the first that was trained with its own brings it. Gives those models. */
+async function addVerifiers(out: string, models: Retrained[]): Promise<Retrained[]> {
+  const bringers = new Map<string, Retrained>();
+  for (const model of models) {
+    const { verifier } = (await readStored(model.folder, model.id)) as Stored;
+    if (!verifier || bringers.has(verifier.id)) continue;
+    const [brought, held] = await Promise.all([model.folder, out].map((folder) => readStored(folder, verifier.id)));
+    if (!brought || brought.version === held?.version) continue;
+    await copyModel(model.folder, out, verifier.id);
+    bringers.set(verifier.id, model);
   }
+  return [...bringers.values()];
+}
+
+async function addModels(out: string, models: Retrained[]): Promise<void> {
+  const [bringer] = await addVerifiers(out, models);
+  for (const model of models) await addModel(out, model);
+  if (!bringer) return;
+  const runs = join(out, '..', 'runs');
+  const { profile } = bringer.provenance;
+  await refitToVerifier({ out, runs, profile, hostOf: (artifacts) => nodeHost({ artifacts }) });
+  await rm(runs, { recursive: true, force: true });
 }
 
 /** Vectors mean something only to the version that made them, so each collection follows its model. */
@@ -107,8 +109,7 @@ async function assemble(out: string, config: Config, { inputs, pack, models }: P
   await rm(out, { recursive: true, force: true });
   await copyWithPack(config.artifacts, out, pack);
   await rm(join(out, RELEASE_FILE), { force: true });
-  for (const model of models) await addModel(out, model);
-  await addVerifier(out, config.artifacts, models);
+  await addModels(out, models);
   await bundle(out, config);
   const trained = Object.fromEntries(models.map(({ id, provenance }) => [id, provenance]));
   await writeCards(out, trained);

@@ -7,9 +7,10 @@ import { modelFolder, readModelManifest } from '../../edge/core/artifacts/model.
 import { folderReader } from '../../edge/node/host.ts';
 import { loadSet } from '../../training/data/sets.ts';
 import { splitByText } from '../../training/data/split-by-text.ts';
+import { readStored } from '../../training/export/shared-files.ts';
 import { nativeEnvironment } from '../../training/native.ts';
 import { BIMPM_RECIPES } from '../../training/recipes/chinese.ts';
-import { OWN_DATA, type Profile } from '../../training/recipes/recipe.ts';
+import { DEFAULT_VERIFIER, OWN_DATA, type Profile } from '../../training/recipes/recipe.ts';
 import { RECIPES } from '../../training/recipes/recipes.ts';
 import { runBuildScript } from '../process/script.ts';
 import { type Provenance, softwareVersions } from './card.ts';
@@ -82,13 +83,14 @@ async function planRecipe(name: string, common: unknown, beside: unknown): Promi
 
 export async function planTraining(
   id: string,
-  { files, packKey, profile }: Setting,
+  { artifacts, files, packKey, profile }: Setting,
   recipeName?: string,
   tuning?: Tuning,
 ): Promise<TrainingPlan> {
   const under = (folder: string): unknown => Object.entries(files).filter(([name]) => name.startsWith(`${folder}/`));
   const common = [id, profile, softwareVersions().knowing];
-  const beside = [packKey, under('knowledge'), under(modelFolder('verifier'))];
+  const verifier = (await readStored(artifacts, id))?.verifier?.id ?? DEFAULT_VERIFIER;
+  const beside = [packKey, under('knowledge'), under(modelFolder(verifier))];
   const recipe = recipeName === undefined ? undefined : await planRecipe(recipeName, common, beside);
   const start = recipe?.key ?? hashOf([common, beside, under(modelFolder(id))]);
   return { id, recipe, tuning, key: tuning ? hashOf([start, tuning.key]) : start };

@@ -72,11 +72,11 @@ export async function downloadAll(setup: Setup, precision: Precision, report: Re
     url: setup.runtimes + RUNTIME_FILES[runtime].name,
   });
   const pack = packFiles(parts);
-  const weights = [parts.model, parts.verifier].flatMap((manifest) => modelFiles(manifest));
+  const weights = modelFiles([parts.model, parts.verifier]);
   await store.keepOnly([binaryOf('webgpu'), binaryOf('wasm'), ...[...weights, ...pack].map(remote)]);
 
   const models = setup.defaults.verify === false ? [parts.model] : [parts.model, parts.verifier];
-  const files = [...models.flatMap((manifest) => modelFiles(manifest, precision)), ...pack];
+  const files = [...modelFiles(models, precision), ...pack];
   const onBytes = await progressOf(store, [binaryOf(setup.runtime), ...files.map(remote)], report);
   const [binary] = await Promise.all([
     store.get(binaryOf(setup.runtime), onBytes),

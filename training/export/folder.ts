@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
-import { CATALOGUE_FORMAT, modelFolder, readCatalogue } from '../../edge/core/artifacts/model.ts';
+import { CATALOGUE_FORMAT, modelFilePath, modelFolder, readCatalogue } from '../../edge/core/artifacts/model.ts';
 import { replaceFile, replaceFolder } from '../../edge/node/outputs.ts';
+import { handBack, readStored, type Stored, withShared } from './shared-files.ts';
 
 export type Files = Map<string, Uint8Array>;
 
@@ -25,17 +26,26 @@ export function describeFiles(files: Files): { version: string; files: FileList 
   return { version: sha256(jsonFile(list)).slice(0, 8), files: list };
 }
 
-export async function writeModel(
-  artifacts: string,
-  manifest: { id: string },
-  files: Files,
-  card: string,
-): Promise<void> {
+/** A file that the model's verifier has too is not stored again. So write the verifier first. */
+export async function writeModel(artifacts: string, manifest: Stored, files: Files, card: string): Promise<void> {
+  await handBack(artifacts, manifest);
+  const stored = await withShared(artifacts, manifest);
   await replaceFolder(join(artifacts, modelFolder(manifest.id)), async (folder) => {
-    for (const [name, bytes] of files) await writeFile(join(folder, name), bytes);
-    await writeFile(join(folder, 'manifest.json'), jsonFile(manifest, 2));
+    for (const [name, bytes] of files) if (!stored.files[name]?.shared) await writeFile(join(folder, name), bytes);
+    await writeFile(join(folder, 'manifest.json'), jsonFile(stored, 2));
     await writeFile(join(folder, 'README.md'), card);
   });
+}
+
+/** Copies a model or a verifier into another artifacts folder, in the place of the one that has its name. */
+export async function copyModel(from: string, to: string, id: string): Promise<void> {
+  const manifest = (await readStored(from, id)) as Stored;
+  const files: Files = new Map();
+  for (const name of Object.keys(manifest.files)) {
+    files.set(name, await readFile(join(from, modelFilePath(manifest, name))));
+  }
+  const card = join(from, modelFolder(id), 'README.md');
+  await writeModel(to, manifest, files, existsSync(card) ? await readFile(card, 'utf8') : `# ${id}`);
 }
 
 /** Copies a pack or a verifier from one artifacts folder to another, which may hold the same one already. */

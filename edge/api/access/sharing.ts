@@ -29,7 +29,7 @@ async function offerOf(read: ReadFile, id: string, sharing: Sharing): Promise<Of
     const parts = await readParts(read, id);
     const reason = sharing === 'public' && privatePart(parts);
     if (reason) return { refusal: `${id} ${reason}, so it is private. To share it, set "any" (${SETTING}).` };
-    const files = [...modelFiles(parts.model), ...modelFiles(parts.verifier), ...packFiles(parts)];
+    const files = [...modelFiles([parts.model, parts.verifier]), ...packFiles(parts)];
     return { model: id, paths: new Set([...manifestPaths(parts), ...files.map(({ path }) => path)]) };
   } catch (error) {
     if (error instanceof KnowingError && error.code === 'unknown_model') return { refusal: error.message };

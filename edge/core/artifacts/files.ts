@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { KnowingError } from '../errors.ts';
 import type { ByteRange, ReadFile } from '../host.ts';
 
+export const fileSchema = z.object({ bytes: z.int(), sha256: z.string() });
 /** The size and hash of each file beside a manifest, by name. */
-export const fileListSchema = z.record(z.string(), z.object({ bytes: z.int(), sha256: z.string() }));
+export const fileListSchema = z.record(z.string(), fileSchema);
 export type FileList = z.infer<typeof fileListSchema>;
 
 export async function sha256(bytes: Uint8Array): Promise<string> {
@@ -26,10 +27,15 @@ export async function readArtifact(read: ReadFile, path: string, range?: ByteRan
   }
 }
 
-/** Reads `folder/name` and holds it against the manifest's list. */
-export async function readListed(read: ReadFile, folder: string, files: FileList, name: string): Promise<Uint8Array> {
+/** Reads a file and holds it against the list of the manifest in `folder`. */
+export async function readListed(
+  read: ReadFile,
+  folder: string,
+  files: FileList,
+  name: string,
+  path = `${folder}/${name}`,
+): Promise<Uint8Array> {
   if (!Object.hasOwn(files, name)) throw damaged(`${folder}/manifest.json`, `it does not list ${name}`);
-  const path = `${folder}/${name}`;
   const bytes = await readArtifact(read, path);
   if (bytes.length !== files[name].bytes) throw damaged(path, `it has ${bytes.length} bytes, not ${files[name].bytes}`);
   if ((await sha256(bytes)) !== files[name].sha256) throw damaged(path, 'its hash is not the one in the manifest');

@@ -1,7 +1,7 @@
 // The formats of an artifacts folder:
 //
 //   manifest.json                  the catalogue: which models may be asked for
-//   models/<id>/manifest.json      a model or a verifier, with the hash of every file beside it
+//   models/<id>/manifest.json      a model or a verifier, with the hash of each of its files
 //   knowledge/<pack>/manifest.json see ../knowledge
 
 import { z } from 'zod';
@@ -9,7 +9,7 @@ import { KnowingError } from '../errors.ts';
 import type { Graph, Host, ReadFile } from '../host.ts';
 import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';
 import type { ModelInfo } from '../types.ts';
-import { damaged, fileListSchema, readListed, readManifest } from './files.ts';
+import { damaged, fileSchema, readListed, readManifest } from './files.ts';
 
 export const CATALOGUE_FORMAT = 1;
 /** Formats 1 and 2 have a frozen entailment model for a verifier; see ../models/v1. In 3 it is trained. */
@@ -28,13 +28,21 @@ const catalogueSchema = z.object({
 
 const graphSchema = z.object({ int8: name, float: name, weights: z.array(name), signed: z.boolean().optional() });
 
+/** `shared` is where the file lies below `models/` when another model has the same one, as `<id>/<name>`. */
+const modelFileSchema = fileSchema.extend({
+  shared: z
+    .string()
+    .regex(/^\w[\w.-]*\/\w[\w.-]*$/)
+    .optional(),
+});
+
 const commonSchema = z.object({
   format: z.int().min(1),
   id: name,
   version: z.string(),
   max_tokens: z.int().min(8).max(8192),
   graphs: z.record(z.string(), graphSchema),
-  files: fileListSchema,
+  files: z.record(z.string(), modelFileSchema),
   metrics: z.record(z.string(), z.record(z.string(), z.number())),
   terms: z.object({
     commercial: z.boolean(),
@@ -100,6 +108,9 @@ export function infoOf(manifest: ServedManifest): ModelInfo {
 
 export const modelFolder = (id: string): string => `models/${id}`;
 
+export const modelFilePath = ({ id, files }: Pick<Manifest, 'id' | 'files'>, file: string): string =>
+  modelFolder(files[file]?.shared ?? `${id}/${file}`);
+
 export const readCatalogue = (read: ReadFile): Promise<Catalogue> =>
   readManifest(read, 'manifest.json', catalogueSchema, CATALOGUE_FORMAT);
 
@@ -116,7 +127,7 @@ export const readVerifierManifest = (read: ReadFile, id: string): Promise<Verifi
   readManifest(read, `${modelFolder(id)}/manifest.json`, verifierSchema, MODEL_FORMAT);
 
 export const readModelFile = (read: ReadFile, manifest: Manifest, file: string): Promise<Uint8Array> =>
-  readListed(read, modelFolder(manifest.id), manifest.files, file);
+  readListed(read, modelFolder(manifest.id), manifest.files, file, modelFilePath(manifest, file));
 
 export async function readModelJson<T>(read: ReadFile, manifest: Manifest, file: string): Promise<T> {
   return JSON.parse(new TextDecoder().decode(await readModelFile(read, manifest, file)));

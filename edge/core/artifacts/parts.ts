@@ -5,9 +5,11 @@ import { type PackManifest, readPackManifest } from '../knowledge/manifest.ts';
 import type { FileList } from './files.ts';
 import {
   type ModelManifest,
+  modelFilePath,
   modelFolder,
   readModelManifest,
   readVerifierManifest,
+  type ServedManifest,
   type VerifierManifest,
 } from './model.ts';
 
@@ -28,9 +30,6 @@ export const packFolder = ({ knowledge }: ModelManifest): string => `knowledge/$
 export const bytesOf = (files: readonly { bytes: number }[]): number =>
   files.reduce((sum, { bytes }) => sum + bytes, 0);
 
-const listed = (folder: string, files: FileList, wanted = (_name: string): boolean => true): ListedFile[] =>
-  Object.entries(files).flatMap(([name, file]) => (wanted(name) ? { ...file, path: `${folder}/${name}` } : []));
-
 /** @throws KnowingError `unknown_model` for a model that cannot run in a browser. */
 export async function readParts(read: ReadFile, id: string): Promise<ModelParts> {
   const model = await readModelManifest(read, id);
@@ -49,15 +48,21 @@ export function manifestPaths({ model, verifier }: ModelParts): string[] {
   );
 }
 
-export const packFiles = ({ model, pack }: ModelParts): ListedFile[] => listed(packFolder(model), pack.files);
+export const packFiles = ({ model, pack }: ModelParts): ListedFile[] =>
+  Object.entries(pack.files).map(([name, file]) => ({ ...file, path: `${packFolder(model)}/${name}` }));
 
-/** A model's files. With a `precision`, the graphs of the other one are left out. */
-export function modelFiles(
-  { id, files, graphs }: ModelManifest | VerifierManifest,
-  precision?: Precision,
-): ListedFile[] {
-  const isUnused = (name: string): boolean =>
-    precision !== undefined &&
-    Object.values(graphs).some((graph) => name !== graph[precision] && (name === graph.int8 || name === graph.float));
-  return listed(modelFolder(id), files, (name) => !isUnused(name));
+/** The models' files, with one that they share listed once. With a `precision`, the other's graphs are left out. */
+export function modelFiles(manifests: (ServedManifest | VerifierManifest)[], precision?: Precision): ListedFile[] {
+  const files = new Map<string, ListedFile>();
+  for (const manifest of manifests) {
+    const graphs = precision === undefined ? [] : Object.values(manifest.graphs);
+    for (const [name, { bytes, sha256 }] of Object.entries(manifest.files)) {
+      const isUnused = graphs.some(
+        (one) => name !== one[precision as Precision] && [one.int8, one.float].includes(name),
+      );
+      const path = modelFilePath(manifest, name);
+      if (!isUnused) files.set(path, { bytes, sha256, path });
+    }
+  }
+  return [...files.values()];
 }
