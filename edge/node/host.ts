@@ -72,8 +72,7 @@ async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> 
     async open(files) {
       if (!files.unsigned) return open(files);
       const { multipliesSignedExactly, withSignedKernels } = await import('./signed.ts');
-      isExact ??= multipliesSignedExactly(open);
-      return open((await isExact) ? withSignedKernels(files) : files);
+      return open(await withSignedKernels(files, () => (isExact ??= multipliesSignedExactly(open))));
     },
   };
 }

@@ -1,13 +1,15 @@
-// ONNX Runtime multiplies by signed int8 kernels about twice as fast as by unsigned ones, but on a CPU without VNNI
-// their sums can saturate. Where they cannot, a graph's kernels are shifted as it loads, which changes no result.
+// ONNX Runtime multiplies by signed int8 kernels faster than by unsigned ones, but on a CPU without VNNI their sums can
+// saturate, unless the activations have only seven bits. Where they cannot, a graph's kernels are shifted as it loads,
+// which changes no result.
 import proto from 'onnx-proto';
 import type { GraphFiles, Host } from '../core/host.ts';
+import { SEVEN_BIT_ZERO } from '../core/runtime/onnx.ts';
 
 const { ModelProto, TensorProto } = proto.onnx;
 const { FLOAT, UINT8, INT8 } = TensorProto.DataType;
 const PRODUCT = 'MatMulIntegerToFloat';
-/** The places of the kernel and of its zero point among a product's inputs. */
-const [KERNEL, ZERO] = [1, 5];
+/** The places of the kernel and of the two zero points among a product's inputs. */
+const [KERNEL, ACTIVATIONS_ZERO, ZERO] = [1, 4, 5];
 const SIDE = 64;
 
 /** The product of the largest levels, whose sums are the first to saturate. */
@@ -36,15 +38,20 @@ export async function multipliesSignedExactly(open: Host['open']): Promise<boole
   return y.data.every((sum) => sum === 255 * 127 * SIDE);
 }
 
-/** The same graph with every unsigned kernel, which is stored around 128, around 0. `files` is left as it is. */
-export function withSignedKernels(files: GraphFiles): GraphFiles {
+/**
+ * The same graph with its unsigned kernels, which are stored around 128, around 0. `files` is left as it is.
+ * `isExact` is asked only about a graph with eight bits an activation, as earlier formats have.
+ */
+export async function withSignedKernels(files: GraphFiles, isExact: () => Promise<boolean>): Promise<GraphFiles> {
   const model = ModelProto.decode(files.graph);
   const { node, initializer } = model.graph as proto.onnx.GraphProto;
   const unsigned = new Map(initializer.filter(({ dataType }) => dataType === UINT8).map((one) => [one.name, one]));
   const products = node.flatMap(({ opType, input }) =>
     opType === PRODUCT && input && unsigned.has(input[KERNEL]) ? [input] : [],
   );
-  if (products.length === 0) return files;
+  const hasSevenBits = (inputs: string[]): boolean =>
+    unsigned.get(inputs[ACTIVATIONS_ZERO])?.rawData?.[0] === SEVEN_BIT_ZERO;
+  if (products.length === 0 || !(products.every(hasSevenBits) || (await isExact()))) return files;
 
   const weights = new Map(files.weights.map(({ path, data }) => [path, new Uint8Array(data)]));
   initializer.push({ name: 'signed_zero', dataType: INT8, rawData: Uint8Array.of(0) });

@@ -1,16 +1,21 @@
 // The models' operations, recorded as an ONNX graph.
+import { SEVEN_BIT_ZERO } from '../../edge/core/runtime/onnx.ts';
 import type { Ops, Tokens } from '../models/ops.ts';
 import { type ExternalWeights, FLOAT, type GraphWriter } from './onnx-writer.ts';
 import { ZERO_POINT } from './quantize.ts';
 
 /**
  * How a graph multiplies by an int8 kernel. All read the same weights.
- * - `refined`: activations are rounded to int8 too, with a scale for each token, and a second integer product adds what
- *   that rounding lost. Without it hosts disagree: runtimes differ in the last bit of a float, that flips a rounding, and
- *   each later layer flips more.
+ * - `refined`: activations are rounded to seven bits, with a scale for each token, and a second integer product adds seven
+ *   more. One product alone moves some scores by more than 0.02. With seven bits no CPU's sums saturate, so a host may
+ *   make the kernel signed, which is faster.
  * - `float`: the runtime turns every kernel into float as it loads. For GPUs.
  */
 export type Products = 'refined' | 'float';
+
+/** The steps of the two roundings, as shares of a token's largest activation. */
+const COARSE = 1 / (SEVEN_BIT_ZERO - 1);
+const FINE = COARSE ** 2 / 2;
 
 export const int64 = (g: GraphWriter, values: number[], shape?: number[]): string =>
   g.constant(BigInt64Array.from(values, BigInt), shape);
@@ -25,7 +30,7 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
     g.node(operator, [a, typeof b === 'number' ? scalar(g, b) : b]);
   const [add, mul, div] = [binary('Add'), binary('Mul'), binary('Div')];
   const isQuantized = (name: string): boolean => tensors.has(`${name}.scale`);
-  const zeroPoint = (): string => g.constant(Uint8Array.of(ZERO_POINT), []);
+  const byte = (value: number): string => g.constant(Uint8Array.of(value), []);
 
   function product(x: string, kernel: string): string {
     const levels = g.weight(kernel);
@@ -35,16 +40,15 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
       return g.node('MatMul', [x, mul(centred(g, levels), scale)]);
     }
     const largest = add(g.node('ReduceMax', [g.node('Abs', [x])], { axes: [-1] }), 1e-12);
-    const zeros = [zeroPoint(), zeroPoint()];
-    const round = (values: string, unit: number): string =>
-      g.node('QuantizeLinear', [values, scalar(g, unit), zeroPoint()]);
-    const times = (rounded: string, unit: number): string =>
-      g.node('com.microsoft.MatMulIntegerToFloat', [rounded, levels, scalar(g, unit), scale, ...zeros]);
-    const step = mul(largest, 1 / 127);
-    const steps = div(x, step);
-    const high = round(steps, 1);
-    const rest = g.node('Sub', [steps, centred(g, high)]);
-    return mul(add(times(high, 1), times(round(rest, 1 / 254), 1 / 254)), step);
+    const shares = div(x, largest);
+    const round = (values: string, step: number): string =>
+      g.node('QuantizeLinear', [values, scalar(g, step), byte(SEVEN_BIT_ZERO)]);
+    const zeros = [byte(SEVEN_BIT_ZERO), byte(ZERO_POINT)];
+    const times = (rounded: string, step: number): string =>
+      g.node('com.microsoft.MatMulIntegerToFloat', [rounded, levels, scalar(g, step), scale, ...zeros]);
+    const high = round(shares, COARSE);
+    const rest = g.node('Sub', [shares, g.node('DequantizeLinear', [high, scalar(g, COARSE), byte(SEVEN_BIT_ZERO)])]);
+    return mul(add(times(high, COARSE), times(round(rest, FINE), FINE)), largest);
   }
 
   return {
@@ -101,10 +105,17 @@ export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
     unpad: (padded) => padded,
     distances: (centre, rows) =>
       g.node('Range', [sub(whole(centre + 1), lengthOf(rows)), add(whole(centre), lengthOf(rows)), whole(1)]),
-    distanceCells(row) {
+    atDistances(scores, row) {
       const query = g.node('Unsqueeze', [positions, int64(g, [1])]);
       const last = sub(length, whole(1));
-      return add(mul(row === 'query' ? query : positions, add(length, last)), add(sub(query, positions), last));
+      const cells = add(mul(row === 'query' ? query : positions, add(length, last)), add(sub(query, positions), last));
+      // `Gather` would need no copy of the cells for each head, but it takes several times as long for single numbers.
+      const flat = g.node('Reshape', [scores, int64(g, [0, 0, -1])]);
+      const heads = g.node('Shape', [scores], { end: 2 });
+      const shape = (last: string): string => g.node('Concat', [heads, last], { axis: 0 });
+      const everyHead = g.node('Expand', [g.node('Reshape', [cells, int64(g, [-1])]), shape(int64(g, [1]))]);
+      const picked = g.node('GatherElements', [flat, everyHead], { axis: 2 });
+      return g.node('Reshape', [picked, shape(g.node('Shape', [cells]))]);
     },
   };
 }

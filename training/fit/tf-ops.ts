@@ -87,10 +87,10 @@ export function packTokens(sequences: readonly Sequence[]): Tokens<Tensor> {
       ? (projected, heads, positions) => packedAttention(projected, heads, lengths, positions)
       : undefined,
     distances: (centre) => integers(Array.from({ length: span }, (_, index) => centre + index - (length - 1))),
-    distanceCells(row) {
+    atDistances(scores, row) {
       const cell = (query: number, key: number): number => ({ query, key })[row] * span + query - key + length - 1;
       const all = Array.from({ length: length ** 2 }, (_, index) => cell(Math.floor(index / length), index % length));
-      return integers(all, [length, length]);
+      return tf.gather(scores.reshape([...scores.shape.slice(0, 2), -1]), integers(all, [length, length]), 2);
     },
   };
 }

@@ -73,8 +73,11 @@ export interface Tokens<T> {
    * input `rows`, or a runtime would look up every layer's positions at the start and hold them all in memory.
    */
   distances(centre: number, rows: T): T;
-  /** [length, length]: where `(query − key) + length − 1` lies in row `query`, or `key`, of a flat [length, 2·length − 1]. */
-  distanceCells(row: 'query' | 'key'): T;
+  /**
+   * From `scores` [batch, heads, length, 2·length − 1], which have a row for each query or each key and a column for
+   * each of the `distances`, to [batch, heads, query, key].
+   */
+  atDistances(scores: T, row: 'query' | 'key'): T;
 }
 
 /** Token states [batch, length, width] with their mask. */

@@ -68,7 +68,7 @@ function attention<T>(o: Ops<T>, config: TransformerConfig, layer: string, heads
     // Disentangled attention: each content vector also meets the other token's relative position.
     const withPositions = (content: T, table: T, row: 'query' | 'key'): T => {
       const byHead = o.transpose(o.reshape(table, [1, -1, heads, headWidth]), [0, 2, 3, 1]);
-      return o.gather(o.reshape(o.matMul(content, byHead), [0, 0, -1]), tokens.distanceCells(row), 2);
+      return tokens.atDistances(o.matMul(content, byHead), row);
     };
     scores = o.add(scores, withPositions(query, positions[0], 'query'));
     scores = o.add(scores, withPositions(key, positions[1], 'key'));

@@ -14,6 +14,9 @@ export interface OnnxRuntime {
  */
 export const WASM_OPTIONS: InferenceSession.SessionOptions = { executionMode: 'parallel' };
 
+/** The zero point by which an integer product shows that its activations have only seven bits. */
+export const SEVEN_BIT_ZERO = 64;
+
 export async function openGraph(
   ort: OnnxRuntime,
   files: GraphFiles,
