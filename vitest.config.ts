@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { buildKernel } from './build/kernel.mjs';
 import { isNativeStale, nativeEnvironment } from './training/native.ts';
 
 const TRAINING = ['test/training/**/*.test.ts'];
@@ -7,6 +8,8 @@ const TRAINING = ['test/training/**/*.test.ts'];
 if (isNativeStale()) {
   console.error("TensorFlow's native library is out of date, so tests will not use it. Run `npm run setup:native`.");
 }
+
+await buildKernel();
 
 export default defineConfig({
   test: {

@@ -1,9 +1,10 @@
-// The end of npm run build: bundles the playground, and replaces the compiled `knowing` command with a bundle, because
-// a short run would otherwise spend a sixth of its time on finding and linking small modules.
+// The end of npm run build: compiles the kernel, bundles the playground, and replaces the compiled `knowing` command
+// with a bundle, because a short run would otherwise spend a sixth of its time on finding and linking modules.
 import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { PLAYGROUND_FOLDER } from '../edge/origin/playground.ts';
+import { buildKernel, KERNEL_FILE } from './kernel.mjs';
 import { buildPlayground } from './playground/bundle.ts';
 import { ROOT } from './process/root.ts';
 import { removeStale } from './stale.ts';
@@ -18,6 +19,7 @@ const compiledServer: Plugin = {
     onResolve({ filter: /^\.\.\/origin\// }, ({ path }) => ({ path: path.replace(/\.ts$/, '.js'), external: true })),
 };
 
+await buildKernel();
 await buildPlayground();
 
 const { dependencies, optionalDependencies } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
@@ -40,4 +42,4 @@ const licence = join(ROOT, OUT, 'zod.LICENSE');
 await copyFile(join(ROOT, 'node_modules/zod/LICENSE'), licence);
 
 const bundled = Object.keys(metafile.outputs).map((path) => join(ROOT, path));
-await removeStale(join(ROOT, 'dist'), join(ROOT, 'edge'), [...bundled, licence, PLAYGROUND_FOLDER]);
+await removeStale(join(ROOT, 'dist'), join(ROOT, 'edge'), [...bundled, licence, KERNEL_FILE, PLAYGROUND_FOLDER]);

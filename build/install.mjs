@@ -1,11 +1,13 @@
 // node build/install.mjs [FOLDER...] [--then SCRIPT [ARGUMENT...]]
 //
 // Installs the locked dependencies when they are missing or out of date: the root's, and those of each folder named.
-// Then it runs the script on the project's own Node. Plain JavaScript, because until then it has only the user's Node.
+// Then it compiles the kernel, and runs the script on the project's own Node. Plain JavaScript, because until then it
+// has only the user's Node.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { buildKernel } from './kernel.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const packagesOf = (lockFile) => JSON.parse(readFileSync(lockFile, 'utf8')).packages;
@@ -48,4 +50,5 @@ const [, script, ...scriptArgs] = args.includes('--then') ? args.splice(args.ind
 install(root);
 // Only the root has install scripts that we want: TensorFlow's downloads a library, which `setup:native` does.
 for (const name of args) install(join(root, name), '--ignore-scripts');
+await buildKernel();
 if (script) await run(join(root, script), scriptArgs);

@@ -7,6 +7,7 @@ import { type BuildOptions, build, type OutputFile } from 'esbuild';
 import { sha256 } from '../../edge/core/artifacts/files.ts';
 import { replaceFile } from '../../edge/node/outputs.ts';
 import { PLAYGROUND_FOLDER } from '../../edge/origin/playground.ts';
+import { KERNEL_FILE } from '../kernel.mjs';
 import { ROOT } from '../process/root.ts';
 
 /** The asyncify build runs wherever WebGPU does. The smaller JSPI one would not. */
@@ -59,7 +60,8 @@ const bundlePage = (): Promise<OutputFile[]> =>
 export async function buildPlayground(): Promise<void> {
   await mkdir(PLAYGROUND_FOLDER, { recursive: true });
   const runtimes = { webgpu: await packRuntime('webgpu'), wasm: await packRuntime('wasm') };
-  const [worker] = await bundle({ worker: 'worker.ts' }, { define: { RUNTIME_FILES: JSON.stringify(runtimes) } });
+  const define = { RUNTIME_FILES: JSON.stringify(runtimes), KERNEL: `"${await readFile(KERNEL_FILE, 'base64')}"` };
+  const [worker] = await bundle({ worker: 'worker.ts' }, { define });
   const library = await bundle({ knowing: 'library.ts' }, { define: { WORKER_SOURCE: JSON.stringify(worker.text) } });
   const files = new Map([...library, ...(await bundlePage())].map(({ path, contents }) => [basename(path), contents]));
   // The viewer at /docs, as its makers built it, with the licences of what it holds.

@@ -1,3 +1,5 @@
+import type { Network } from './artifacts/network.ts';
+
 /** A dense row-major tensor. */
 export interface Tensor {
   data: Float32Array | Int32Array;
@@ -6,7 +8,7 @@ export interface Tensor {
 
 export type Tensors = Record<string, Tensor>;
 
-/** A loaded ONNX graph. `run` may be called while an earlier call is pending. */
+/** A loaded graph. `run` may be called while an earlier call is pending. */
 export interface Graph {
   run(inputs: Tensors): Promise<Tensors>;
   release(): Promise<void>;
@@ -41,6 +43,8 @@ export type Segmenter = (text: string, hmm: true) => string[];
 export interface Host {
   read: ReadFile;
   open(files: GraphFiles): Promise<Graph>;
+  /** Runs a transformer on the kernel in place of its int8 graph. `read` gives one of its files, by name. */
+  openNetwork?(network: Network, read: (file: string) => Promise<Uint8Array>): Promise<Graph>;
   /** @default 'int8' */
   precision?: Precision;
   /** Loads Jieba, which takes 59 MiB. A host without it runs no BiMPM model. */

@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { KnowingError } from '../core/errors.ts';
 import type { ByteRange, Host, ReadFile } from '../core/host.ts';
+import { openNetwork } from '../core/runtime/kernel/network.ts';
 import { openGraph, WASM_OPTIONS } from '../core/runtime/onnx.ts';
 import { yieldTurn } from './turns.ts';
 
 /** This file, compiled or bundled, lies two folders below the package's root. */
 export const PACKAGE_ARTIFACTS = fileURLToPath(new URL('../../artifacts', import.meta.url));
+const KERNEL = new URL('../../dist/kernels/kernel.wasm', import.meta.url);
 
 export type Runtime = 'wasm' | 'native';
 
@@ -50,9 +52,19 @@ export function folderReader(folder: string): ReadFile {
 }
 
 async function wasmRuntime(): Promise<Omit<NodeHost, 'read'>> {
-  const ort = await import('onnxruntime-web');
-  ort.env.wasm.numThreads = 1;
-  return { runtime: 'wasm', open: (files) => openGraph(ort, files, WASM_OPTIONS) };
+  let kernel: WebAssembly.Module | undefined;
+  return {
+    runtime: 'wasm',
+    async open(files) {
+      const ort = await import('onnxruntime-web');
+      ort.env.wasm.numThreads = 1;
+      return openGraph(ort, files, WASM_OPTIONS);
+    },
+    async openNetwork(network, read) {
+      kernel ??= await WebAssembly.compile(await readFile(KERNEL));
+      return openNetwork(kernel, network, { read });
+    },
+  };
 }
 
 async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> {

@@ -19,8 +19,7 @@ export const probePair = (language: string): Pair => PROBES[language] ?? PROBES.
 
 /** `optionsFor` is given the host through which any graph of its own must be opened. */
 export function closableEngine(host: Host, optionsFor?: (host: Host) => EngineOptions): ClosableEngine {
-  const { open, release } = trackGraphs(host);
-  const tracked = { ...host, open };
+  const { host: tracked, release } = trackGraphs(host);
   return { engine: createEngine(tracked, optionsFor?.(tracked)), close: release };
 }
 

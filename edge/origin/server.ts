@@ -10,6 +10,7 @@ import { createCapacity } from '../api/access/capacity.ts';
 import { createApp } from '../api/app.ts';
 import type { Deployment, LogEntry, Routing } from '../api/deployment.ts';
 import { costOf } from '../api/jobs/size.ts';
+import { aroundOpening } from '../core/runtime/tracked.ts';
 import type { Engine } from '../core/types.ts';
 import { folderReader } from '../node/host.ts';
 import { type AccessOptions, originAccess } from './access.ts';
@@ -65,9 +66,8 @@ export async function requireFolder(path: string): Promise<void> {
 
 function openFolder({ host }: Device, batching: BatchOptions, folder: PlaygroundOptions): Served {
   const loaded = closableEngine({
-    ...host,
+    ...aroundOpening(host, async (open) => batchedGraph(await open(), batching)),
     read: folder.artifacts === undefined ? host.read : folderReader(folder.artifacts),
-    open: async (files) => batchedGraph(await host.open(files), batching),
   });
   return { ...loaded, playground: diskPlayground(folder) };
 }

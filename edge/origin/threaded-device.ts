@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { type Endpoint, wrap } from 'comlink';
-import type { Graph, GraphFiles } from '../core/host.ts';
+import { type Endpoint, proxy, wrap } from 'comlink';
+import type { Graph, Host } from '../core/host.ts';
 import { nodeHost } from '../node/host.ts';
 import type { Device, DeviceOptions } from './device.ts';
 import type { GraphCalls } from './graph-thread.ts';
@@ -29,8 +29,8 @@ export async function openThreadedDevice({ artifacts, device, threads }: DeviceO
     return call.finally(() => --pending === 0 && here.unref());
   }
 
-  async function open(files: GraphFiles): Promise<Graph> {
-    const id = await answerOf(thread.open(files));
+  async function graphOf(opening: Promise<number>): Promise<Graph> {
+    const id = await answerOf(opening);
     return { run: (inputs) => answerOf(thread.run(id, inputs)), release: () => answerOf(thread.release(id)) };
   }
 
@@ -39,5 +39,8 @@ export async function openThreadedDevice({ artifacts, device, threads }: DeviceO
     // It only reads files, so it needs no native runtime.
     nodeHost({ artifacts, runtime: 'wasm' }),
   ]);
-  return { ...chosen, host: { ...local, open, precision }, close: () => here.close() };
+  const open: Host['open'] = (files) => graphOf(thread.open(files));
+  const openNetwork: Host['openNetwork'] =
+    chosen.name === 'wasm' ? (network, read) => graphOf(thread.openNetwork(network, proxy(read))) : undefined;
+  return { ...chosen, host: { ...local, open, openNetwork, precision }, close: () => here.close() };
 }

@@ -3,7 +3,7 @@ import type { ByteRange } from '../core/host.ts';
 import { type Fetcher, readAsset } from './assets.ts';
 import { BUCKET_BINDING, BUCKET_PREFIX, type Bucket, readObject } from './bucket.ts';
 import { keepResident, type Resident, type ResidentParts } from './resident.ts';
-import { openWasmGraph } from './runtime.ts';
+import { runtime } from './runtime.ts';
 
 function read(path: string, range?: ByteRange): Promise<Uint8Array> {
   const bucket = env[BUCKET_BINDING] as Bucket | undefined;
@@ -22,5 +22,5 @@ const yieldTurn = (): Promise<void> | undefined =>
 
 /** Keeps models that are read from the Worker's bindings and run on WASM. */
 export function keepInIsolate<Kept>(create: ResidentParts<Kept>['create']): Resident<Kept> {
-  return keepResident({ host: { read, open: openWasmGraph, inBackground: waitUntil, yieldTurn }, waitUntil, create });
+  return keepResident({ host: { read, ...runtime, inBackground: waitUntil, yieldTurn }, waitUntil, create });
 }

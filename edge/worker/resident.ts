@@ -3,8 +3,8 @@
 // stop, though, so each caller keeps one ticking, and those who wait watch the ticks of the earliest.
 
 import { KnowingError } from '../core/errors.ts';
-import type { Graph, GraphFiles, Host } from '../core/host.ts';
-import { trackGraphs } from '../core/runtime/tracked.ts';
+import type { Graph, Host } from '../core/host.ts';
+import { aroundOpening, trackGraphs } from '../core/runtime/tracked.ts';
 import { LOAD_DEADLINE_MS, within } from './deadline.ts';
 
 export const TICK_MS = 1000;
@@ -35,15 +35,15 @@ interface Generation<Kept> {
 function begin<Kept>({ host, create }: ResidentParts<Kept>): Generation<Kept> {
   const graphs = trackGraphs(host);
   let isReleased = false;
-  async function open(files: GraphFiles): Promise<Graph> {
+  async function unlessReleased(open: () => Promise<Graph>): Promise<Graph> {
     if (isReleased) throw new Error('The load was begun anew.');
-    return graphs.open(files);
+    return open();
   }
   function release(): Promise<unknown> {
     isReleased = true;
     return graphs.release();
   }
-  return { kept: create({ ...host, open }), callers: new Set(), release };
+  return { kept: create(aroundOpening(graphs.host, unlessReleased)), callers: new Set(), release };
 }
 
 /** Gives a function to call at each tick, which tells whether the earliest caller has stopped ticking. */

@@ -1,26 +1,19 @@
-// ONNX Runtime in workerd. This leans on the internals of one exact version of onnxruntime-web.
-import compiled from 'onnxruntime-web/ort-wasm-simd-threaded.wasm';
-import * as ort from 'onnxruntime-web/wasm';
-import type { Graph, GraphFiles } from '../core/host.ts';
-import { openGraph, WASM_OPTIONS } from '../core/runtime/onnx.ts';
+// The kernel and ONNX Runtime in workerd.
+import kernel from '../../dist/kernels/kernel.wasm';
+import type { Host } from '../core/host.ts';
+import { openNetwork } from '../core/runtime/kernel/network.ts';
 
-ort.env.wasm.numThreads = 1;
+/** Both runtimes keep their own copy of a file, and the collector may come too late. */
+const discard = ({ buffer }: Uint8Array): void => void (buffer as ArrayBuffer).transfer(0);
 
-// A Worker may not compile WASM from bytes, and ONNX Runtime has no option for a compiled module. Given bytes, it
-// skips its download and passes them to `WebAssembly.instantiate`, where we recognise them and use ours.
-ort.env.wasm.wasmBinary = new Uint8Array(1);
-const { instantiate } = WebAssembly;
-WebAssembly.instantiate = (async (source: Uint8Array<ArrayBuffer>, imports?: WebAssembly.Imports) => {
-  if (!(source instanceof Uint8Array && source.length === 1)) return instantiate(source, imports);
-  WebAssembly.instantiate = instantiate;
-  return { module: compiled, instance: new WebAssembly.Instance(compiled, imports) };
-}) as typeof instantiate;
-
-/** Opens a graph and consumes its files: the runtime has its own copy, and the collector may come too late. */
-export async function openWasmGraph(files: GraphFiles): Promise<Graph> {
-  try {
-    return await openGraph(ort, files, WASM_OPTIONS);
-  } finally {
-    for (const { data } of files.weights) (data.buffer as ArrayBuffer).transfer(0);
-  }
-}
+export const runtime: Pick<Host, 'open' | 'openNetwork'> = {
+  openNetwork: (network, read) => openNetwork(kernel, network, { read, discard }),
+  async open(files) {
+    try {
+      // A Worker whose models are all networks never starts it.
+      return await (await import('./onnx.ts')).openWasmGraph(files);
+    } finally {
+      for (const { data } of files.weights) discard(data);
+    }
+  },
+};

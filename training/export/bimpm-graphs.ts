@@ -5,7 +5,7 @@ import { ELMO_LAYERS, elmoLayers } from '../models/elmo.ts';
 import type { Weights } from '../models/ops.ts';
 import { type Exported, exportGraphs, type GraphPlan, only } from './graphs.ts';
 import { arrangeLstms, onnxSequences, onnxTexts } from './onnx-sequences.ts';
-import { FLOAT, INT32, type Signature } from './onnx-writer.ts';
+import { FLOAT, INT32, layOut, type Signature } from './onnx-writer.ts';
 import { quantize } from './quantize.ts';
 
 const WORDS: Signature = { words: [INT32, ['batch', 'length']] };
@@ -50,5 +50,5 @@ export function bimpmGraphs(config: BimpmConfig, voters: Weights[], elmo?: Weigh
       }),
     };
   });
-  return exportGraphs(plans, (weights) => arrangeLstms(quantize(weights)));
+  return exportGraphs(plans, (name, weights) => layOut(name, arrangeLstms(quantize(weights))));
 }

@@ -4,6 +4,8 @@ import { textVector } from '../models/aligned.ts';
 import { type KnowingConfig, knowingHead } from '../models/knowing.ts';
 import { isHead, type Ops, type Weights } from '../models/ops.ts';
 import { classify, type TransformerConfig, transformer } from '../models/transformer.ts';
+import { jsonFile } from './folder.ts';
+import { describeNetwork } from './network.ts';
 import { onnxOps, onnxTokens, type Products } from './onnx-ops.ts';
 import {
   type ExternalWeights,
@@ -25,10 +27,17 @@ export interface GraphPlan {
   weights: Weights;
   /** How the graph for CPUs multiplies. With `float`, one graph serves every host. */
   products: Products;
+  /** For a graph that is this transformer and no more, with outputs that the kernel knows. */
+  transformer?: TransformerConfig;
   inputs: Signature;
   outputs: Signature;
   build(o: Ops<string>, g: GraphWriter, external: ExternalWeights): Record<string, string>;
 }
+
+/** Puts the weights of the graph `name` into files. */
+export type Store = (name: string, weights: Weights) => ExternalWeights;
+
+const asInt8: Store = (name, weights) => layOut(name, quantize(weights));
 
 /** The work of one token, in tokens of MiniLM-L6. */
 export const tokenCost = ({ layers, width }: TransformerConfig): number =>
@@ -39,10 +48,10 @@ const TOKENS: Signature[string] = [INT32, ['batch', 'length']];
 export const only = (weights: Weights, isWanted: (name: string) => boolean): Weights =>
   new Map([...weights].filter(([name]) => isWanted(name)));
 
-export function exportGraphs(plans: Record<string, GraphPlan>, store = quantize): Exported {
+export function exportGraphs(plans: Record<string, GraphPlan>, store = asInt8): Exported {
   const exported: Exported = { graphs: {}, files: new Map() };
-  for (const [name, { weights, products, inputs, outputs, build }] of Object.entries(plans)) {
-    const external = layOut(name, store(weights));
+  for (const [name, { weights, products, transformer, inputs, outputs, build }] of Object.entries(plans)) {
+    const external = store(name, weights);
     for (const [file, bytes] of external.files) exported.files.set(file, bytes);
     const write = (file: string, how: Products): string => {
       const g = graphWriter(external);
@@ -52,73 +61,73 @@ export function exportGraphs(plans: Record<string, GraphPlan>, store = quantize)
     const float = write(`${name}.float.onnx`, 'float');
     const int8 = products === 'float' ? float : write(`${name}.int8.onnx`, products);
     exported.graphs[name] = { int8, float, weights: [...external.files.keys()] };
+    const network = transformer && describeNetwork(transformer, Object.keys(outputs), external);
+    if (!network) continue;
+    exported.graphs[name].network = `${name}.network.json`;
+    exported.files.set(`${name}.network.json`, jsonFile(network));
   }
   return exported;
 }
 
-/** An encoder graph, from token ids to states, and a head graph that scores one pair. */
-export function knowingGraphs(config: KnowingConfig, weights: Weights): Exported {
+/** From token ids to states and their mean. `extras` are the other inputs that it takes. */
+export function encoderPlan(
+  config: TransformerConfig,
+  weights: Weights,
+  extras: ('type_ids' | 'position_ids')[],
+): GraphPlan {
+  const inputs = Object.fromEntries(['ids', ...extras].map((name) => [name, TOKENS]));
+  return {
+    weights: only(weights, (name) => !isHead(name)),
+    products: 'refined',
+    transformer: config,
+    inputs,
+    outputs: { states: [FLOAT, ['batch', 'length', config.width]], vector: [FLOAT, ['batch', 1, config.width]] },
+    build(o, g) {
+      const states = transformer(o, config, onnxTokens(g, inputs));
+      return { states, vector: textVector(o, { states }) };
+    },
+  };
+}
+
+/** An encoder graph, and a head graph that scores one pair. */
+export function knowingGraphs(config: KnowingConfig, weights: Weights, store?: Store): Exported {
   const { backbone, outlines, dimensions } = config;
   const aligned = config.encoder === 'aligned';
   const texts = aligned ? ['states_a', 'states_b'] : ['states'];
   const scores = ['text_score', 'knowledge_score', 'gate', 'raw_score', ...(aligned ? ['cosine'] : [])];
-  return exportGraphs({
-    encoder: {
-      weights: only(weights, (name) => !isHead(name)),
-      products: 'refined',
-      inputs: aligned ? { ids: TOKENS } : { ids: TOKENS, type_ids: TOKENS },
-      outputs: { states: [FLOAT, ['batch', 'length', backbone.width]], vector: [FLOAT, ['batch', 1, backbone.width]] },
-      build(o, g) {
-        const states = transformer(o, backbone, onnxTokens(g, !aligned));
-        return { states, vector: textVector(o, { states }) };
-      },
+  const head: GraphPlan = {
+    weights: only(weights, isHead),
+    products: 'float',
+    inputs: {
+      ...Object.fromEntries(texts.map((name) => [name, [FLOAT, [1, `${name}_length`, backbone.width]]])),
+      outlines: [FLOAT, [1, outlines, dimensions]],
+      relevance: [FLOAT, [1, outlines]],
     },
-    head: {
-      weights: only(weights, isHead),
-      products: 'float',
-      inputs: {
-        ...Object.fromEntries(texts.map((name) => [name, [FLOAT, [1, `${name}_length`, backbone.width]]])),
-        outlines: [FLOAT, [1, outlines, dimensions]],
-        relevance: [FLOAT, [1, outlines]],
-      },
-      outputs: {
-        ...Object.fromEntries(scores.map((name) => [name, [FLOAT, [1, 1]]])),
-        attention: [FLOAT, [1, outlines]],
-      },
-      build: (o) =>
-        knowingHead(
-          o,
-          config,
-          texts.map((states) => ({ states })),
-          { outlines: 'outlines', relevance: 'relevance' },
-        ),
+    outputs: {
+      ...Object.fromEntries(scores.map((name) => [name, [FLOAT, [1, 1]]])),
+      attention: [FLOAT, [1, outlines]],
     },
-  });
+    build: (o) =>
+      knowingHead(
+        o,
+        config,
+        texts.map((states) => ({ states })),
+        { outlines: 'outlines', relevance: 'relevance' },
+      ),
+  };
+  return exportGraphs({ encoder: encoderPlan(backbone, weights, aligned ? [] : ['type_ids']), head }, store);
 }
 
-/**
- * From a joined pair's ids to seven logits. The word table, which is half of the bytes, is a graph of its own: a runtime
- * holds a graph's files twice while it loads them, and an isolate has no room for all of them twice.
- */
-export function verifierGraphs(config: TransformerConfig, weights: Weights): Exported {
-  const embedded: Signature = { embedded: [FLOAT, ['batch', 'length', config.width]] };
-  return exportGraphs({
-    words: {
-      weights: only(weights, (name) => name === 'words'),
-      products: 'float',
-      inputs: { ids: TOKENS },
-      outputs: embedded,
-      build: (o) => ({ embedded: o.lookup('words', 'ids') }),
-    },
-    classifier: {
-      weights: only(weights, (name) => name !== 'words'),
-      products: 'refined',
-      inputs: { ids: TOKENS, ...embedded },
-      outputs: { logits: [FLOAT, ['batch', 7]] },
-      build(o, g) {
-        const lookup: typeof o.lookup = (name, rows) => (name === 'words' ? 'embedded' : o.lookup(name, rows));
-        return { logits: classify({ ...o, lookup }, config, onnxTokens(g)) };
-      },
-    },
-  });
+/** From a joined pair's ids to seven logits. */
+export function verifierGraphs(config: TransformerConfig, weights: Weights, store?: Store): Exported {
+  const inputs = { ids: TOKENS };
+  const classifier: GraphPlan = {
+    weights,
+    products: 'refined',
+    transformer: config,
+    inputs,
+    outputs: { logits: [FLOAT, ['batch', 7]] },
+    build: (o, g) => ({ logits: classify(o, config, onnxTokens(g, inputs)) }),
+  };
+  return exportGraphs({ classifier }, store);
 }

@@ -1,7 +1,7 @@
 // The models' operations, recorded as an ONNX graph.
 import { SEVEN_BIT_ZERO } from '../../edge/core/runtime/onnx.ts';
 import type { Ops, Tokens } from '../models/ops.ts';
-import { type ExternalWeights, FLOAT, type GraphWriter } from './onnx-writer.ts';
+import { type ExternalWeights, FLOAT, type GraphWriter, type Signature } from './onnx-writer.ts';
 import { ZERO_POINT } from './quantize.ts';
 
 /**
@@ -90,8 +90,8 @@ export function onnxOps(g: GraphWriter, { tensors }: ExternalWeights, products: 
   };
 }
 
-/** The graph's input `ids` [batch, length], which is never padded, and its `type_ids` where it has them. */
-export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
+/** The graph's input `ids` [batch, length], which is never padded, and `type_ids` and `position_ids` if they are among its `inputs`. */
+export function onnxTokens(g: GraphWriter, inputs: Signature): Tokens<string> {
   const whole = (value: number): string => int64(g, [value], []);
   const [add, sub, mul] = ['Add', 'Sub', 'Mul'].map((operator) => (a: string, b: string) => g.node(operator, [a, b]));
   const lengthOf = (tensor: string): string => g.node('Gather', [g.node('Shape', [tensor]), whole(1)]);
@@ -99,8 +99,8 @@ export function onnxTokens(g: GraphWriter, hasTypes = false): Tokens<string> {
   const positions = g.node('Range', [whole(0), length, whole(1)]);
   return {
     ids: 'ids',
-    positions,
-    types: hasTypes ? 'type_ids' : undefined,
+    positions: inputs.position_ids ? 'position_ids' : positions,
+    types: inputs.type_ids && 'type_ids',
     pad: (rows) => rows,
     unpad: (padded) => padded,
     distances: (centre, rows) =>

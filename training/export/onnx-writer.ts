@@ -56,16 +56,27 @@ export function layOut(prefix: string, stored: Map<string, Stored>): ExternalWei
   return { tensors, files: new Map(chunks.map((parts, index) => [`${prefix}.${index}.bin`, Buffer.concat(parts)])) };
 }
 
+export function placeOf({ externalData }: TensorProto): { file: string; offset: number; length: number } {
+  const { location, offset, length } = Object.fromEntries((externalData ?? []).map(({ key, value }) => [key, value]));
+  return { file: location, offset: Number(offset), length: Number(length) };
+}
+
+/** Where a graph's external weights lie. */
+export function externalTensors(graph: Uint8Array): ExternalWeights['tensors'] {
+  const initializers = onnx.ModelProto.decode(graph).graph?.initializer ?? [];
+  return new Map(
+    initializers.flatMap((tensor) => (tensor.externalData?.length ? [[tensor.name as string, tensor]] : [])),
+  );
+}
+
 /** The weights that a graph keeps in `files`. */
 export function readExternal(graph: Uint8Array, files: Map<string, Uint8Array>): Map<string, Stored> {
   const stored = new Map<string, Stored>();
-  for (const { name, dims, dataType, externalData } of onnx.ModelProto.decode(graph).graph?.initializer ?? []) {
-    if (!externalData?.length) continue;
-    const { location, offset, length } = Object.fromEntries(externalData.map(({ key, value }) => [key, value]));
-    const bytes = new Uint8Array(
-      (files.get(location) as Uint8Array).subarray(Number(offset), Number(offset) + Number(length)),
-    );
-    stored.set(name as string, {
+  for (const [name, tensor] of externalTensors(graph)) {
+    const { dims, dataType } = tensor;
+    const { file, offset, length } = placeOf(tensor);
+    const bytes = new Uint8Array((files.get(file) as Uint8Array).subarray(offset, offset + length));
+    stored.set(name, {
       shape: (dims ?? []).map(Number),
       data: dataType === UINT8 ? bytes : new (dataType === INT8 ? Int8Array : Float32Array)(bytes.buffer),
     });

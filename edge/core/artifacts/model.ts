@@ -10,6 +10,7 @@ import type { Graph, Host, ReadFile } from '../host.ts';
 import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';
 import type { ModelInfo } from '../types.ts';
 import { damaged, fileSchema, readListed, readManifest } from './files.ts';
+import { NETWORK_FORMAT, type Network } from './network.ts';
 
 export const CATALOGUE_FORMAT = 1;
 /** Formats 1 and 2 have a frozen entailment model for a verifier; see ../models/v1. In 3 it is trained. */
@@ -26,7 +27,14 @@ const catalogueSchema = z.object({
   collections: z.array(z.string().regex(/^[\w-]+$/)).default([]),
 });
 
-const graphSchema = z.object({ int8: name, float: name, weights: z.array(name), signed: z.boolean().optional() });
+const graphSchema = z.object({
+  int8: name,
+  float: name,
+  /** The same graph as the kernel reads it; see ./network.ts. */
+  network: name.optional(),
+  weights: z.array(name),
+  signed: z.boolean().optional(),
+});
 
 /** `shared` is where the file lies below `models/` when another model has the same one, as `<id>/<name>`. */
 const modelFileSchema = fileSchema.extend({
@@ -162,14 +170,24 @@ async function loadInTurn(host: Host, manifest: Manifest, names: string[]): Prom
 async function loadGraph(host: Host, manifest: Manifest, graphName: string): Promise<Graph> {
   const entry = manifest.graphs[graphName];
   if (!entry) throw damaged(`${modelFolder(manifest.id)}/manifest.json`, `it lists no graph ${graphName}`);
-  const file = entry[host.precision ?? 'int8'];
-  const graph = await readModelFile(host.read, manifest, file);
-  // One at a time: hashing copies its input, and an isolate has little room.
-  const weights = [];
-  for (const path of entry.weights) weights.push({ path, data: await readModelFile(host.read, manifest, path) });
+  const read = (file: string): Promise<Uint8Array> => readModelFile(host.read, manifest, file);
+  let file = entry[host.precision ?? 'int8'];
   try {
+    if (entry.network && host.openNetwork && host.precision !== 'float') {
+      const network = await readModelJson<Network>(host.read, manifest, entry.network);
+      // The ONNX graph says the same, so a later format is no reason to refuse.
+      if (network.format <= NETWORK_FORMAT) {
+        file = entry.network;
+        return await host.openNetwork(network, read);
+      }
+    }
+    const graph = await read(file);
+    // One at a time: hashing copies its input, and an isolate has little room.
+    const weights = [];
+    for (const path of entry.weights) weights.push({ path, data: await read(path) });
     return await host.open({ graph, weights, unsigned: file !== entry.float && !entry.signed });
   } catch (cause) {
+    if (cause instanceof KnowingError) throw cause;
     const message = `The runtime could not load ${modelFolder(manifest.id)}/${file}: ${cause}`;
     throw new KnowingError('artifact_unavailable', message, { cause });
   }

@@ -4,7 +4,7 @@ import type { Work } from '../work.ts';
 /** Tokens a run. On a CPU more gains little, and WASM memory never shrinks. */
 const TOKENS_A_RUN: Record<Precision, number> = { int8: 256, float: 8192 };
 
-/** One input of a graph by name, all of one length. */
+/** A graph's inputs by name, all of one length: `ids`, and `type_ids` and `position_ids` where it has them. */
 export type Sequence = Record<string, readonly number[]> & { ids: readonly number[] };
 
 /** Runs a graph on token sequences, and gives each its own outputs with a batch dimension of one. */

@@ -19,6 +19,7 @@ function counted(inputs) {
 const engine = createEngine({
   ...(await nodeHost({ runtime: 'wasm' })),
   open: async () => ({ run: counted, release: async () => {} }),
+  openNetwork: undefined,
   yieldTurn: () => void pauses++,
 });
 

@@ -30,11 +30,13 @@ export async function loadVerifier(host: Host, name: ModelName): Promise<Verifie
     throw new KnowingError('artifact_unavailable', `${cause}. Serve the verifier that was built with the model.`);
   }
   const tokenizerFile = await readModelFile(host.read, manifest, 'tokenizer.json');
-  const [words, classifier] = await loadGraphs(host, manifest, ['words', 'classifier']);
+  // In older folders the word table is a graph of its own.
+  const names = manifest.graphs.words ? ['words', 'classifier'] : ['classifier'];
+  const [classifier, words] = (await loadGraphs(host, manifest, names)).toReversed();
   // Built last, because it is large and the graphs need the room while they load.
   const tokenizer = createTokenizer(JSON.parse(new TextDecoder().decode(tokenizerFile)));
   const classify = async (inputs: Tensors): Promise<Tensors> =>
-    classifier.run({ ...inputs, ...(await words.run(inputs)) });
+    classifier.run({ ...inputs, ...(await words?.run(inputs)) });
   const run = sequenceRunner({ run: classify }, host.precision);
   return {
     async judge(pairs, work = createWork(host)) {
