@@ -7,7 +7,7 @@ RUN npm ci --ignore-scripts
 COPY tsconfig.json tsconfig.build.json ./
 COPY edge edge
 COPY build build
-RUN npx tsc -p tsconfig.build.json && node build/bundle.ts && npm prune --omit=dev --ignore-scripts && rm -r edge build
+RUN npm run build && npm prune --omit=dev --ignore-scripts && rm -r edge build
 COPY artifacts artifacts
 
 # onnxruntime-node's CUDA libraries are too large for npm, so its install script downloads them. It calls them

@@ -17,6 +17,8 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism(), 4),
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    // A megabyte of data, which needs no transforming.
+    server: { deps: { external: [/dist.language-table/] } },
     projects: [
       { extends: true, test: { name: 'serving', include: ['test/**/*.test.ts'], exclude: TRAINING } },
       // On TensorFlow's native library where it is set up. `KNOWING_NATIVE=0` keeps to the portable back end.

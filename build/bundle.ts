@@ -22,7 +22,7 @@ const compiledServer: Plugin = {
 await buildKernel();
 await buildPlayground();
 
-const { dependencies, optionalDependencies } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
+const { dependencies, optionalDependencies, imports } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
 const { metafile } = await build({
   absWorkingDir: ROOT,
   entryPoints: ['edge/cli/main.ts'],
@@ -34,7 +34,7 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20',
   // Zod alone is most of those modules.
-  external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => name !== 'zod'),
+  external: Object.keys({ ...dependencies, ...optionalDependencies, ...imports }).filter((name) => name !== 'zod'),
   plugins: [compiledServer],
   metafile: true,
 });
@@ -42,4 +42,5 @@ const licence = join(ROOT, OUT, 'zod.LICENSE');
 await copyFile(join(ROOT, 'node_modules/zod/LICENSE'), licence);
 
 const bundled = Object.keys(metafile.outputs).map((path) => join(ROOT, path));
-await removeStale(join(ROOT, 'dist'), join(ROOT, 'edge'), [...bundled, licence, KERNEL_FILE, PLAYGROUND_FOLDER]);
+const built = [licence, KERNEL_FILE, join(ROOT, imports['#language-table'].default), PLAYGROUND_FOLDER];
+await removeStale(join(ROOT, 'dist'), join(ROOT, 'edge'), [...bundled, ...built]);

@@ -10,6 +10,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { buildKernel } from './kernel.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const node = join(root, 'node_modules/node/bin/node');
 const packagesOf = (lockFile) => JSON.parse(readFileSync(lockFile, 'utf8')).packages;
 
 function isInstalled(folder) {
@@ -40,7 +41,7 @@ async function run(script, args) {
     process.argv = [process.execPath, script, ...args];
     return import(pathToFileURL(script));
   }
-  const child = spawn(join(root, 'node_modules/node/bin/node'), [script, ...args], { stdio: 'inherit' });
+  const child = spawn(node, [script, ...args], { stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
   child.on('exit', (status) => process.exit(status ?? 1));
 }
@@ -51,4 +52,6 @@ install(root);
 // Only the root has install scripts that we want: TensorFlow's downloads a library, which `setup:native` does.
 for (const name of args) install(join(root, name), '--ignore-scripts');
 await buildKernel();
+if (!existsSync(join(root, 'dist/language-table.js')))
+  spawnSync(node, [join(root, 'build/language-table.ts')], { stdio: 'inherit' });
 if (script) await run(join(root, script), scriptArgs);
