@@ -2,6 +2,8 @@
 // With no dictionary a name is known by its capital, so these rules err towards keeping both rows.
 import { NO_MEMO } from '../work.ts';
 import { limitMarks } from './clean.ts';
+import { languagesOf } from './language.ts';
+import { EUROPEAN } from './literals/european/languages.ts';
 
 /** Words that open a sentence and are no name. */
 const OPENER =
@@ -17,7 +19,23 @@ interface Word {
   name?: 'sure' | 'maybe';
 }
 
-function wordsOf(text: string): Word[] {
+/** German gives a capital to the polite "you" too. */
+const POLITE = /^(?:sie|ihnen|ihr(?:e[mnrs]?)?)$/;
+
+/** Every German noun has a capital. One that follows an article, or an adjective that does, is no name. */
+function isGermanNoun(words: string[], keys: string[], place: number): boolean {
+  const isDeterminer = (at: number): boolean => EUROPEAN.de.determiners.test(keys[at] ?? '');
+  const afterAdjective = /^\p{Ll}+e[mnrs]?$/u.test(words[place - 1] ?? '') && isDeterminer(place - 2);
+  return (
+    POLITE.test(keys[place]) ||
+    isDeterminer(place - 1) ||
+    afterAdjective ||
+    /(?:ung|[hk]eit|ion|schaft)(?:en)?$/.test(keys[place])
+  );
+}
+
+function wordsOf(text: string, language = 'en'): Word[] {
+  const determiners = Object.hasOwn(EUROPEAN, language) ? EUROPEAN[language].determiners : undefined;
   return text.split(/(?<!\b(?:Mr|Mrs|Ms|Dr|St))[.!?]\s+/).flatMap((sentence) => {
     const words =
       limitMarks(sentence)
@@ -28,8 +46,10 @@ function wordsOf(text: string): Word[] {
       const key = keys[place];
       // Words with digits are literals, which have their own test; `web-a` is a name without a capital.
       if (key === 'i' || /\d/.test(word) || !/\p{Lu}|-\p{L}$/u.test(word)) return { key };
+      if (language === 'de' && isGermanNoun(words, keys, place)) return { key };
       if (place > 0) return { key, name: 'sure' };
-      return OPENER.test(key) || AFTER_VERB.test(keys[1] ?? '') ? { key } : { key, name: 'maybe' };
+      const [opener, afterVerb] = [determiners ?? OPENER, determiners ?? AFTER_VERB];
+      return opener.test(key) || afterVerb.test(keys[1] ?? '') ? { key } : { key, name: 'maybe' };
     });
   });
 }
@@ -53,7 +73,10 @@ const isMostlyCapitals = (words: Word[]): boolean =>
  * name that the other lacks.
  */
 export function namesDiffer(a: string, b: string, memo = NO_MEMO): boolean {
-  const [wordsA, wordsB] = [a, b].map((text) => memo('names', text, () => wordsOf(text)));
+  const languages = languagesOf([a, b], memo);
+  const [wordsA, wordsB] = [a, b].map((text, at) =>
+    memo(`names in ${languages[at]}`, text, () => wordsOf(text, languages[at])),
+  );
   const [middleA, middleB] = middles(wordsA, wordsB);
   const middle = [...middleA, ...middleB];
   const replaced = middleA.length > 0 && middleB.length > 0;

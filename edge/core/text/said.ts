@@ -1,6 +1,7 @@
 // The first step of a check: find what two messages say, among all that they come wrapped in.
 import { NO_MEMO } from '../work.ts';
 import { isBlank, limitMarks, normalizeOnce } from './clean.ts';
+import { languagesOf } from './language.ts';
 import { readChat } from './said/chat.ts';
 import { type Emoji, emojiDiffer, readEmoji } from './said/emoji.ts';
 import { withoutNotices, withoutQuote } from './said/footers.ts';
@@ -33,9 +34,15 @@ const FENCED = /```[\s\S]*?```/g;
 const ABOUT_WORDING =
   /\b(?:translat|proofread|rewrit|rephras|reword|transcrib|spell-?check|grammar)\w*([^.!?\n:"“]{0,100}[:"“])?/i;
 
+/** The rules take a few words that are not everyday English for a name, as they would any words of another language. */
+const mayBeEnglish = (bare: string, whole: string): boolean =>
+  (languagesOf([bare.toLowerCase()])[0] ?? languagesOf([whole.toLowerCase()])[0] ?? 'en') === 'en';
+
 /** In a passage that is handed over to be translated or corrected, a greeting or a signature counts like any words. */
 function withoutCourtesies(text: string): string {
-  const bare = withoutGreeting(withoutSignature(withoutGreeting(withoutNotices(text), false)), true);
+  const body = withoutNotices(text);
+  const bare = withoutGreeting(withoutSignature(withoutGreeting(body, false)), true);
+  if (bare.trim() !== body.trim() && !mayBeEnglish(bare, body)) return body;
   const [instruction, handsOver] = ABOUT_WORDING.exec(text) ?? [];
   return instruction && (handsOver || sentencesOf(bare).length > 1) ? withoutGreeting(text, false) : bare;
 }

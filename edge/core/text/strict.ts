@@ -1,6 +1,8 @@
 import type { Memo } from '../work.ts';
-import { accountsDiffer, type IsWord } from './literals/accounts.ts';
+import { languagesOf } from './language.ts';
+import { accountsDiffer, canBeSaid, type IsWord } from './literals/accounts.ts';
 import { recased } from './literals/capitals.ts';
+import { numbersMayDiffer } from './literals/european/doubts.ts';
 import { readArithmetic, spellsArithmetic } from './literals/operators.ts';
 import { hasCode, literalsDiffer } from './literals.ts';
 import { sentencesOf } from './said/sentences.ts';
@@ -29,9 +31,14 @@ export function strictlyDiffer(a: Exact, b: Exact, isWord: IsWord, memo: Memo): 
   if (a.frame !== b.frame) return true;
   if (a.text === b.text) return false;
   const texts = comparable(a.text, b.text, memo);
-  if (accountsDiffer(texts[0], texts[1], isWord, memo)) return true;
+  const languages = languagesOf([a.text, b.text], memo);
+  const isForeign = languages.some((language) => language !== undefined && language !== 'en');
+  if (accountsDiffer(texts[0], texts[1], isForeign ? canBeSaid : isWord, memo)) return true;
+  const mayBeForeign = isForeign || !languages.includes('en');
+  if (mayBeForeign && numbersMayDiffer([texts[0], languages[0]], [texts[1], languages[1]], memo)) return true;
   const isArithmetic = texts.some((text) => memo('spells arithmetic', text, () => spellsArithmetic(text)));
-  if (!isArithmetic || texts.some((text) => hasCode(text, memo))) return literalsDiffer(texts[0], texts[1], memo);
+  if (!isArithmetic || texts.some((text) => hasCode(text, memo)))
+    return literalsDiffer(texts[0], texts[1], memo, languages);
   const [x, y] = texts.map((text) => memo('arithmetic', text, () => readArithmetic(text)));
-  return x.operations !== y.operations || literalsDiffer(x.text, y.text, memo);
+  return x.operations !== y.operations || literalsDiffer(x.text, y.text, memo, languages);
 }

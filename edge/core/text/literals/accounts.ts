@@ -34,6 +34,9 @@ const INFLECTED = /(?:ed|ing|ly|tions?|ments?|ances?|ences?|ity|able|ive|ers?|[^
 /** How English words start. "jsmith" and "mpatel" do not. */
 const ONSET = /^(?:[^a-z]|[aeiouy]|.[aeiouy]|[bcfgps]l|[bcdfgptw]r|[cgprstw]h|s[ckmnpqtw]|[dt]w|[gkp]n|ps|mc)/;
 
+/** Stands in for a vocabulary in other languages, whose words also start as "zwei", "llave" and "sbaglio" do. */
+export const canBeSaid: IsWord = (word) => ONSET.test(word) || /^(?:.[^a-z]|zw|pf|k[lr]|ll|vr|s)/.test(word);
+
 interface Word {
   /** In lower case. */
   word: string;

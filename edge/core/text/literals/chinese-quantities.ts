@@ -1,16 +1,21 @@
-// Rewrites the quantities of a Chinese text in the English that `strict` reads: 三天 and 3天 both become "3 day".
+// Rewrites the quantities of a Chinese or Japanese text in the English that `strict` reads: 三天 and 3天 both become "3 day".
 
 import { NUMERAL_CHARACTERS, numeralValue } from './chinese-numerals.ts';
 import { lexicon } from './literal.ts';
 
 const UNITS =
-  lexicon(`¥: 元 块钱 塊錢 块 塊 圆 圓 人民币 人民幣; usd: 美元 美金; eur: 欧元 歐元; gbp: 英镑 英鎊; sec: 秒钟 秒鐘 秒;
-  min: 分钟 分鐘; hr: 个小时 個小時 小时 小時; day: 天; week: 个星期 個星期 星期 周 週; month: 个月 個月; year: 年; kg: 公斤 千克; g: 克;
-  km: 公里 千米; cm: 厘米 釐米; mm: 毫米; metre: 米; ml: 毫升; mg: 毫克; litre: 升`);
+  lexicon(`¥: 元 块钱 塊錢 块 塊 圆 圓 円 人民币 人民幣; usd: 美元 美金 ドル; eur: 欧元 歐元 ユーロ; gbp: 英镑 英鎊;
+  sec: 秒钟 秒鐘 秒間 秒; min: 分钟 分鐘 分間; hr: 个小时 個小時 小时 小時 時間; day: 天 日間; week: 个星期 個星期 星期 週間 周 週;
+  month: 个月 個月 ヶ月 か月 カ月 ヵ月; year: 年間 年; kg: 公斤 千克; g: 克 グラム; km: 公里 千米; cm: 厘米 釐米; mm: 毫米;
+  metre: 米 メートル; ml: 毫升; mg: 毫克; litre: 升 リットル; percent: パーセント`);
 /** Other words after which a numeral counts something. */
 const MEASURES =
-  '个個次期笔筆张張号號月日点點岁歲倍件位名人条條份台本只隻家套瓶杯层層楼樓页頁折成斤角毛分遍种種级級班间間辆輛部';
+  '个個次期笔筆张張号號月日点點岁歲倍件位名人条條份台本只隻家套瓶杯层層楼樓页頁折成斤角毛分遍种種级級班间間辆輛部枚冊回時階匹歳泊通';
 const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+const JAPANESE_WEEKDAYS = '月火水木金土日';
+/** Japanese counts things and people in words of its own, from one. */
+const KANA_COUNTS = 'ひとつ|ひとり ふたつ|ふたり みっつ よっつ いつつ むっつ ななつ やっつ ここのつ'.split(' ');
+const KANA_COUNT = new RegExp(KANA_COUNTS.join('|'), 'g');
 
 /** Digits that are no part of an identifier, a path or a date. */
 const DIGITS = String.raw`(?<![\w.,:/-])\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,15})?(?!\w|[.,:/-]\d)`;
@@ -34,7 +39,7 @@ function rewrite(whole: string, lead = '', numeral: string, unit = '', after: st
   if (/^[周週星礼禮]/.test(lead)) {
     const day = WEEKDAYS[Number(numeralValue(numeral[0])) - 1];
     // 每周三次 is three times a week.
-    const isDay = day && !/^\d\d/.test(numeral) && !/^(?:.次|.天)/.test(numeral + unit + after);
+    const isDay = day && !/^\d\d/.test(numeral) && !/^.[次天回日]/.test(numeral + unit + after);
     return isDay ? ` ${day} ${spellQuantities(whole.slice(lead.length + 1))}` : lead + spellQuantities(numeral + unit);
   }
   const isDigits = /^[\d.,]+$/.test(numeral);
@@ -52,9 +57,9 @@ function spellQuantities(text: string): string {
   );
 }
 
-/** Leaves a text with no Chinese characters as it is. */
+/** Leaves a text with no Chinese characters or hiragana as it is. */
 export function inEnglishQuantities(prose: string): string {
-  if (!/\p{Script=Han}/u.test(prose)) return prose;
+  if (!/[\p{Script=Han}\p{Script=Hiragana}]/u.test(prose)) return prose;
   const narrow = prose
     .replace(/\p{Cf}/gu, '')
     .replace(/[，；！？（）【】《》「」『』]|：(?![\d０-９])/g, (mark) =>
@@ -63,10 +68,12 @@ export function inEnglishQuantities(prose: string): string {
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
     .replace(/(?<=\p{Script=Han}[,.:])/gu, ' ')
     .replace(/(?:周|週|星期|礼拜|禮拜)[日天]/g, ' Sunday ')
+    .replace(/([月火水木金土日])曜日?/g, (_, day) => ` ${WEEKDAYS[JAPANESE_WEEKDAYS.indexOf(day)]} `)
+    .replace(KANA_COUNT, (word) => `${'一二三四五六七八九'[KANA_COUNTS.findIndex((forms) => forms.includes(word))]}つ`)
     .replace(/半(?=个?小时|個?小時|年|个月|個月|天)/g, '0.5');
   // "从 3 到 5" gives its numbers roles, as "from 3 to 5" does. Other words are too long a run to be cues.
   return spellQuantities(narrow)
     .replace(/[从從由]\s*(?=\d)/g, ' from ')
     .replace(/[到至成为為]\s*(?=\d)/g, ' to ')
-    .replace(/(?<=[\d\s])[和与與及或](?=\s*\d)/g, ' and ');
+    .replace(/(?<=[\d\s])[和与與及或と](?=\s*\d)/g, ' and ');
 }

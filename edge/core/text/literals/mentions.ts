@@ -1,6 +1,8 @@
 import { readDate, readTime, spellIsoDate } from './calendar.ts';
 import { inEnglishQuantities } from './chinese-quantities.ts';
 import type { Piece } from './code.ts';
+import { EUROPEAN } from './european/languages.ts';
+import { tokenizeEuropean } from './european/translate.ts';
 import { readIdentifier } from './identifiers.ts';
 import type { Literal, Match } from './literal.ts';
 import { readQuantity } from './quantities.ts';
@@ -28,8 +30,10 @@ const BOUNDARY = /^(?:[.,]|but|then|if|when|while|because)$/;
 /** How many words away a cue may be. */
 const REACH = 3;
 
-export function mentionsIn(pieces: Piece[]): Mention[] {
-  const items = pieces.flatMap(({ text, code }): Item[] => (code ? [{ key: text, family: 'name' }] : itemsIn(text)));
+export function mentionsIn(pieces: Piece[], language = 'en'): Mention[] {
+  const items = pieces.flatMap(({ text, code }): Item[] =>
+    code ? [{ key: text, family: 'name' }] : itemsIn(text, language),
+  );
   const found = items.flatMap((item, place): Mention[] => {
     if (typeof item === 'string') return [];
     const [before, after] = [phrase(items, place, -1), phrase(items, place, 1)];
@@ -40,8 +44,11 @@ export function mentionsIn(pieces: Piece[]): Mention[] {
 }
 
 /** A text's literals among its other words, which are lower-cased. */
-function itemsIn(prose: string): Item[] {
-  const tokens = tokenize(inEnglishQuantities(prose)).flatMap(spellIsoDate);
+function itemsIn(prose: string, language: string): Item[] {
+  const spelled = inEnglishQuantities(prose);
+  const tokens = (Object.hasOwn(EUROPEAN, language) ? tokenizeEuropean(spelled, language) : tokenize(spelled)).flatMap(
+    spellIsoDate,
+  );
   const items: Item[] = [];
   for (let at = 0; at < tokens.length; ) {
     const match = readNumeric(tokens, at);
