@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { writeBundle } from '../../edge/cli/bundle.ts';
 import { modelFolder, readCatalogue, readModelManifest } from '../../edge/core/artifacts/model.ts';
 import { collectionPath, formatCollection, readCollection } from '../../edge/core/tasks/bundle.ts';
-import { encodeEntries } from '../../edge/core/tasks/match.ts';
+import { encodeEntries } from '../../edge/core/tasks/entries.ts';
 import { folderReader, nodeHost } from '../../edge/node/host.ts';
 import { closableEngine } from '../../edge/origin/engine.ts';
 import { RELEASE_FILE, RELEASE_FORMAT, type ReleaseManifest } from '../../edge/origin/releases.ts';

@@ -1,7 +1,7 @@
 // Gathers a model's labelled pairs. They are known by their content, so a file that is only saved again is not new.
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { languageOf } from '../../edge/core/models/language.ts';
+import { readersOf } from '../../edge/core/models/language.ts';
 import type { Pair } from '../../edge/core/types.ts';
 import { describeFile } from '../../edge/node/hashes.ts';
 import { readLabelledPairs } from '../../edge/tables/labelled-pairs.ts';
@@ -60,22 +60,25 @@ async function readFolder(path: string, frozenFile?: string): Promise<{ pairs: L
   return files;
 }
 
-const isEnglish = ({ text_a, text_b }: Pair): boolean => languageOf([text_a, text_b]) === 'en';
-
-async function readFeedback(source: Config['feedback']): Promise<{ pairs: Labelled[]; key: unknown }> {
+async function readFeedback(
+  source: Config['feedback'],
+  languages: string[],
+): Promise<{ pairs: Labelled[]; key: unknown }> {
   const file = source.keys ?? KEY_FILE;
   const keys = await readKeyFile(file);
   if (keys.length === 0) throw new Error(`Feedback needs the approved keys, and ${file} has none. Set feedback.keys.`);
-  const pairs = (await approvedPairs(source)).filter(isEnglish).map(bare);
+  const isRead = ({ text_a, text_b }: Pair): boolean => readersOf([{ languages }], [text_a, text_b]).length > 0;
+  const pairs = (await approvedPairs(source)).filter(isRead).map(bare);
   // Old rows expire every day, which is nothing new. A later label is, and so is a change in whose labels count.
   const approved = keys.filter(({ approved }) => approved).map(({ sha256 }) => sha256);
   return { pairs, key: pairs.length > 0 ? [pairs.at(-1), approved] : null };
 }
 
-export async function takeIn(model: ModelConfig, source: Config['feedback']): Promise<Intake> {
+/** Feedback counts only in the model's `languages`. */
+export async function takeIn(model: ModelConfig, source: Config['feedback'], languages = ['en']): Promise<Intake> {
   const frozen = model.frozen ? (await readLabelledPairs(model.frozen.file)).map(bare) : [];
   const files = model.pairs === undefined ? [] : await readFolder(model.pairs, model.frozen?.file);
-  const feedback = model.feedback ? await readFeedback(source) : { pairs: [], key: null };
+  const feedback = model.feedback ? await readFeedback(source, languages) : { pairs: [], key: null };
   const filed = files.flatMap(({ pairs }) => pairs);
   // The owner's own files come last, and so overrule a caller.
   const all = [...feedback.pairs, ...filed];

@@ -6,7 +6,7 @@ import { readCatalogue } from '../core/artifacts/model.ts';
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
 import type { Host } from '../core/host.ts';
-import { modelFor } from '../core/models/language.ts';
+import { modelFor, modelForMost } from '../core/models/language.ts';
 import {
   collectionPath,
   formatCollection,
@@ -15,7 +15,7 @@ import {
   readBundledGlossary,
   readCollection,
 } from '../core/tasks/bundle.ts';
-import { encodeEntries } from '../core/tasks/match.ts';
+import { encodeEntries } from '../core/tasks/entries.ts';
 import type { Session } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from '../node/host.ts';
 import { temporaryFolder, unwritable } from '../node/outputs.ts';
@@ -79,9 +79,10 @@ async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<str
   const read: Host['read'] = async (path, range) =>
     files.has(path) ? new TextEncoder().encode(files.get(path)) : host.read(path, range);
   const engine = createEngine({ ...host, read });
+  const models = await engine.models();
   const encoded: [string, string][] = [];
   for (const [name, texts] of lists) {
-    const model = options.model ?? modelFor(await engine.models(), texts).id;
+    const model = options.model ?? modelForMost(texts.map((text) => modelFor(models, [text]))).id;
     const session = await engine.session({ model, verify: false });
     encoded.push([collectionPath(name), await encodeList(session, texts)]);
   }

@@ -1,18 +1,11 @@
-import {
-  type Catalogue,
-  infoOf,
-  type ModelName,
-  readCatalogue,
-  readModelManifest,
-  type ServedManifest,
-} from './artifacts/model.ts';
+import { type Catalogue, infoOf, readCatalogue, readModelManifest, type ServedManifest } from './artifacts/model.ts';
 import { KnowingError } from './errors.ts';
 import type { Host } from './host.ts';
 import { createGlossary, type Glossary } from './knowledge/glossary/glossary.ts';
 import { type ContextOptions, createModelContext } from './models/context.ts';
 import { familyOf } from './models/families.ts';
 import type { Model } from './models/family.ts';
-import { modelFor, readsScriptOf } from './models/language.ts';
+import { modelFor, readersOf } from './models/language.ts';
 import { createOnce } from './once.ts';
 import { acceptOnce, prepareText } from './prepare.ts';
 import { createSession, type Served } from './session.ts';
@@ -22,13 +15,15 @@ import type { CheckOptions, Engine, Session, SessionOptions, StoredCollection } 
 import { createWork, mapWithPauses } from './work.ts';
 
 export interface EngineOptions extends ContextOptions {
-  /** For a host that runs elsewhere the models for which it lacks something. */
-  openLinked?: (name: ModelName) => Model;
+  /** For a host that runs elsewhere the models for which it lacks something. Gives none for one that it cannot reach. */
+  openLinked?: (manifest: ServedManifest) => Model | undefined;
+  /** Whether a model fits here beside the others. By default any does. */
+  hasRoomFor?: (manifest: ServedManifest) => boolean;
 }
 
 /** Serves the models of one artifacts folder. Nothing is read until it is needed, and then once. */
 export function createEngine(host: Host, engineOptions: EngineOptions = {}): Engine {
-  const { openLinked } = engineOptions;
+  const { openLinked, hasRoomFor = () => true } = engineOptions;
   const context = createModelContext(host, engineOptions);
   const once = createOnce();
 
@@ -36,15 +31,17 @@ export function createEngine(host: Host, engineOptions: EngineOptions = {}): Eng
   const manifestOf = (id: string): Promise<ServedManifest> =>
     once(`manifest ${id}`, () => readModelManifest(host.read, id));
   const manifests = async (): Promise<ServedManifest[]> => Promise.all((await catalogue()).models.map(manifestOf));
+  const lacking = (manifest: ServedManifest): string | undefined =>
+    hasRoomFor(manifest) ? familyOf(manifest).lacks?.(host) : 'a Worker of its own';
   const runnable = async (): Promise<ServedManifest[]> =>
-    (await manifests()).filter((manifest) => openLinked || !familyOf(manifest).lacks?.(host));
+    (await manifests()).filter((manifest) => !lacking(manifest) || openLinked?.(manifest));
 
   const serve = (manifest: ServedManifest): Promise<Served> =>
     once(`model ${manifest.id}`, async () => {
-      const { id, version } = manifest;
-      const lacking = familyOf(manifest).lacks?.(host);
-      const model = lacking ? openLinked?.({ id, version }) : familyOf(manifest).open(manifest, context);
-      if (!model) throw new KnowingError('unknown_model', `${id} needs ${lacking}, which this host does not have.`);
+      const lack = lacking(manifest);
+      const model = lack ? openLinked?.(manifest) : familyOf(manifest).open(manifest, context);
+      if (!model)
+        throw new KnowingError('unknown_model', `${manifest.id} needs ${lack}, which this host does not have.`);
       return { info: infoOf(manifest), manifest, model };
     });
 
@@ -89,11 +86,12 @@ export function createEngine(host: Host, engineOptions: EngineOptions = {}): Eng
     const work = createWork(host, options);
     const isNamed = options.model !== undefined || options.version !== undefined;
     async function choose(texts: readonly string[]): Promise<Served> {
-      if (isNamed || readsScriptOf(first.info, texts, work.memo)) return first;
+      if (isNamed || readersOf([first.info], texts, work.memo).length > 0) return first;
       const { id } = modelFor((await runnable()).map(infoOf), texts, work.memo);
       return serve(await manifestOf(id));
     }
-    return createSession({ first, choose, glossary: await glossaryFor(options), work }, options);
+    const parts = { first, choose, glossary: await glossaryFor(options), work };
+    return createSession({ ...parts, named: ({ id, version }) => named({ model: id, version }) }, options);
   }
 
   async function countTokens(texts: readonly string[], options: SessionOptions = {}): Promise<number[]> {

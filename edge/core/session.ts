@@ -3,6 +3,7 @@ import type { ServedManifest } from './artifacts/model.ts';
 import { KnowingError } from './errors.ts';
 import { definitionsFor, type Glossary, termsDiffer } from './knowledge/glossary/glossary.ts';
 import type { Model, PairReading, Scorer, Scoring } from './models/family.ts';
+import { unreadLanguage } from './models/language.ts';
 import { createOnce } from './once.ts';
 import {
   acceptOnce,
@@ -15,8 +16,17 @@ import {
   requireTexts,
 } from './prepare.ts';
 import { strictlyDiffer } from './text/strict.ts';
-import type { Evidence, GlossaryEvidence, ModelInfo, Pair, Session, SessionOptions, Verdict } from './types.ts';
-import { inWidth } from './vectors.ts';
+import type {
+  Evidence,
+  GlossaryEvidence,
+  ModelInfo,
+  ModelVersion,
+  Pair,
+  Session,
+  SessionOptions,
+  Verdict,
+  Warning,
+} from './types.ts';
 import { mapWithPauses, type Work } from './work.ts';
 
 /** Pairs whose encodings are held at once. */
@@ -24,6 +34,9 @@ const CHUNK = 64;
 
 /** What is left of a score when each text has a term or an emoji that the other lacks. It keeps such pairs in order. */
 const DIFFERENT_TERMS = 0.05;
+
+/** With one of these, a score is a guess. */
+const UNREAD: Warning[] = ['unsupported_language', 'unsupported_script'];
 
 /** A model that may be asked for. */
 export interface Served {
@@ -37,13 +50,14 @@ export interface SessionParts {
   first: Served;
   /** The model that answers for these texts, which are as the caller wrote them. */
   choose(texts: readonly string[]): Promise<Served>;
+  named(model: ModelVersion): Promise<Served>;
   glossary: Glossary;
   work: Work;
 }
 
 /** Loads the first model now, and any other when a text needs it. */
 export async function createSession(parts: SessionParts, options: SessionOptions): Promise<Session> {
-  const { first, choose, glossary, work } = parts;
+  const { first, choose, named, glossary, work } = parts;
   const { strict = false, explain = false, verify = true, keepTokens = 4096 } = options;
   const { memo } = work;
   const reader = { memo, glossary, strict, ignore: options.ignore };
@@ -66,36 +80,40 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     const defined = await mapWithPauses(work, pairs, ({ text_a, text_b, glossed }) => {
       return { text_a, text_b, definitions: definitionsFor(glossary, ...glossed, memo) };
     });
-    const readings = await scorer.read(defined);
+    const read = await scorer.read(defined);
+    const readings = await mapWithPauses(work, pairs, (pair, index) => withWarnings(served, pair, read[index]));
     const settled = await mapWithPauses(work, pairs, (pair, index) => settle(pair, readings[index], scorer));
     const open = readings.filter((_, index) => explain || settled[index] === undefined);
     const scorings = await scorer.score(open, verify);
-    return mapWithPauses(work, pairs, async (pair, index) => {
+    return mapWithPauses(work, pairs, (pair, index) => {
       const reading = readings[index];
       const scoring = scorings[open.indexOf(reading)];
-      return verdictOf(served.info, pair, await withCutDeclared(served, pair, reading), settled[index], scoring);
+      return verdictOf(served.info, pair, reading, settled[index], scoring);
     });
   }
 
-  /** A pair that fits only without what its texts share was not read whole. */
-  async function withCutDeclared(
+  /** What the model cannot tell of itself. A pair that fits only without what its texts share was not read whole. */
+  async function withWarnings(
     { model, info }: Served,
-    { uncut }: Prepared,
+    { raw, uncut }: Prepared,
     reading: PairReading,
   ): Promise<PairReading> {
     const [a, b] = uncut ? await model.count(uncut, work) : [0, 0];
-    return a + b > info.max_tokens ? { ...reading, warnings: ['truncated', ...reading.warnings] } : reading;
+    const warnings: Warning[] = a + b > info.max_tokens ? ['truncated', ...reading.warnings] : [...reading.warnings];
+    if (unreadLanguage(info, [raw.text_a, raw.text_b], memo)) warnings.push('unsupported_language');
+    return { ...reading, warnings };
   }
 
   /** The score of a pair that needs no model. */
   function settle(
     { raw, equal, conflict }: Prepared,
-    { hidesDifference }: PairReading,
+    { hidesDifference, warnings }: PairReading,
     { isWord = () => true }: Scorer,
   ): 0 | 1 | undefined {
     const differ = (): boolean =>
       strictlyDiffer(exactOnce(reader, raw.text_a), exactOnce(reader, raw.text_b), isWord, memo);
-    if (strict && (hidesDifference || conflict || differ())) return 0;
+    const isGuess = !equal && warnings.some((warning) => UNREAD.includes(warning));
+    if (strict && (hidesDifference || conflict || isGuess || differ())) return 0;
     return equal ? 1 : undefined;
   }
 
@@ -124,19 +142,13 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     };
   }
 
-  /** The vectors of two models are unrelated, so in one index a text finds only texts of its own model. */
-  async function embed(texts: readonly string[]): Promise<Float32Array[]> {
-    const assigned = await mapWithPauses(work, texts, async (text, index) => {
+  async function embed(texts: readonly string[], model?: ModelVersion): Promise<Float32Array[]> {
+    const served = model ? await named(model) : first;
+    const assigned = await mapWithPauses(work, texts, (text, index) => {
       acceptOnce(memo, text, `texts[${index}]`);
-      const served = await choose([text]);
       return { served, item: prepareText(reader, served.manifest.format, text) };
     });
-    return inChunksByModel(assigned, async (served, chunk) => {
-      const vectors = await (await scorerOf(served)).embed(chunk);
-      if (served === first) return vectors;
-      const [{ length }] = await once('width', async () => (await scorerOf(first)).embed(['.']));
-      return vectors.map((vector) => inWidth(vector, length));
-    });
+    return inChunksByModel(assigned, async (_, chunk) => (await scorerOf(served)).embed(chunk));
   }
 
   await scorerOf(first);
@@ -148,6 +160,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     work,
     checkMany: (pairs) => check(pairs, verify),
     screen: async (pairs) => (await check(pairs, false)).map(({ score }) => score),
+    modelFor: async (texts) => (await choose(texts)).info,
     embed,
   };
 }

@@ -11,7 +11,7 @@ export interface Pair {
 }
 
 export interface CheckOptions {
-  /** A model's id. By default each pair goes to the first model that has a language in its script. */
+  /** A model's id. By default each pair goes to the first model that reads its languages. */
   model?: string;
   /** Fail rather than answer from any other version of the model. */
   version?: string;
@@ -30,7 +30,12 @@ export interface CheckOptions {
 }
 
 export type Warning =
-  'truncated' | 'unknown_characters' | 'unsupported_script' | 'literal_mismatch' | 'origin_unavailable';
+  | 'truncated'
+  | 'unknown_characters'
+  | 'unsupported_script'
+  | 'unsupported_language'
+  | 'literal_mismatch'
+  | 'origin_unavailable';
 
 export interface OutlineEvidence {
   title: string;
@@ -129,9 +134,11 @@ export interface ModelInfo {
   };
 }
 
+export type ModelVersion = Pick<ModelInfo, 'id' | 'version'>;
+
 /** One model with fixed options, which remembers how it encoded recent texts: make one for a job and drop it. */
 export interface Session {
-  /** The one that the options name, or else the default. Then a pair in another script has its own, as its verdict says. */
+  /** The one that the options name, or else the default. Then a pair in another language has its own, as its verdict says. */
   readonly model: ModelInfo;
   /** The options' threshold, or else the model's own. */
   readonly threshold: number;
@@ -143,8 +150,10 @@ export interface Session {
   checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
   /** The scores that the pairs get without the verifier, for choosing which to check. */
   screen(pairs: readonly Pair[]): Promise<number[]>;
-  /** One unit vector a text, for finding candidates by dot product. */
-  embed(texts: readonly string[]): Promise<Float32Array[]>;
+  /** The model that answers for one text or one pair. Loads no weights. */
+  modelFor(texts: readonly string[]): Promise<ModelInfo>;
+  /** One unit vector a text, all by `model` or else by the session's. Those of two models must not be compared. */
+  embed(texts: readonly string[], model?: ModelVersion): Promise<Float32Array[]>;
 }
 
 export interface SessionOptions extends CheckOptions {
@@ -163,6 +172,10 @@ export interface Entry {
   /** Its direction, in a byte a number, and the length of that. */
   vector: Int8Array;
   length: number;
+  /** The model that made the vector, if not the session's. */
+  model?: ModelVersion;
+  /** The same text as another model embeds it, once a match in another language has needed that. */
+  again?: Entry;
   /** Worked out when a match first needs it. */
   specifics?: string;
   /** The hashes of its sentences, likewise. */

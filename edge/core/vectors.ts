@@ -17,11 +17,3 @@ export function quantized(vector: Float32Array): Int8Array {
   for (let i = 0; i < vector.length; i++) bytes[i] = Math.round((vector[i] * 127) / largest);
   return bytes;
 }
-
-/** A unit vector of another width, with the same dot products as far as that width allows. */
-export function inWidth(vector: Float32Array, width: number): Float32Array {
-  if (vector.length === width) return vector;
-  const folded = new Float32Array(width);
-  for (const [at, value] of vector.entries()) folded[at % width] += value;
-  return unitVector(folded);
-}

@@ -102,8 +102,9 @@ export async function withCheckpoint<T>(
     return await job({
       ...session,
       checkMany: (pairs) => replay(pairs, () => session.checkMany(pairs)),
-      async embed(texts) {
-        return (await replay(texts, async () => (await session.embed(texts)).map(encodeVector))).map(decodeVector);
+      async embed(texts, by = session.model) {
+        const call = by.id === model ? texts : [by.id, by.version, texts];
+        return (await replay(call, async () => (await session.embed(texts, by)).map(encodeVector))).map(decodeVector);
       },
     });
   } finally {

@@ -23,7 +23,7 @@ export async function acceptTexts({ items, list, query, fieldOf }: Job, work: Wo
   });
 }
 
-/** The ids of the models that a job needs: the one that it names or pins, or else one for each script in it. */
+/** The ids of the models that a job needs: the one that it names or pins, or else one for each language in it. */
 export async function chooseModels(job: Job, models: readonly ModelInfo[], work: Work): Promise<string[]> {
   const { options, items, query } = job;
   if (options.model !== undefined) return [options.model];

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { covers, modelFor } from '../../core/models/language.ts';
 import { optionsOf } from '../../core/options.ts';
+import { acceptOnce } from '../../core/prepare.ts';
 import { confirmedFor, match } from '../../core/tasks/match.ts';
-import type { StoredCollection } from '../../core/types.ts';
+import type { ModelInfo, StoredCollection } from '../../core/types.ts';
+import type { Memo } from '../../core/work.ts';
 import type { ApiContext } from '../deployment.ts';
 import { headOf, type Job } from '../jobs/job.ts';
 import { MAX_MATCHES } from '../limits.ts';
@@ -49,9 +52,18 @@ async function collectionOf(c: ApiContext): Promise<StoredCollection> {
   throw new Problem('unknown_collection', `This deployment has no collection of that name. ${cure}.`);
 }
 
+/** The model that encoded a collection matches against it, but for a text that needs one with more languages. */
+function readerOf(models: ModelInfo[], id: string, pair: string[], memo: Memo): string {
+  acceptOnce(memo, pair[0], 'text');
+  const [encoder, reader] = [models.find((model) => model.id === id), modelFor(models, pair, memo)];
+  return encoder && covers(reader, encoder) && !covers(encoder, reader) ? reader.id : id;
+}
+
 function matchJob(
   request: z.infer<typeof matchRequest>,
   { model, entries }: StoredCollection,
+  models: ModelInfo[],
+  memo: Memo,
 ): Job<z.infer<typeof matchAnswer>> {
   if ((request.model ?? model) !== model) {
     throw new Problem('invalid_field', `model must be ${model}, which encoded this collection. Leave it out.`);
@@ -60,8 +72,9 @@ function matchJob(
   // Which entries will be read is not known until the model has run, so one of average length stands in for each.
   const meanLength = entries.reduce((sum, entry) => sum + entry.text.length, 0) / entries.length;
   const typical = entries.find((entry) => entry.text.length >= meanLength)?.text ?? text;
+  const isPinned = request.model !== undefined || request.version !== undefined;
   return {
-    options: { ...optionsOf(request), model },
+    options: { ...optionsOf(request), model: isPinned ? model : readerOf(models, model, [text, typical], memo) },
     list: 'matches',
     items: Array(Math.min(confirmedFor(request.top_n), entries.length)).fill([text, typical]),
     fieldOf: () => 'text',
@@ -81,5 +94,5 @@ export const matchRoute = jobRoute({
   request: matchRequest,
   example: { text: 'How can I reset my password?', top_n: 1 },
   answer: matchAnswer,
-  jobOf: async (request, c) => matchJob(request, await collectionOf(c)),
+  jobOf: async (request, c, _, { memo }) => matchJob(request, await collectionOf(c), await c.env.engine.models(), memo),
 });

@@ -5,7 +5,16 @@ export const probability = z.number().min(0).max(1);
 export const index = z.int().describe("The item's place in the request, from 0.");
 
 export const warnings = z
-  .array(z.enum(['truncated', 'unknown_characters', 'unsupported_script', 'literal_mismatch', 'origin_unavailable']))
+  .array(
+    z.enum([
+      'truncated',
+      'unknown_characters',
+      'unsupported_script',
+      'unsupported_language',
+      'literal_mismatch',
+      'origin_unavailable',
+    ]),
+  )
   .describe('What the model did not read, and anything else that bears on the answer.');
 
 export const evidence = z

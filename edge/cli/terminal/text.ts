@@ -6,6 +6,7 @@ const WARNINGS: Record<Warning, string> = {
   truncated: 'the model did not read all of a long text',
   unknown_characters: 'some characters are unknown to the model',
   unsupported_script: 'the model does not know this script',
+  unsupported_language: 'the model does not read this language',
   literal_mismatch: 'the texts differ in a number, an identifier, code, or something that the model did not read',
   origin_unavailable: "the server's origin is down, so its edge answered",
 };

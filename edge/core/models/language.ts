@@ -1,79 +1,89 @@
-// Which model answers when the caller names none. A manifest lists its languages, and Unicode knows their scripts.
-import { acceptOnce } from '../prepare.ts';
-import { cleanText } from '../text/clean.ts';
+// Which model answers when the caller names none, and whether a model reads a text. A manifest lists its languages.
+import { acceptOnce, messageOnce } from '../prepare.ts';
+import { isInScript, languageByScript, scriptsOf, UNDETERMINED } from '../text/language/scripts.ts';
+import { languagesOf, ownLanguagesOf } from '../text/language.ts';
 import type { ModelInfo } from '../types.ts';
 import { createMemo, type Memo } from '../work.ts';
 
-const HAN = /\p{Script=Han}/gu;
-/** Japanese and Korean use Chinese characters too, among their own. */
-const KANA_OR_HANGUL = /[\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
-const OTHER_WORD = /(?:(?!\p{Script=Han})\p{L})+/gu;
-
-/** The scripts that locales name and patterns do not. */
-const COMPOUND_SCRIPTS: Record<string, string> = { Hans: 'Hani', Hant: 'Hani', Jpan: 'Hira', Kore: 'Hang' };
-
 type Speaker = Pick<ModelInfo, 'languages'>;
 
-const scripts = new Map<string, string>();
+/** A longer text, a chat or one of several lines may have a footer or a preamble in another language than its own. */
+const SHORT = 120;
+const MAY_BE_DRESSED = /^\s*[[{]|\n/;
 
-function scriptOf(language: string): string {
-  let script = scripts.get(language);
-  if (script === undefined) {
-    script = (/^[a-z]{2,3}$/.test(language) && new Intl.Locale(language).maximize().script) || 'Latn';
-    scripts.set(language, script);
-  }
-  return COMPOUND_SCRIPTS[script] ?? script;
+/** How much of a list one model must read to be the list's. The rest may be names that were taken for a language. */
+const MOST = 0.9;
+
+const cleaned = (texts: readonly string[], memo: Memo): string[] => texts.map((text) => acceptOnce(memo, text, 'text'));
+
+/** The languages of what a caller's text or pair says. */
+function languagesSaid(texts: readonly string[], memo: Memo): (string | undefined)[] {
+  if (!texts.some((text) => text.length > SHORT || MAY_BE_DRESSED.test(text)))
+    return languagesOf(cleaned(texts, memo), memo);
+  const said = texts.map((text) => messageOnce({ memo, glossary: [] }, text).text);
+  return ownLanguagesOf(said, memo);
 }
 
-const matchesOf = (pattern: RegExp, text: string): string[] => text.match(pattern) ?? [];
+const readsScriptOf = ({ languages }: Speaker, texts: readonly string[], memo: Memo): boolean =>
+  languages.some((language) => isInScript(scriptsOf(language)[0], cleaned(texts, memo), memo));
+
+/** A language of a caller's text or pair that the model does not read. */
+export function unreadLanguage(model: Speaker, texts: readonly string[], memo = createMemo()): string | undefined {
+  return languagesSaid(texts, memo).find((language, at) =>
+    language === UNDETERMINED
+      ? !readsScriptOf(model, [texts[at]], memo)
+      : language && !model.languages.includes(language),
+  );
+}
+
+/** The models that read the whole of a caller's text or pair. One that shows no language counts as English. */
+export function readersOf<Model extends Speaker>(
+  models: readonly Model[],
+  texts: readonly string[],
+  memo = createMemo(),
+): Model[] {
+  const byScript = cleaned(texts, memo).map((text) => languageByScript(text, memo));
+  const needed = [...byScript, ...languagesSaid(texts, memo)].filter((language) => language !== undefined);
+  return models.filter(({ languages }) => needed.every((language) => languages.includes(language)));
+}
 
 /**
- * Texts are in Chinese characters when they have more of those than words in other scripts. A word with a capital
- * counts as half, since Chinese borrows names as they are. Otherwise they are in the script of half of their words.
+ * The first model that reads a caller's text or pair. Failing that it is one that reads their script, with one of their
+ * languages if it can be had, or else the first that reads English, or else the first of all.
  */
-function isInScript(script: string, cleanTexts: readonly string[], memo: Memo): boolean {
-  const total = (kind: string, count: (text: string) => number): number =>
-    cleanTexts.reduce((sum, text) => sum + memo(kind, text, () => count(text)), 0);
-  const words = (kind: string, weigh: (word: string) => number): number =>
-    total(kind, (text) => matchesOf(OTHER_WORD, text).reduce((sum, word) => sum + weigh(word), 0));
-
-  const han = total('han', (text) => matchesOf(HAN, text).length);
-  const isChinese =
-    han > 0 &&
-    5 * total('kana or hangul', (text) => matchesOf(KANA_OR_HANGUL, text).length) <= han &&
-    han > words('words beside han', (word) => (/\p{Lu}/u.test(word) ? 0.5 : 1));
-  if (isChinese || script === 'Hani') return isChinese && script === 'Hani';
-
-  const letter = new RegExp(`\\p{Script=${script}}`, 'u');
-  const lead = words(`lead of ${script}`, (word) => (letter.test(word) ? 1 : -1));
-  return script === 'Latn' ? lead >= 0 : lead > 0;
-}
-
-/**
- * `zh` for Chinese, and `en` for all else.
- *
- * @example
- * languageOf(['iPhone 15 Pro 价格']); // 'zh'
- * languageOf(['What does 你好 mean?']); // 'en'
- */
-export const languageOf = (texts: readonly string[]): 'zh' | 'en' =>
-  isInScript('Hani', texts.map(cleanText), createMemo()) ? 'zh' : 'en';
-
-/** Whether a caller's texts are in the script of one of the model's languages. */
-export function readsScriptOf({ languages }: Speaker, texts: readonly string[], memo: Memo): boolean {
-  const clean = texts.map((text) => acceptOnce(memo, text, 'text'));
-  return languages.some((language) => isInScript(scriptOf(language), clean, memo));
-}
-
-/** The first model that reads the texts' script, or else the first that reads English, or else the first of all. */
 export function modelFor<Model extends Speaker>(
   models: readonly Model[],
   texts: readonly string[],
   memo = createMemo(),
 ): Model {
+  const [reader] = readersOf(models, texts, memo);
+  if (reader) return reader;
+  const said = languagesSaid(texts, memo);
+  const inScript = models.filter((model) => readsScriptOf(model, texts, memo));
   return (
-    models.find((model) => readsScriptOf(model, texts, memo)) ??
+    inScript.find(({ languages }) => languages.some((language) => said.includes(language))) ??
+    inScript[0] ??
     models.find(({ languages }) => languages.includes('en')) ??
     models[0]
   );
 }
+
+/** Whether a model reads every language that another does. */
+export const covers = (model: Speaker, other: Speaker): boolean =>
+  other.languages.every((language) => model.languages.includes(language));
+
+/** Given the model for each text of a list, the one for the list: the first that covers most of it, or the commonest. */
+export function modelForMost<Model extends Speaker>(own: readonly Model[]): Model {
+  const counts = new Map<Model, number>();
+  for (const model of own) counts.set(model, (counts.get(model) ?? 0) + 1);
+  const ranked = [...counts].sort((a, b) => b[1] - a[1]);
+  const covered = (model: Model): number =>
+    ranked.reduce((sum, [one, count]) => sum + (covers(model, one) ? count : 0), 0);
+  return (ranked.find(([model]) => covered(model) > MOST * own.length) ?? ranked[0])[0];
+}
+
+/** The models that answer when none is named: the first for each language. */
+export const defaultsAmong = <Model extends Speaker>(models: readonly Model[]): Model[] =>
+  models.filter(({ languages }, at) =>
+    languages.some((language) => models.findIndex((model) => model.languages.includes(language)) === at),
+  );

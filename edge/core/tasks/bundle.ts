@@ -8,7 +8,7 @@ import { damaged, readManifest } from '../artifacts/files.ts';
 import { KnowingError } from '../errors.ts';
 import type { ReadFile } from '../host.ts';
 import type { Entry, GlossaryEntry, StoredCollection } from '../types.ts';
-import { entryOf } from './match.ts';
+import { entryOf } from './entries.ts';
 
 export const GLOSSARY_FORMAT = 1;
 const COLLECTION_FORMAT = 1;
@@ -66,7 +66,11 @@ export async function readCollection(read: ReadFile, name: string): Promise<Stor
   );
   const bytes = decodeVectors(path, vectors);
   if (bytes.length !== texts.length * dimensions) throw damaged(path, 'it does not have one vector for each text');
-  const entries = texts.map((text, at) => entryOf(at, text, bytes.subarray(at * dimensions, (at + 1) * dimensions)));
+  const encoder = { id: model, version };
+  const entries = texts.map((text, at) => ({
+    ...entryOf(at, text, bytes.subarray(at * dimensions, (at + 1) * dimensions)),
+    model: encoder,
+  }));
   return { model, version, entries };
 }
 

@@ -2,7 +2,8 @@ import { KnowingError } from '../errors.ts';
 import { acceptText } from '../text/clean.ts';
 import type { Entry, Session, SessionOptions } from '../types.ts';
 import { type Copies, countCopies } from './boilerplate.ts';
-import { encodeEntries, type Matches, type MatchOptions, match } from './match.ts';
+import { encodeEntries } from './entries.ts';
+import { type Matches, type MatchOptions, match } from './match.ts';
 
 /** What may change from one match to the next. The model and the glossary are the collection's. */
 export interface MatchCallOptions

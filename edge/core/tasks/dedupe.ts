@@ -3,6 +3,7 @@ import { dot } from '../vectors.ts';
 import { candidatesIn } from './candidates.ts';
 import { type DedupeOptions, type DistinctText, type DuplicateSearch, startSearch } from './duplicate-search.ts';
 import { exactIndex } from './neighbours.ts';
+import { searchEachSpace } from './spaces.ts';
 
 /** How many kept texts each search offers. */
 const CANDIDATES = 8;
@@ -74,14 +75,10 @@ async function join(search: DuplicateSearch, clusters: Member[][], newcomer: Dis
   return false;
 }
 
-/**
- * Groups texts that mean the same. A text joins the nearest earlier group whose members agree with it, so A~B and
- * B~C do not put A with C. Make the session with {@link dedupeSessionOptions}.
- */
-export async function dedupe(
+async function dedupeByOneModel(
   session: Session,
   texts: readonly string[],
-  options: DedupeOptions = {},
+  options: DedupeOptions,
 ): Promise<Duplicates> {
   const search = await startSearch(session, texts, options);
   const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
@@ -93,4 +90,23 @@ export async function dedupe(
     clusters.push([{ ...entry, score: 1 }]);
   }
   return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: search.warnings() };
+}
+
+/**
+ * Groups texts that mean the same. A text joins the nearest earlier group whose members agree with it, so A~B and
+ * B~C do not put A with C. Make the session with {@link dedupeSessionOptions}.
+ */
+export async function dedupe(
+  session: Session,
+  texts: readonly string[],
+  options: DedupeOptions = {},
+): Promise<Duplicates> {
+  const { parts, warnings } = await searchEachSpace(dedupeByOneModel, session, texts, options);
+  const groups = parts.flatMap(({ found, places }) =>
+    found.groups.map(({ keep, duplicates }) => ({
+      keep: places[keep],
+      duplicates: duplicates.map(({ index, score }) => ({ index: places[index], score })),
+    })),
+  );
+  return { groups: groups.sort((a, b) => a.keep - b.keep), warnings };
 }

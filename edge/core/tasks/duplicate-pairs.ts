@@ -2,6 +2,7 @@ import type { Session, Warning } from '../types.ts';
 import { candidatesIn } from './candidates.ts';
 import { type DedupeOptions, type DistinctText, startSearch } from './duplicate-search.ts';
 import { exactIndex } from './neighbours.ts';
+import { searchEachSpace } from './spaces.ts';
 
 /** Wider than the search for a group, which stops at its first success. */
 const CANDIDATES = 32;
@@ -19,14 +20,10 @@ export interface DuplicatePairs {
   warnings: Warning[];
 }
 
-/**
- * Pairs of texts that mean the same, with those that no grouping can hold: A~B and B~C where A and C differ. An exact
- * copy is paired only with its original. Make the session with `dedupeSessionOptions`.
- */
-export async function duplicatePairs(
+async function pairsByOneModel(
   session: Session,
   texts: readonly string[],
-  options: DedupeOptions = {},
+  options: DedupeOptions,
 ): Promise<DuplicatePairs> {
   const search = await startSearch(session, texts, options);
   const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
@@ -42,5 +39,21 @@ export async function duplicatePairs(
     candidates.add(earlier.length, entry);
     earlier.push(entry);
   }
-  return { pairs: pairs.sort((a, b) => a.first - b.first || a.second - b.second), warnings: search.warnings() };
+  return { pairs, warnings: search.warnings() };
+}
+
+/**
+ * Pairs of texts that mean the same, with those that no grouping can hold: A~B and B~C where A and C differ. An exact
+ * copy is paired only with its original. Make the session with `dedupeSessionOptions`.
+ */
+export async function duplicatePairs(
+  session: Session,
+  texts: readonly string[],
+  options: DedupeOptions = {},
+): Promise<DuplicatePairs> {
+  const { parts, warnings } = await searchEachSpace(pairsByOneModel, session, texts, options);
+  const pairs = parts.flatMap(({ found, places }) =>
+    found.pairs.map(({ first, second, score }) => ({ first: places[first], second: places[second], score })),
+  );
+  return { pairs: pairs.sort((a, b) => a.first - b.first || a.second - b.second), warnings };
 }

@@ -4,9 +4,8 @@
 import { KnowingError } from '../errors.ts';
 import { acceptOnce, exactOnce, glossOnce, messageOnce } from '../prepare.ts';
 import type { Entry, Evidence, Session, Warning } from '../types.ts';
-import { quantized } from '../vectors.ts';
-import { mapWithPauses } from '../work.ts';
-import { type Copies, countCopies, embedOwnParts, ownPart, sentenceHashes } from './boilerplate.ts';
+import { type Copies, countCopies, ownPart, sentenceHashes } from './boilerplate.ts';
+import { listsToSearch } from './entries.ts';
 import { literalKey } from './literal-key.ts';
 
 /** How many matches are returned, and so verified, unless the caller says. */
@@ -43,26 +42,6 @@ export interface MatchOptions {
 
 /** How many entries a match may verify. */
 export const confirmedFor = (topN = DEFAULT_TOP_N): number => Math.max(topN, DEFAULT_TOP_N);
-
-export function entryOf(index: number, text: string, vector: Int8Array): Entry {
-  let squares = 0;
-  for (let i = 0; i < vector.length; i++) squares += vector[i] * vector[i];
-  return { index, text, vector, length: Math.sqrt(squares) || 1 };
-}
-
-/** Encodes texts, given with their indices, a batch at a time. `copies` counts the sentences of the list so far. */
-export async function* encodeEntries(
-  session: Session,
-  texts: readonly [number, string][],
-  copies: Copies = new Map(),
-): AsyncGenerator<Entry> {
-  const raws = texts.map(([, text]) => text);
-  const hashes = await mapWithPauses(session.work, raws, (text) => sentenceHashes(session, text));
-  for (const own of hashes) countCopies(copies, own);
-  for await (const [at, vector] of embedOwnParts(session, raws, copies)) {
-    yield { ...entryOf(...texts[at], quantized(vector)), sentences: hashes[at] };
-  }
-}
 
 /** A text's numbers, identifiers and glossary terms: what its vector hardly shows. Empty for most texts. */
 function specificsOf({ glossary, ignore, work: { memo } }: Session, text: string): string {
@@ -105,7 +84,7 @@ function nearestFirst(entries: Entry[], queries: Float32Array[]): { entry: Entry
 
 /** Among a thousand rows like "Invoice 1041 is overdue" the nearest are any, so half the places favour its own number. */
 async function shortlist(session: Session, entries: Entry[], text: string, count: number): Promise<Entry[]> {
-  const near = nearestFirst(entries, await session.embed(await formsOf(session, entries, text)));
+  const near = nearestFirst(entries, await session.embed(await formsOf(session, entries, text), entries[0].model));
   const specifics = specificsOf(session, text);
   // An entry's specifics are kept from one match to the next, and depend on what is ignored.
   const ignored = `${session.ignore ?? ''}\n`;
@@ -120,7 +99,7 @@ async function shortlist(session: Session, entries: Entry[], text: string, count
   return [...chosen];
 }
 
-/** The entries that mean the same as a text. The session must have the model and the glossary that encoded them. */
+/** The entries that mean the same as a text. The session must have the glossary that encoded them. */
 export async function match(
   session: Session,
   entries: Iterable<Entry>,
@@ -133,7 +112,9 @@ export async function match(
   acceptOnce(session.work.memo, text, 'text');
   const pairsOf = (list: Entry[]): { text_a: string; text_b: string }[] =>
     list.map((entry) => ({ text_a: text, text_b: entry.text }));
-  const listed = await shortlist(session, [...entries], text, confirmedFor(topN) + SPARE);
+  const { lists, isUnread } = await listsToSearch(session, entries, text);
+  const listed: Entry[] = [];
+  for (const list of lists) listed.push(...(await shortlist(session, list, text, confirmedFor(topN) + SPARE)));
   const screened = await session.screen(pairsOf(listed));
   const best = listed
     .map((entry, at) => ({ entry, score: screened[at] }))
@@ -150,6 +131,7 @@ export async function match(
     .sort((a, b) => b.score - a.score || a.index - b.index);
   // An entry that differs in a literal is what strict is for, and no cause for a warning.
   const warnings = verdicts.flatMap((verdict) => verdict.warnings).filter((code) => code !== 'literal_mismatch');
+  if (isUnread) warnings.push('unsupported_language');
   const [{ threshold, model, version }] = verdicts;
   return {
     matches: matches.slice(0, topN),

@@ -1,5 +1,5 @@
 import type { Memo } from '../work.ts';
-import { languagesOf } from './language.ts';
+import { ownLanguagesOf } from './language.ts';
 import { accountsDiffer, canBeSaid, type IsWord } from './literals/accounts.ts';
 import { recased } from './literals/capitals.ts';
 import { numbersMayDiffer } from './literals/european/doubts.ts';
@@ -31,7 +31,7 @@ export function strictlyDiffer(a: Exact, b: Exact, isWord: IsWord, memo: Memo): 
   if (a.frame !== b.frame) return true;
   if (a.text === b.text) return false;
   const texts = comparable(a.text, b.text, memo);
-  const languages = languagesOf([a.text, b.text], memo);
+  const languages = ownLanguagesOf([a.text, b.text], memo);
   const isForeign = languages.some((language) => language !== undefined && language !== 'en');
   if (accountsDiffer(texts[0], texts[1], isForeign ? canBeSaid : isWord, memo)) return true;
   const mayBeForeign = isForeign || !languages.includes('en');

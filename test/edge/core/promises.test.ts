@@ -178,7 +178,7 @@ describe('6. what the model did not read is declared', () => {
   });
 
   test('another script warns, but an accent or one Greek letter does not', async () => {
-    expect((await check('Как сменить пароль', 'Как поменять пароль')).warnings).toContain('unsupported_script');
+    expect((await check('Πώς αλλάζω κωδικό', 'Αλλαγή κωδικού')).warnings).toContain('unsupported_script');
     expect((await check('an α particle', 'a naïve café')).warnings).toEqual([]);
   });
 });

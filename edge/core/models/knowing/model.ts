@@ -1,7 +1,8 @@
 // The Knowing family: a first stage predicts, a verifier reads the near-matches, and a calibration joins the two.
 
-import { loadTokenizer, type ModelManifest, readModelJson } from '../../artifacts/model.ts';
+import { infoOf, loadTokenizer, type ModelManifest, readModelJson } from '../../artifacts/model.ts';
 import { createOnce } from '../../once.ts';
+import { foreignWordFor } from '../../text/reading.ts';
 import type { Tokenizer } from '../../text/tokenizer.ts';
 import { mapWithPauses, type Work } from '../../work.ts';
 import type { Model, ModelContext, PairReading, Scorer, ScorerOptions } from '../family.ts';
@@ -16,6 +17,7 @@ const DECIDERS: Record<number, Decide<never>> = { 1: decideV1, 2: decideV1, 3: d
 export function openKnowing(manifest: ModelManifest, context: ModelContext): Model {
   const { host, openVerifier } = context;
   const once = createOnce();
+  const foreignWord = foreignWordFor(infoOf(manifest).languages);
   const loadedTokenizer = (): Promise<Tokenizer> => once('tokenizer', () => loadTokenizer(host.read, manifest));
 
   async function tokenizerFor({ memo }: Work): Promise<Tokenizer> {
@@ -29,7 +31,7 @@ export function openKnowing(manifest: ModelManifest, context: ModelContext): Mod
     const startFirstStage = await once('first stage', () => loadFirstStage(manifest, context));
     const firstStage = startFirstStage(tokenizer, options, work);
     const verifier = options.verify ? await openVerifier(manifest.verifier) : undefined;
-    return { manifest, tokenizer, firstStage, verifier, calibration, explain: options.explain, work };
+    return { manifest, tokenizer, foreignWord, firstStage, verifier, calibration, explain: options.explain, work };
   }
 
   return {

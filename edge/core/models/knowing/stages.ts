@@ -12,6 +12,8 @@ import type { Verifier } from './verifier.ts';
 export interface Stages<Calibration = unknown> {
   manifest: ModelManifest;
   tokenizer: Tokenizer;
+  /** Finds a word in a script that the model does not read. */
+  foreignWord: RegExp;
   firstStage: FirstStage;
   /** Absent when the pairs are not to be verified. */
   verifier?: Verifier;
@@ -38,10 +40,10 @@ export interface Decision {
 export type Decide<Calibration> = (stages: Stages<Calibration>, pairs: readonly Predicted[]) => Promise<Decision[]>;
 
 /** Fits a pair into the first stage's window. */
-export function read({ manifest, tokenizer, work }: Stages, pair: DefinedPair): Question & PairReading {
+export function read({ manifest, tokenizer, foreignWord, work }: Stages, pair: DefinedPair): Question & PairReading {
   const memo: Memo = (kind, text, compute) => work.memo(`${kind} by ${manifest.id}`, text, compute);
   const special = SPECIAL_TOKENS[manifest.encoder];
-  const reading = readPair(tokenizer, pair.text_a, pair.text_b, manifest.max_tokens - special, memo);
+  const reading = readPair(tokenizer, pair.text_a, pair.text_b, manifest.max_tokens - special, memo, foreignWord);
   return { ...reading, definitions: pair.definitions, tokens: reading.ids_a.length + reading.ids_b.length + special };
 }
 

@@ -4,7 +4,7 @@ import { createEngine } from '../../../../edge/core/engine.ts';
 import { loadVerifier } from '../../../../edge/core/models/knowing/verifier.ts';
 import { formatCollection, readCollection } from '../../../../edge/core/tasks/bundle.ts';
 import { createCollection } from '../../../../edge/core/tasks/collection.ts';
-import { entryOf } from '../../../../edge/core/tasks/match.ts';
+import { entryOf } from '../../../../edge/core/tasks/entries.ts';
 import { nodeHost } from '../../../../edge/node/host.ts';
 
 const host = await nodeHost({ threads: 1 });
@@ -77,7 +77,9 @@ test('a stored collection comes back as it went in', async () => {
   const row = fc.tuple(fc.string({ unit: 'binary' }), fc.int8Array({ minLength: 6, maxLength: 6 }));
   await fc.assert(
     fc.asyncProperty(fc.array(row), async (rows) => {
-      const stored = { model: 'm', version: 'v', entries: rows.map(([text, vector], at) => entryOf(at, text, vector)) };
+      const model = { id: 'm', version: 'v' };
+      const entries = rows.map(([text, vector], at) => ({ ...entryOf(at, text, vector), model }));
+      const stored = { model: 'm', version: 'v', entries };
       expect(await fromText(formatCollection(stored))).toEqual(stored);
     }),
     { seed: 1, numRuns: 50 },

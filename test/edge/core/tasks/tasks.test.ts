@@ -60,8 +60,10 @@ describe('with the committed model', async () => {
 describe('whatever the scores are', () => {
   /** Every text has the same vector, so only the scores decide. */
   function scripted(scoreOf: (a: string, b: string) => number, asked: Pair[] = []): Session {
+    const model = { threshold: 0.5, languages: ['en'] };
     return {
-      model: { threshold: 0.5 },
+      model,
+      modelFor: async () => model,
       embed: async (texts: string[]) => texts.map(() => Float32Array.of(1)),
       async checkMany(pairs: Pair[]) {
         asked.push(...pairs);

@@ -1,0 +1,68 @@
+// The vectors of two models are unrelated, so a list is searched in parts, each of which one model embeds.
+import { covers, modelForMost } from '../models/language.ts';
+import { acceptOnce } from '../prepare.ts';
+import type { ModelInfo, Session, Warning } from '../types.ts';
+import { mapWithPauses } from '../work.ts';
+import type { DedupeOptions } from './duplicate-search.ts';
+
+/** The places in a list of the texts that one model embeds. */
+export interface Space {
+  model: ModelInfo;
+  places: number[];
+}
+
+/**
+ * Splits a list by the models that embed it, the largest part first. In a list that mixes languages, a model that reads
+ * them all takes every text, so that a text finds its translation. In an English list, a few others are a part apart.
+ */
+export async function spacesOf(session: Session, texts: readonly string[]): Promise<Space[]> {
+  const own = await mapWithPauses(session.work, texts, (text, index) => {
+    acceptOnce(session.work.memo, text, `texts[${index}]`);
+    return session.modelFor([text]);
+  });
+  if (own.length === 0) return [];
+  const main = modelForMost(own);
+  const spaces = new Map<ModelInfo, Space>([[main, { model: main, places: [] }]]);
+  for (const [place, one] of own.entries()) {
+    const model = covers(main, one) ? main : one;
+    const space = spaces.get(model) ?? { model, places: [] };
+    spaces.set(model, space);
+    space.places.push(place);
+  }
+  return [...spaces.values()];
+}
+
+/** A session whose vectors are this model's. Its checks still go by each pair's languages. */
+export const embeddingBy = (session: Session, model: ModelInfo): Session => ({
+  ...session,
+  model,
+  embed: (texts) => session.embed(texts, model),
+});
+
+/** Runs a search for duplicates on each part of a list. What it finds is by the places within that part. */
+export async function searchEachSpace<Found extends { warnings: Warning[] }>(
+  search: (session: Session, texts: readonly string[], options: DedupeOptions) => Promise<Found>,
+  session: Session,
+  texts: readonly string[],
+  { index, onProgress, ...options }: DedupeOptions,
+): Promise<{ parts: { found: Found; places: number[] }[]; warnings: Warning[] }> {
+  const parts = [];
+  // How many distinct texts a part has is known only once it has begun.
+  let [before, after] = [0, texts.length];
+  for (const { model, places } of await spacesOf(session, texts)) {
+    let distinct = 0;
+    after -= places.length;
+    const own = places.map((place) => texts[place]);
+    const found: Found = await search(embeddingBy(session, model), own, {
+      ...options,
+      index: parts.length === 0 ? index : undefined,
+      onProgress(done, total) {
+        distinct = total;
+        onProgress?.(before + done, before + total + after);
+      },
+    });
+    before += distinct;
+    parts.push({ found, places });
+  }
+  return { parts, warnings: [...new Set(parts.flatMap(({ found }) => found.warnings))] };
+}
