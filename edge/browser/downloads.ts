@@ -1,4 +1,5 @@
-// Everything is downloaded before any text is seen. Reading the pack as queries need it would tell the server their terms.
+// A model is downloaded whole: reading its pack as queries need it would tell the server their terms. The first comes
+// before any text is seen, and the one for other languages when a text first needs it.
 import { CATALOGUE_FORMAT, readCatalogue } from '../core/artifacts/model.ts';
 import {
   bytesOf,
@@ -6,10 +7,11 @@ import {
   type ModelParts,
   modelFiles,
   packFiles,
-  readParts,
+  readBrowserModels,
 } from '../core/artifacts/parts.ts';
 import { KnowingError } from '../core/errors.ts';
 import type { Precision, ReadFile } from '../core/host.ts';
+import { createOnce } from '../core/once.ts';
 import type { LoadProgress, Runtime, Setup } from './messages.ts';
 import { openStore, type Remote, type Store } from './store.ts';
 
@@ -32,25 +34,26 @@ async function inParallel<T>(items: readonly T[], work: (item: T) => Promise<unk
   await Promise.all(lanes);
 }
 
-/** The model's manifests, and a catalogue that lists it alone: a folder's glossary and collections are not loaded. */
+/** The models' manifests, and a catalogue that lists them alone: a folder's glossary and collections are not loaded. */
 async function readManifests(
   store: Store,
   setup: Setup,
-): Promise<{ parts: ModelParts; held: Map<string, Uint8Array> }> {
+): Promise<{ offered: ModelParts[]; held: Map<string, Uint8Array> }> {
   const held = new Map<string, Uint8Array>();
   const read: ReadFile = async (path) => {
-    held.set(path, await store.latest(setup.artifacts + path));
+    if (!held.has(path)) held.set(path, await store.latest(setup.artifacts + path));
     return held.get(path) as Uint8Array;
   };
   const { models } = await readCatalogue(read);
-  const { model = models[0] } = setup.defaults;
-  if (!models.includes(model)) {
+  const { model } = setup.defaults;
+  if (model !== undefined && !models.includes(model)) {
     const message = `model ${JSON.stringify(model)} is not offered to browsers. Use one of: ${models.join(', ')}.`;
     throw new KnowingError('unknown_model', message);
   }
-  const parts = await readParts(read, model);
-  held.set('manifest.json', new TextEncoder().encode(JSON.stringify({ format: CATALOGUE_FORMAT, models: [model] })));
-  return { parts, held };
+  const offered = await readBrowserModels(read, model === undefined ? models : [model]);
+  const catalogue = { format: CATALOGUE_FORMAT, models: offered.map(({ model }) => model.id) };
+  held.set('manifest.json', new TextEncoder().encode(JSON.stringify(catalogue)));
+  return { offered, held };
 }
 
 /** Counts the bytes of the files that are not cached. */
@@ -65,27 +68,35 @@ async function progressOf(store: Store, files: Remote[], report: Report): Promis
 
 export async function downloadAll(setup: Setup, precision: Precision, report: Report): Promise<Downloads> {
   const store = await openStore(setup.artifacts, setup.key);
-  const { parts, held } = await readManifests(store, setup);
+  const { offered, held } = await readManifests(store, setup);
   const remote = (file: ListedFile): Remote => ({ ...file, url: new URL(file.path, setup.artifacts).href });
   const binaryOf = (runtime: Runtime): Remote => ({
     ...RUNTIME_FILES[runtime],
     url: setup.runtimes + RUNTIME_FILES[runtime].name,
   });
-  const pack = packFiles(parts);
-  const weights = modelFiles([parts.model, parts.verifier]);
-  await store.keepOnly([binaryOf('webgpu'), binaryOf('wasm'), ...[...weights, ...pack].map(remote)]);
+  const weightsOf = ({ model, verifier }: ModelParts): ListedFile[] => modelFiles([model, verifier]);
+  const listed = offered.flatMap((parts) => [...weightsOf(parts), ...packFiles(parts)]);
+  await store.keepOnly([binaryOf('webgpu'), binaryOf('wasm'), ...listed.map(remote)]);
 
-  const models = setup.defaults.verify === false ? [parts.model] : [parts.model, parts.verifier];
-  const files = [...modelFiles(models, precision), ...pack];
-  const onBytes = await progressOf(store, [binaryOf(setup.runtime), ...files.map(remote)], report);
-  const [binary] = await Promise.all([
-    store.get(binaryOf(setup.runtime), onBytes),
-    inParallel(files, async (file) => held.set(file.path, await store.get(remote(file), onBytes))),
-  ]);
+  const once = createOnce();
+  const download = (parts: ModelParts, others: Remote[] = []): Promise<Uint8Array[]> =>
+    once(parts.model.id, async () => {
+      const models = setup.defaults.verify === false ? [parts.model] : [parts.model, parts.verifier];
+      const files = [...modelFiles(models, precision), ...packFiles(parts)];
+      const onBytes = await progressOf(store, [...others, ...files.map(remote)], report);
+      const [fetched] = await Promise.all([
+        Promise.all(others.map((file) => store.get(file, onBytes))),
+        inParallel(files, async (file) => held.set(file.path, await store.get(remote(file), onBytes))),
+      ]);
+      return fetched;
+    });
+  const [binary] = await download(offered[0], [binaryOf(setup.runtime)]);
 
+  const owners = new Map(offered.flatMap((parts) => weightsOf(parts).map((file) => [file.path, { file, parts }])));
   /** The runtime copies a model's files, so they are let go. The pack stays, and is never asked of the network again. */
   const read: ReadFile = async (path, range) => {
-    const file = weights.find((one) => one.path === path);
+    const { file, parts } = owners.get(path) ?? {};
+    if (parts) await download(parts);
     const bytes = held.get(path) ?? (file && (await store.get(remote(file))));
     if (!bytes) throw new Error(`No manifest lists ${path}.`);
     if (file) held.delete(path);

@@ -56,6 +56,8 @@ export interface Knowing {
   /** Why it is not WebGPU, when no runtime was asked for. */
   readonly whyNotWebGpu?: string;
   readonly model: ModelInfo;
+  /** All that may answer. One for other languages is downloaded when a text first needs it, unless `model` is given. */
+  readonly models: ModelInfo[];
   /** Whether two texts mean the same. */
   check(a: string, b: string, options?: CallOptions): Promise<Verdict & Served>;
   /** Verdicts in order, for any number of pairs. Every text is validated before any is scored. */
@@ -126,7 +128,7 @@ async function loadOn(runtime: Runtime, options: LoadOptions): Promise<Knowing> 
   const stop = (): void => link.close(signal?.reason);
   signal?.addEventListener('abort', stop);
   try {
-    return { runtime, model: await link.call('load', setup), ...methodsOf(link, setup.defaults) };
+    return { runtime, ...(await link.call('load', setup)), ...methodsOf(link, setup.defaults) };
   } catch (error) {
     link.close(error);
     throw error;
@@ -143,7 +145,7 @@ async function loadOnWebGpu(options: LoadOptions): Promise<Knowing> {
 
 /**
  * Downloads the model, or reads it from the browser's cache, and starts it in a web worker.
- * No text, and nothing that depends on one, is ever sent anywhere.
+ * No text is ever sent anywhere. The server can tell only that some text needed the model for other languages.
  *
  * @example
  * const knowing = await load({ url: 'https://knowing.example.com' });

@@ -23,7 +23,7 @@ export interface Setup {
 }
 
 export interface Methods {
-  load(setup: Setup): Promise<ModelInfo>;
+  load(setup: Setup): Promise<{ model: ModelInfo; models: ModelInfo[] }>;
   checkMany(pairs: Pair[], options: CheckOptions): Promise<Verdict[]>;
 }
 

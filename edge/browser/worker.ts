@@ -25,7 +25,7 @@ const methods: Methods = {
     engine = createEngine({ read, precision, ...(await startRuntime(setup, binary)) });
     const session = await engine.session(setup.defaults);
     await session.checkMany([WARM_UP]);
-    return session.model;
+    return { model: session.model, models: await engine.models() };
   },
   checkMany: async (pairs, options) => (await engine.session(options)).checkMany(pairs),
 };

@@ -68,8 +68,9 @@ async function artifact(c: ApiContext): Promise<Response> {
   const path = c.req.param('path') ?? '';
   // Not the folder's own catalogue, which names the other models and the owner's collections.
   if (path === 'manifest.json')
-    return c.json({ format: CATALOGUE_FORMAT, models: [offer.model] }, 200, ARTIFACT_HEADERS);
-  if (!offer.paths.has(path)) throw new Problem('not_found', `That is not one of the files of ${offer.model}.`);
+    return c.json({ format: CATALOGUE_FORMAT, models: offer.models }, 200, ARTIFACT_HEADERS);
+  if (!offer.paths.has(path))
+    throw new Problem('not_found', `That is not one of the files of ${offer.models.join(' or ')}.`);
   const body = await playground.openArtifact(path);
   if (body) return send(path, body, ARTIFACT_HEADERS);
   throw new Problem('artifact_unavailable', `The artifact ${path} is missing. Restore it or build it again.`);

@@ -1,12 +1,10 @@
 // Keeps one card for each model in step with the texts.
 import { computed, effect, signal, untracked } from '@preact/signals';
-import { modelFor, readsScriptOf } from '../../core/models/language.ts';
 import { cleanText, isTooLong } from '../../core/text/clean.ts';
 import type { CheckOptions, ModelInfo, Pair } from '../../core/types.ts';
-import { createMemo } from '../../core/work.ts';
 import { device } from './device.ts';
 import { type Finding, findingOf } from './finding.ts';
-import { type FindLanguage, languageFinder } from './parts.ts';
+import { type Reading, reading } from './parts.ts';
 import { pair, strict, verify } from './request.ts';
 import { client, messageOf, models } from './server.ts';
 
@@ -32,30 +30,31 @@ export const awaitsConsent = signal(false);
 
 export const isComplete = computed(() => Object.values(pair.value).every((text) => cleanText(text) !== ''));
 
-const findLanguage = signal<FindLanguage | undefined>(undefined);
+const languages = signal<Reading | undefined>(undefined);
 const onDevice = computed(() => device.value.state !== 'off');
 const local = computed(() => (device.value.state === 'ready' ? device.value.knowing : undefined));
 
-/** The server's models that read the texts' language. */
-const readers = computed(() => {
+/** Those of some models that read the texts. Failing any it is the likeliest one, whose card will say so. */
+function readersAmong(offered: ModelInfo[] = []): ModelInfo[] {
   const texts = Object.values(pair.value);
-  if (!isComplete.value || texts.some(isTooLong)) return [];
-  const memo = createMemo();
-  return (models.value ?? []).filter(
-    (model) => readsScriptOf(model, texts, memo) && !findLanguage.value?.(pair.value, model.languages),
-  );
-});
+  const english = offered.filter(({ language }) => language === 'en');
+  if (!languages.value || offered.length === 0 || !isComplete.value || texts.some(isTooLong)) {
+    return english.length > 0 ? english : offered.slice(0, 1);
+  }
+  const readers = languages.value.readersOf(offered, texts);
+  // A model of many languages is not set beside the English ones, which answer for English.
+  if (english.some((model) => readers.includes(model))) return english;
+  return readers.length > 0 ? readers : [languages.value.modelFor(offered, texts)];
+}
 
-/** The models that answer. Failing any that reads the texts it is the one for English, whose card will say so. */
-export const answering = computed<ModelInfo[]>(() => {
-  if (onDevice.value) return local.value ? [local.value.model] : [];
-  if (readers.value.length > 0 || !models.value?.length) return readers.value;
-  return [modelFor(models.value, [])];
-});
+/** The models that answer. */
+export const answering = computed(() => readersAmong(onDevice.value ? local.value?.models : models.value));
 
-/** The models that would answer if the switch were off. */
+/** The models that would answer too if the switch were off. */
 export const serverOnly = computed(() =>
-  local.value ? readers.value.filter(({ id }) => id !== local.value?.model.id) : [],
+  local.value && isComplete.value
+    ? readersAmong(models.value).filter(({ id }) => !answering.value.some((model) => model.id === id))
+    : [],
 );
 
 let running: AbortController | undefined;
@@ -73,7 +72,7 @@ async function ask(model: ModelInfo, texts: Pair, options: CheckOptions & { sign
   try {
     const verdict = await scorer.check(texts.text_a, texts.text_b, { ...options, model: model.id, explain: true });
     const ms = performance.now() - began;
-    const finding = findingOf({ pair: texts, verdict, model }, options, await languageFinder);
+    const finding = findingOf({ pair: texts, verdict, model }, options, await reading);
     if (!options.signal.aborted) update(model.id, { answer: { ...finding, servedBy: verdict.served_by, ms } });
   } catch (error) {
     if (!options.signal.aborted) update(model.id, { error: messageOf(error) });
@@ -102,9 +101,9 @@ export function checkNow(): void {
 
 /** Checks again whenever the texts, the options, the place or the answering models change. */
 export function watchRequest(): void {
-  languageFinder.then(
-    (finder) => {
-      findLanguage.value = finder;
+  reading.then(
+    (loaded) => {
+      languages.value = loaded;
     },
     // Each card shows the failure.
     () => undefined,

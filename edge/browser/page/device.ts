@@ -7,7 +7,7 @@ import { key } from './server.ts';
 export type Device =
   | { state: 'off' }
   | { state: 'loading'; progress?: LoadProgress; since: number }
-  | { state: 'ready'; knowing: Knowing }
+  | { state: 'ready'; knowing: Knowing; progress?: LoadProgress }
   | { state: 'failed'; message: string };
 
 const REMEMBERED = 'knowing on-device';
@@ -49,7 +49,10 @@ export async function startDevice(runtime?: Runtime): Promise<void> {
   try {
     const { load } = await importLibrary();
     const onProgress = (progress: LoadProgress): void => {
-      if (!signal.aborted) device.value = { state: 'loading', progress, since: Date.now() };
+      const here = device.peek();
+      if (signal.aborted) return;
+      // Once it is ready, this is the model for other languages.
+      device.value = here.state === 'ready' ? { ...here, progress } : { state: 'loading', progress, since: Date.now() };
     };
     const knowing = await load({ url: location.origin, key: key.peek(), runtime, signal, onProgress });
     device.value = { state: 'ready', knowing };

@@ -1,11 +1,10 @@
 // Scores a dropped file, with the command line's own reader and writer.
 import { computed, signal } from '@preact/signals';
-import { modelFor } from '../../core/models/language.ts';
 import type { CheckOptions, ModelInfo, Pair, Verdict } from '../../core/types.ts';
 import type { PairOptions } from '../../tables/pairs.ts';
 import { device } from './device.ts';
 import { type Finding, findingOf } from './finding.ts';
-import { languageFinder, readingFailure } from './parts.ts';
+import { reading, readingFailure } from './parts.ts';
 import { fileClient, messageOf, models } from './server.ts';
 import { readSheet, type Sheet } from './sheet.ts';
 
@@ -59,15 +58,15 @@ interface Scorer {
 
 async function openScorer(): Promise<Scorer> {
   const here = device.peek();
-  if (here.state === 'ready') return { ...here.knowing, models: [here.knowing.model], pairsACall: PAIRS_A_CALL.device };
+  if (here.state === 'ready') return { ...here.knowing, pairsACall: PAIRS_A_CALL.device };
   if (here.state !== 'off') throw new Error('The model is not on this device yet. Go on when it is ready.');
   const client = fileClient();
   return { ...client, models: models.peek() ?? (await client.models()), pairsACall: PAIRS_A_CALL.server };
 }
 
-/** An experiment may answer with a model that the server does not list. The listed one for the texts stands in. */
-const modelOf = (verdict: Verdict, { text_a, text_b }: Pair, { models }: Scorer): ModelInfo =>
-  models.find(({ id }) => id === verdict.model) ?? modelFor(models, [text_a, text_b]);
+/** An experiment may answer with a model that the server does not list. The default stands in. */
+const modelOf = (verdict: Verdict, { models }: Scorer): ModelInfo =>
+  models.find(({ id }) => id === verdict.model) ?? models[0];
 
 /** Scores the pairs that are left, wherever the switch now says. */
 export async function resumeJob(): Promise<void> {
@@ -76,14 +75,14 @@ export async function resumeJob(): Promise<void> {
   const [began, before] = [Date.now(), findings.length];
   change({ running: true, since: began, error: undefined, secondsLeft: undefined });
   try {
-    const [scorer, findLanguage] = await Promise.all([openScorer(), languageFinder]);
+    const [scorer, reader] = await Promise.all([openScorer(), reading]);
     while (findings.length < sheet.pairs.length) {
       const pairs = sheet.pairs.slice(findings.length, findings.length + scorer.pairsACall);
       const verdicts = await scorer.checkMany(pairs, { ...options, signal });
       signal.throwIfAborted();
       for (const [at, verdict] of verdicts.entries()) {
-        const check = { pair: pairs[at], verdict, model: modelOf(verdict, pairs[at], scorer) };
-        findings.push(findingOf(check, options, findLanguage));
+        const check = { pair: pairs[at], verdict, model: modelOf(verdict, scorer) };
+        findings.push(findingOf(check, options, reader));
       }
       const secondsAPair = (Date.now() - began) / 1000 / (findings.length - before);
       change({ since: Date.now(), secondsLeft: secondsAPair * (sheet.pairs.length - findings.length) });

@@ -1,13 +1,12 @@
 // Whether a verdict may be shown as one. A model scores any pair, even one that it could not read.
-import { type Prepared, preparePair } from '../../core/prepare.ts';
+import type { Prepared } from '../../core/prepare.ts';
+import { UNDETERMINED } from '../../core/text/language/scripts.ts';
 import type { CheckOptions, ModelInfo, Pair, Verdict, Warning } from '../../core/types.ts';
 import { NO_MEMO } from '../../core/work.ts';
-import type { FindLanguage } from './parts.ts';
+import type { Reading } from './parts.ts';
 
 /** The verifier cuts a text into other tokens, so its window may be full when the first stage's is only this full. */
 const NEARLY_FULL = 0.75;
-
-export type Caution = Warning | 'unsupported_language';
 
 interface Check {
   pair: Pair;
@@ -19,11 +18,9 @@ interface Check {
 export interface Finding extends Check, Pick<Prepared, 'equal' | 'conflict'> {
   /** The texts as the model was given them, but for the server's glossary. */
   said: Pair;
-  /** The verdict's warnings, and the page's own. */
-  cautions: Caution[];
-  /** The one of them for which the verdict is withheld. */
-  doubt?: Caution;
-  /** With `unsupported_language`. */
+  /** The warning for which the verdict is withheld. */
+  doubt?: Warning;
+  /** With `unsupported_language`, if it has a name. */
   language?: string;
 }
 
@@ -37,27 +34,27 @@ function differBeyondAscii({ text_a, text_b }: Pair): boolean {
   return a !== b;
 }
 
-function doubtOf({ verdict, model, said, equal, cautions }: Finding): Caution | undefined {
+function doubtOf({ verdict, model, said, equal }: Finding): Warning | undefined {
+  const { warnings } = verdict;
   if (equal) return undefined;
   // Strict looks at the whole of both texts, with no vocabulary and no window.
-  const isStrictlyDifferent = cautions.includes('literal_mismatch');
-  const doubts: [Caution, matters: boolean][] = [
+  const isStrictlyDifferent = warnings.includes('literal_mismatch');
+  const doubts: [Warning, matters: boolean][] = [
     ['unsupported_language', true],
     ['unsupported_script', true],
     ['truncated', !isStrictlyDifferent && mayHideDifference(verdict, model)],
     ['unknown_characters', !isStrictlyDifferent && differBeyondAscii(said)],
   ];
-  return doubts.find(([caution, matters]) => matters && cautions.includes(caution))?.[0];
+  return doubts.find(([warning, matters]) => matters && warnings.includes(warning))?.[0];
 }
 
-export function findingOf(check: Check, { strict }: CheckOptions, findLanguage: FindLanguage): Finding {
+export function findingOf(check: Check, { strict }: CheckOptions, { preparePair, unreadLanguage }: Reading): Finding {
   const { pair, verdict, model } = check;
   const reader = { memo: NO_MEMO, glossary: [], strict };
   const { glossed, equal, conflict } = preparePair(reader, model.format ?? 1, pair);
   const said = { text_a: glossed[0].text, text_b: glossed[1].text };
-  // What is said may be too short to show its language, and the whole may start in another.
-  const language = findLanguage(pair, model.languages) ?? findLanguage(said, model.languages);
-  const cautions = [...new Set<Caution>(language ? ['unsupported_language', ...verdict.warnings] : verdict.warnings)];
-  const finding = { ...check, said, equal, conflict, cautions, language };
+  const isUnread = verdict.warnings.includes('unsupported_language');
+  const language = isUnread ? unreadLanguage(model, [pair.text_a, pair.text_b]) : undefined;
+  const finding = { ...check, said, equal, conflict, language: language === UNDETERMINED ? undefined : language };
   return { ...finding, doubt: doubtOf(finding) };
 }

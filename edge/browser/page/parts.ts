@@ -1,12 +1,11 @@
 // The parts that are too large to hold up the page.
 const NEEDS_NETWORK = 'This needs the network: a part of the page could not be downloaded.';
 
-export type FindLanguage = typeof import('./language.ts').foreignLanguage;
+export type Reading = typeof import('./reading.ts');
 
 /** Asked for at once, so that it is there if the network goes. */
-export const languageFinder: Promise<FindLanguage> = import('./language.ts').then(
-  ({ foreignLanguage }) => foreignLanguage,
-  (cause) => Promise.reject(new Error(`${NEEDS_NETWORK} Go online, then reload the page.`, { cause })),
+export const reading: Promise<Reading> = import('./reading.ts').catch((cause) =>
+  Promise.reject(new Error(`${NEEDS_NETWORK} Go online, then reload the page.`, { cause })),
 );
 
 /** The reader of files imports its detector of encodings by itself, and each browser words that failure its own way. */

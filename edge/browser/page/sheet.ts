@@ -47,10 +47,9 @@ function resultsFor(
   const marked = rows.map((row) =>
     row.item && ++pairs > findings.length ? { ...row, item: undefined, problem: 'it was not scored.' } : row,
   );
-  const verdicts = findings.map(({ verdict, cautions, doubt }) => ({
+  const verdicts = findings.map(({ verdict, doubt }) => ({
     ...verdict,
     paraphrase: doubt ? null : verdict.paraphrase,
-    warnings: cautions,
   }));
   return resultsOf(marked, verdicts, format);
 }

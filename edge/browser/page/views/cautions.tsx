@@ -1,11 +1,11 @@
 // What a visitor should know before relying on a verdict, for a pair and for a file alike.
 import type { VNode } from 'preact';
-import type { ModelInfo } from '../../../core/types.ts';
-import { type Caution, type Finding, mayHideDifference } from '../finding.ts';
+import type { ModelInfo, Warning } from '../../../core/types.ts';
+import { type Finding, mayHideDifference } from '../finding.ts';
 
 const LANGUAGE_NAMES = new Intl.DisplayNames('en', { type: 'language' });
 
-const SENTENCES: Record<Caution, (finding: Finding) => string> = {
+const SENTENCES: Record<Warning, (finding: Finding) => string> = {
   unsupported_language: ({ language }) =>
     language
       ? `This looks like ${LANGUAGE_NAMES.of(language)}, which the model does not read.`
@@ -23,7 +23,9 @@ const SENTENCES: Record<Caution, (finding: Finding) => string> = {
 
 /** When the verdict is withheld, only why. */
 export const cautionsOf = (finding: Finding): string[] =>
-  (finding.doubt ? [finding.doubt] : finding.cautions).map((caution) => SENTENCES[caution]?.(finding) ?? caution);
+  (finding.doubt ? [finding.doubt] : finding.verdict.warnings).map(
+    (caution) => SENTENCES[caution]?.(finding) ?? caution,
+  );
 
 export function Terms({ model }: { model: ModelInfo }): VNode | null {
   if (model.commercial_use) return null;

@@ -9,6 +9,8 @@ export const RUNTIME_NAMES = { webgpu: 'WebGPU', wasm: 'WASM' };
 
 const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(0);
 
+const isUnderWay = (progress?: LoadProgress): boolean => progress !== undefined && progress.loaded < progress.total;
+
 function Loading({ progress }: { progress?: LoadProgress }): VNode {
   if (progress?.stage !== 'downloading' || progress.total === 0) {
     return (
@@ -68,7 +70,9 @@ export function DeviceSwitch(): VNode {
       <p id="place" role="status">
         {here.state === 'ready' ? <Running knowing={here.knowing} /> : PLACES[here.state]}
       </p>
-      {here.state === 'loading' && <Loading progress={here.progress} />}
+      {(here.state === 'loading' || (here.state === 'ready' && isUnderWay(here.progress))) && (
+        <Loading progress={here.progress} />
+      )}
       {here.state === 'loading' && here.progress?.stage !== 'starting' && (
         <Waiting since={here.since} on="the server" />
       )}

@@ -104,8 +104,8 @@ function Outlines({ outlines }: Pick<Evidence, 'outlines'>): VNode {
 }
 
 /** The last step of a check that had a say. */
-function decider({ equal, conflict, cautions }: Finding, { verifier, glossary = [] }: Evidence): string {
-  if (cautions.includes('literal_mismatch')) return 'Strict decided, whatever the models say below.';
+function decider({ equal, conflict, verdict }: Finding, { verifier, glossary = [] }: Evidence): string {
+  if (verdict.warnings.includes('literal_mismatch')) return 'Strict decided, whatever the models say below.';
   if (equal) return 'What the texts say is equal, so no model decided.';
   if (conflict) return 'The texts differ in an emoji that carries meaning, or in who speaks.';
   if (glossary.some(({ text_a }) => !text_a) && glossary.some(({ text_b }) => !text_b)) {

@@ -56,7 +56,7 @@ function PreviewRow({ line, finding }: { line: number; finding: Finding }): VNod
         <td>{pair.text_b}</td>
         <td class={toneOf(finding)}>{doubt ? 'cannot tell' : `${verdict.score.toFixed(2)} ${toneOf(finding)}`}</td>
       </tr>
-      {finding.cautions.length > 0 && (
+      {finding.verdict.warnings.length > 0 && (
         <tr>
           <td colSpan={4}>
             <small class="row-cautions">{cautionsOf(finding).join(' ')}</small>
@@ -69,7 +69,7 @@ function PreviewRow({ line, finding }: { line: number; finding: Finding }): VNod
 
 /** The first rows, and the first of those with a warning, wherever they are. */
 function Preview({ job: { sheet, findings } }: { job: Job }): VNode {
-  const warned = [...findings.keys()].filter((row) => findings[row].cautions.length > 0);
+  const warned = [...findings.keys()].filter((row) => findings[row].verdict.warnings.length > 0);
   const shown = new Set([...findings.slice(0, ROWS_SHOWN).keys(), ...warned.slice(0, CAUTIONS_SHOWN)]);
   return (
     <>
