@@ -43,7 +43,7 @@ export type Segmenter = (text: string, hmm: true) => string[];
 export interface Host {
   read: ReadFile;
   open(files: GraphFiles): Promise<Graph>;
-  /** Runs a transformer on the kernel in place of its int8 graph. `read` gives one of its files, by name. */
+  /** Runs a network on the kernel in place of its int8 graph. `read` gives one of its files, by name. */
   openNetwork?(network: Network, read: (file: string) => Promise<Uint8Array>): Promise<Graph>;
   /** @default 'int8' */
   precision?: Precision;

@@ -5,7 +5,7 @@ import { type KnowingConfig, knowingHead } from '../models/knowing.ts';
 import { isHead, type Ops, type Weights } from '../models/ops.ts';
 import { classify, type TransformerConfig, transformer } from '../models/transformer.ts';
 import { jsonFile } from './folder.ts';
-import { describeNetwork } from './network.ts';
+import { describeHead, describeTransformer, type Head } from './network.ts';
 import { onnxOps, onnxTokens, type Products } from './onnx-ops.ts';
 import {
   type ExternalWeights,
@@ -29,6 +29,8 @@ export interface GraphPlan {
   products: Products;
   /** For a graph that is this transformer and no more, with outputs that the kernel knows. */
   transformer?: TransformerConfig;
+  /** For a graph that is these operations on one pair and no more. */
+  head?: Head;
   inputs: Signature;
   outputs: Signature;
   build(o: Ops<string>, g: GraphWriter, external: ExternalWeights): Record<string, string>;
@@ -50,7 +52,7 @@ export const only = (weights: Weights, isWanted: (name: string) => boolean): Wei
 
 export function exportGraphs(plans: Record<string, GraphPlan>, store = asInt8): Exported {
   const exported: Exported = { graphs: {}, files: new Map() };
-  for (const [name, { weights, products, transformer, inputs, outputs, build }] of Object.entries(plans)) {
+  for (const [name, { weights, products, transformer, head, inputs, outputs, build }] of Object.entries(plans)) {
     const external = store(name, weights);
     for (const [file, bytes] of external.files) exported.files.set(file, bytes);
     const write = (file: string, how: Products): string => {
@@ -61,7 +63,9 @@ export function exportGraphs(plans: Record<string, GraphPlan>, store = asInt8): 
     const float = write(`${name}.float.onnx`, 'float');
     const int8 = products === 'float' ? float : write(`${name}.int8.onnx`, products);
     exported.graphs[name] = { int8, float, weights: [...external.files.keys()] };
-    const network = transformer && describeNetwork(transformer, Object.keys(outputs), external);
+    const network = transformer
+      ? describeTransformer(transformer, Object.keys(outputs), external)
+      : head && describeHead(head, inputs, external);
     if (!network) continue;
     exported.graphs[name].network = `${name}.network.json`;
     exported.files.set(`${name}.network.json`, jsonFile(network));
@@ -89,32 +93,37 @@ export function encoderPlan(
   };
 }
 
+const headPlan = (weights: Weights, inputs: Signature, outputs: Signature, head: Head): GraphPlan => ({
+  weights: only(weights, isHead),
+  products: 'float',
+  inputs,
+  outputs,
+  head,
+  build: head,
+});
+
+/** The states of one pair's texts, under these names. */
+const statesOf = (texts: string[], { width }: TransformerConfig): Signature =>
+  Object.fromEntries(texts.map((name) => [name, [FLOAT, [1, `${name}_length`, width]]]));
+
 /** An encoder graph, and a head graph that scores one pair. */
 export function knowingGraphs(config: KnowingConfig, weights: Weights, store?: Store): Exported {
   const { backbone, outlines, dimensions } = config;
   const aligned = config.encoder === 'aligned';
   const texts = aligned ? ['states_a', 'states_b'] : ['states'];
   const scores = ['text_score', 'knowledge_score', 'gate', 'raw_score', ...(aligned ? ['cosine'] : [])];
-  const head: GraphPlan = {
-    weights: only(weights, isHead),
-    products: 'float',
-    inputs: {
-      ...Object.fromEntries(texts.map((name) => [name, [FLOAT, [1, `${name}_length`, backbone.width]]])),
-      outlines: [FLOAT, [1, outlines, dimensions]],
-      relevance: [FLOAT, [1, outlines]],
-    },
-    outputs: {
-      ...Object.fromEntries(scores.map((name) => [name, [FLOAT, [1, 1]]])),
-      attention: [FLOAT, [1, outlines]],
-    },
-    build: (o) =>
-      knowingHead(
-        o,
-        config,
-        texts.map((states) => ({ states })),
-        { outlines: 'outlines', relevance: 'relevance' },
-      ),
+  const inputs: Signature = {
+    ...statesOf(texts, backbone),
+    outlines: [FLOAT, [1, outlines, dimensions]],
+    relevance: [FLOAT, [1, outlines]],
   };
+  const outputs: Signature = {
+    ...Object.fromEntries(scores.map((name) => [name, [FLOAT, [1, 1]]])),
+    attention: [FLOAT, [1, outlines]],
+  };
+  const read = texts.map((states) => ({ states }));
+  const knowledge = { outlines: 'outlines', relevance: 'relevance' };
+  const head = headPlan(weights, inputs, outputs, (o) => knowingHead(o, config, read, knowledge));
   return exportGraphs({ encoder: encoderPlan(backbone, weights, aligned ? [] : ['type_ids']), head }, store);
 }
 

@@ -6,7 +6,8 @@ export function logit(probability: number): number {
 }
 
 export function softmax(logits: readonly number[]): number[] {
-  const powers = logits.map((value) => Math.exp(value - Math.max(...logits)));
+  const top = Math.max(...logits);
+  const powers = logits.map((value) => Math.exp(value - top));
   const total = powers.reduce((sum, power) => sum + power);
   return powers.map((power) => power / total);
 }

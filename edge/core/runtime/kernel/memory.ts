@@ -1,6 +1,6 @@
 // A network's weights in an instance of the kernel. Each has a memory of its own that is sized once, so views of it stay
 // valid and the collector frees it.
-import type { Network } from '../../artifacts/network.ts';
+import type { StoredWeights } from '../../artifacts/network.ts';
 
 const PAGE = 2 ** 16;
 
@@ -35,7 +35,7 @@ const aligned = (bytes: number): number => Math.ceil(bytes / 64) * 64;
 /** `sizes` are the bytes of each area. */
 export async function loadWeights<Area extends string>(
   module: WebAssembly.Module,
-  { files, tensors }: Network,
+  { files, tensors }: StoredWeights,
   { read, discard }: Files,
   sizes: Record<Area, number>,
 ): Promise<Loaded<Area>> {
@@ -53,7 +53,7 @@ export async function loadWeights<Area extends string>(
   const starts = Object.fromEntries(copied.map((file) => [file, reserve(files[file].bytes)]));
   const scratch = end;
   const areas = Object.fromEntries(Object.entries<number>(sizes).map(([area, bytes]) => [area, reserve(bytes)]));
-  const largest = Math.max(...packed.map(([, { shape }]) => shape[0] * shape[1]));
+  const largest = Math.max(0, ...packed.map(([, { shape }]) => shape[0] * shape[1]));
   const pages = Math.ceil(Math.max(end, scratch + largest) / PAGE);
 
   // The largest file comes first, while there is most room to hash it.

@@ -1,14 +1,14 @@
 // training/models/transformer.ts, as calls of the kernel. Several sequences may lie one after another in the rows.
-import type { Network } from '../../artifacts/network.ts';
+import type { TransformerNetwork } from '../../artifacts/network.ts';
 import type { Loaded } from './memory.ts';
 
 /** `states` are a layer's input and output, `narrow` is as wide as they are, and `wide` is wider. */
 export type Area = 'states' | 'narrow' | 'wide' | 'rounded' | 'attention' | 'buckets';
 
-export const widthOf = ({ tensors, layers }: Network): number => tensors[`${layers[0]}.qkv.kernel`].shape[0];
+export const widthOf = ({ tensors, layers }: TransformerNetwork): number => tensors[`${layers[0]}.qkv.kernel`].shape[0];
 
 /** The bytes of each area, as edge/kernels asks for them. */
-export function areaSizes(network: Network): Record<Area, number> {
+export function areaSizes(network: TransformerNetwork): Record<Area, number> {
   const { tokens, tensors, headWidth } = network;
   const widest = Math.max(
     ...Object.entries(tensors).flatMap(([name, { shape }]) => (name.endsWith('.kernel') ? shape : [])),
@@ -34,7 +34,10 @@ export interface Transformer {
   classify(row: number): Float32Array;
 }
 
-export function transformerOf(network: Network, { kernel, areas, floats, addressOf }: Loaded<Area>): Transformer {
+export function transformerOf(
+  network: TransformerNetwork,
+  { kernel, areas, floats, addressOf }: Loaded<Area>,
+): Transformer {
   const { tensors, layers, headWidth, epsilon, buckets } = network;
   const { states, narrow, wide } = areas;
   const width = widthOf(network);

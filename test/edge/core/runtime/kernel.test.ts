@@ -7,7 +7,10 @@ import { sequenceRunner } from '../../../../edge/core/runtime/batches.ts';
 import { nodeHost } from '../../../../edge/node/host.ts';
 import { readerOf } from '../../../../training/export/draft.ts';
 import { describeFiles } from '../../../../training/export/folder.ts';
-import { encoderPlan, exportGraphs, verifierGraphs } from '../../../../training/export/graphs.ts';
+import { encoderPlan, exportGraphs, knowingGraphs, verifierGraphs } from '../../../../training/export/graphs.ts';
+import { layOut } from '../../../../training/export/onnx-writer.ts';
+import { quantize } from '../../../../training/export/quantize.ts';
+import { initialHead } from '../../../../training/models/knowing.ts';
 import { randomTransformer } from '../../../../training/models/random-transformer.ts';
 
 const WORDS = 50;
@@ -34,8 +37,8 @@ function pruned() {
   return { config: { ...config, keptHeads: [1, 2] }, weights };
 }
 
-function encoder(family: 'bert' | 'albert', extras = [], { words = WORDS, width = 32 } = {}) {
-  const { config, weights } = randomTransformer({ family, words, width }, seededRandom(2));
+function encoder(family: 'bert' | 'albert', extras = [], width = 32) {
+  const { config, weights } = randomTransformer({ family, words: WORDS, width }, seededRandom(2));
   return exportGraphs({ encoder: encoderPlan(config, weights, extras) });
 }
 
@@ -60,8 +63,7 @@ async function load({ graphs, files }, changes = {}, reads: string[] = []) {
   const manifest = { id: 'tiny', graphs, ...describeFiles(files) };
   const folder = readerOf([{ manifest, files }], host.read);
   const read = (path: string) => reads.push(path) && folder(path);
-  const [graph] = await loadGraphs({ ...host, read, ...changes }, manifest, Object.keys(graphs));
-  return graph;
+  return (await loadGraphs({ ...host, read, ...changes }, manifest, Object.keys(graphs).slice(-1)))[0];
 }
 
 const noOnnx = { open: () => Promise.reject(new Error('ONNX Runtime was asked.')) };
@@ -70,6 +72,14 @@ const sequenceOf = (length: number, limits: Record<string, number>) =>
   Object.fromEntries(
     Object.entries(limits).map(([name, limit]) => [name, Array.from({ length }, () => Math.floor(random() * limit))]),
   );
+
+function expectClose(got, wanted, gap: number) {
+  for (const [name, { data, dims }] of Object.entries(wanted)) {
+    expect(got[name].dims).toEqual(dims);
+    const errors = data.map((value, at) => Math.abs(value - got[name].data[at]));
+    expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThan(gap);
+  }
+}
 
 describe.each([
   ['BERT', () => encoder('bert'), { ids: WORDS }],
@@ -84,13 +94,7 @@ describe.each([
   test('gives the outputs of the float graph', async () => {
     const sequences = [2, 3, 3, 3, 15, 16, 17, 64, 65, 131, 255, 256].map((length) => sequenceOf(length, limits));
     const [got, wanted] = [await kernel(sequences), await reference(sequences)];
-    for (const [index, outputs] of wanted.entries()) {
-      for (const [name, { data, dims }] of Object.entries(outputs)) {
-        expect(got[index][name].dims).toEqual(dims);
-        const errors = data.map((value, at) => Math.abs(value - got[index][name].data[at]));
-        expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThan(0.002);
-      }
-    }
+    for (const [index, outputs] of wanted.entries()) expectClose(got[index], outputs, 0.002);
   });
 
   test('gives a sequence the same bits whatever runs beside it or before it', async () => {
@@ -108,6 +112,36 @@ describe.each([
   });
 });
 
+test.each([
+  ['aligned', 'gate', 5],
+  ['aligned', 'average', 0],
+  ['joint', 'gate', 2],
+])('the %s head that mixes by %s gives the outputs of its graph, with %d outlines', async (kind, mixing, found) => {
+  const { config: backbone, weights } = randomTransformer({ family: 'bert', words: WORDS, width: 32 }, random);
+  const config = { backbone, encoder: kind, mixing, outlines: 5, dimensions: 12 };
+  for (const [name, { shape }] of initialHead(config, random)) weights.set(name, weight(shape, 0.1));
+  const folder = knowingGraphs(config, weights);
+  const [kernel, reference] = [await load(folder, noOnnx), await load(folder, { precision: 'float' })];
+  const noise = (...dims: number[]) => ({ data: weight(dims, 1).data, dims });
+  for (const [a, b] of [
+    [2, 2],
+    [3, 17],
+    [254, 2],
+    [128, 128],
+    [16, 5],
+  ]) {
+    const inputs = {
+      ...(kind === 'joint'
+        ? { states: noise(1, a + b, 32) }
+        : { states_a: noise(1, a, 32), states_b: noise(1, b, 32) }),
+      outlines: noise(1, 5, 12),
+      relevance: { data: Float32Array.from({ length: 5 }, (_, rank) => (rank < found ? random() : 0)), dims: [1, 5] },
+    };
+    // With no outline every score sinks by 10,000, which leaves the attention three digits.
+    expectClose(await kernel.run(inputs), await reference.run(inputs), found ? 1e-5 : 1e-3);
+  }
+});
+
 test('an id outside the table, too many tokens and a released network are errors', async () => {
   const graph = await load(encoder('bert'), noOnnx);
   const run = (ids: number[]) => sequenceRunner(graph)([{ ids }]);
@@ -119,14 +153,20 @@ test('an id outside the table, too many tokens and a released network are errors
 });
 
 test('a size that is no multiple of 16 leaves the graph to ONNX Runtime', () => {
-  expect(encoder('bert', [], { width: 24 }).graphs.encoder.network).toBeUndefined();
+  expect(encoder('bert', [], 24).graphs.encoder.network).toBeUndefined();
 });
 
 test('two networks with the same word table read it once', async () => {
-  const folder = encoder('bert', [], { words: 2 ** 17 + 1, width: 64 });
+  const { config, weights } = randomTransformer({ family: 'bert', words: WORDS, width: 32 }, random);
+  const stored = quantize(weights);
+  // A table of over 8 MiB gets a file of its own.
+  const words = 2 ** 18 + 1;
+  stored.set('words', { shape: [words, 32], data: new Uint8Array(words * 32).fill(9).fill(200, -16) });
+  stored.set('words.scale', { shape: [words, 1], data: new Float32Array(words).fill(0.01) });
+  const folder = exportGraphs({ encoder: encoderPlan(config, weights, []) }, (name) => layOut(name, stored));
   const reads: string[] = [];
   const graphs = [await load(folder, noOnnx, reads), await load(folder, noOnnx, reads)];
   expect(reads.filter((path) => path.endsWith('.bin')).map((path) => path.at(-5))).toEqual(['0', '1', '1']);
-  const [first, second] = await Promise.all(graphs.map((graph) => sequenceRunner(graph)([{ ids: [7, 2 ** 17] }])));
+  const [first, second] = await Promise.all(graphs.map((graph) => sequenceRunner(graph)([{ ids: [7, words - 1] }])));
   expect(second).toEqual(first);
 });
