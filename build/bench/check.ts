@@ -14,10 +14,15 @@ const checking = (engine: Engine, options: SessionOptions, pairs: Pair[]) => asy
   (await engine.session(options)).checkMany([pairs[round]]);
 
 /**
- * Each English model beside the stock int8 MiniLM-L6 graph. The stock graph is given its token ids for nothing, and we
- * pay for clean-up, tokenizing and retrieval.
+ * The default model, or those that match `only`, beside the stock int8 MiniLM-L6 graph. The stock graph is given its
+ * token ids for nothing, and we pay for clean-up, tokenizing and retrieval.
  */
-export async function measureCheck({ pairs, warmUp, artifacts }: Workload): Promise<object[]> {
+export async function measureCheck({
+  pairs,
+  warmUp,
+  artifacts,
+  only,
+}: Workload & { only?: string }): Promise<object[]> {
   const engine = createEngine(await nodeHost({ runtime: 'wasm', artifacts }));
   const { tokenizer, states } = await openStockEncoder(ort, 'model_quantized.onnx');
   const all = [...warmUp, ...pairs];
@@ -29,7 +34,8 @@ export async function measureCheck({ pairs, warmUp, artifacts }: Workload): Prom
       for (const ids of tokens[round]) await states(single(tokenizer, ids));
     },
   };
-  for (const { id: model } of (await engine.models()).filter(({ language }) => language === 'en')) {
+  const models = (await engine.models()).map(({ id }) => id);
+  for (const model of only ? models.filter((id) => id.match(only)) : models.slice(0, 1)) {
     contenders[`${model}, verify: false`] = checking(engine, { model, verify: false }, all);
     contenders[model] = checking(engine, { model }, all);
   }

@@ -1,5 +1,6 @@
 // The parts that measure checks of one list of pairs, and their tables.
 import { cpus } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { markdownTable } from '../../training/evaluate/figures.ts';
 import { loadMix } from '../../training/recipes/mix.ts';
@@ -41,6 +42,8 @@ interface Options extends Omit<PeerOptions, 'count'> {
 }
 
 export async function printTables(parts: string[], { json, pairs, ...options }: Options): Promise<void> {
+  // workerd checks the bounds of every load in WASM, and Node by itself does not.
+  setFlagsFromString('--wasm-enforce-bounds-checks');
   const examples = shuffled([...(await loadMix(MIX, 'validation')).values()].flat(), seededRandom(1));
   const all = examples.map(({ text_a, text_b }) => ({ text_a, text_b }));
   const timed = all.slice(WARM_UP, WARM_UP + pairs);
