@@ -8,6 +8,7 @@ import { createTestHarness, unstable_readConfig as readConfig } from 'wrangler';
 import { measureWorkerMemory } from '../../build/bench/memory.ts';
 import { modelWorkerConfigs } from '../../build/cloudflare/model-workers.ts';
 import { MAIN_CONFIG } from '../../build/cloudflare/wrangler.ts';
+import { bytesOf } from '../../edge/core/artifacts/parts.ts';
 import { bearer, call, expectProblem, freePairs, SAME } from '../edge/api/http.ts';
 import { scratchFolder } from '../scratch.ts';
 
@@ -104,8 +105,11 @@ describe('a deployment', () => {
     const workers = await measureWorkerMemory();
     for (const { peakMiB } of workers) expect(peakMiB).toBeLessThan(110);
     const [main, verifier] = workers;
-    // A peak that missed the moment when the weights are both in the heap and in WASM memory would be too low.
-    expect(main.peakMiB).toBeGreaterThan(60);
-    expect(verifier.peakMiB).toBeGreaterThan(90);
+    // The weights lie partly in the heap and partly in WASM memory, and a probe that missed either would see less.
+    const weightsMiB = (id) =>
+      bytesOf(Object.values(JSON.parse(readFileSync(`artifacts/models/${id}/manifest.json`, 'utf8')).files)) / 2 ** 20;
+    expect(main.peakMiB).toBeGreaterThan(weightsMiB('knowing-bert') + weightsMiB('knowing-albert'));
+    expect(verifier.peakMiB).toBeGreaterThan(weightsMiB('verifier'));
+    expect(verifier.peakMiB).toBeLessThan(90);
   }, 360_000);
 });

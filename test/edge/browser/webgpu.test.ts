@@ -47,8 +47,8 @@ test.skipIf(!hasChromium)(
     const groups = placements(logs);
     const on = (name) => groups.filter(({ provider }) => provider === name);
     const [cpu, gpu] = [on('CPUExecutionProvider'), on('WebGpuExecutionProvider')];
-    // The encoder, the head, and the verifier's two graphs.
-    expect([gpu.length, cpu.length + gpu.length]).toEqual([4, groups.length]);
+    // The encoder, the head, and the verifier.
+    expect([gpu.length, cpu.length + gpu.length]).toEqual([3, groups.length]);
     for (const { nodes, count } of cpu) expect(nodes).toHaveLength(count);
     expect(cpu.flatMap(({ nodes }) => nodes.filter((node) => IS_PRODUCT.test(node)))).toEqual([]);
     expect(gpu.flatMap(({ nodes }) => nodes.filter((node) => IS_PRODUCT.test(node))).length).toBeGreaterThan(100);
