@@ -5,9 +5,11 @@ import { createInterface } from 'node:readline';
 export async function serve(tasks) {
   for await (const line of createInterface({ input: process.stdin })) {
     const request = JSON.parse(line);
-    const started = performance.now();
+    const [started, before] = [performance.now(), process.cpuUsage()];
     const scores = await tasks[request.task](request);
     const ms = performance.now() - started;
-    console.log(JSON.stringify({ ms, scores, peakMiB: process.resourceUsage().maxRSS / 1024 }));
+    const { user, system } = process.cpuUsage(before);
+    const cpuMs = (user + system) / 1000;
+    console.log(JSON.stringify({ ms, cpuMs, scores, peakMiB: process.resourceUsage().maxRSS / 1024 }));
   }
 }
