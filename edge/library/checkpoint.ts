@@ -1,22 +1,25 @@
-// A checkpoint is JSON Lines: a header, then one line for each call that a job made to its session.
+// A checkpoint is JSON Lines: a header, then one line for each pair that a job checked and each batch that it embedded.
 //
 //   {"checkpoint":"knowing","format":1,"model":…,"version":…,"verify":…,"strict":…,"glossary":<its hash, if any>,
 //    "ignore":<if any>}
 //   {"call":<hash of the arguments>,"results":[…]}
 //
-// A job that runs again is answered from the file for as long as it makes the same calls.
+// A job that runs again is answered from the file wherever it asks the same, in whatever order.
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { KnowingError } from '../core/errors.ts';
-import type { CheckOptions, Session } from '../core/types.ts';
+import type { CheckOptions, Pair, Session, Verdict } from '../core/types.ts';
 import { reasonOf } from '../node/inputs.ts';
 
 const FORMAT = 1;
 const MARK = '{"checkpoint":"knowing"';
 
-type Replay = <T>(args: unknown, compute: () => Promise<T[]>) => Promise<T[]>;
+interface Entry {
+  call: string;
+  results: unknown[];
+}
 
 const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
 
@@ -48,36 +51,32 @@ async function begin(path: string, header: string): Promise<FileHandle> {
   }
 }
 
-function recordedResults<T>(line: string | undefined, call: string): T[] | undefined {
+function entryOf(line: string): Entry | undefined {
   try {
-    const entry = JSON.parse(line ?? '');
-    return entry.call === call ? entry.results : undefined;
+    const entry = JSON.parse(line);
+    return Array.isArray(entry.results) ? entry : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Each entry starts with its line end, so one that a kill cut short is simply not JSON. */
-function replayOrRecord(path: string, file: FileHandle, recorded: AsyncIterator<string>, start: number): Replay {
-  let replayedTo: number | undefined = start;
-  return async <T>(args: unknown, compute: () => Promise<T[]>): Promise<T[]> => {
-    const call = hashOf(args);
-    if (replayedTo !== undefined) {
-      const { value: line } = await recorded.next();
-      const results = recordedResults<T>(line, call);
-      if (results) {
-        replayedTo += 1 + Buffer.byteLength(line);
-        return results;
-      }
-      await file.truncate(replayedTo).catch((cause) => failed(path, cause));
-      replayedTo = undefined;
-    }
-    const results = await compute();
-    await file.appendFile(`\n${JSON.stringify({ call, results })}`).catch((cause) => failed(path, cause));
-    return results;
-  };
+/** The results by their call. Each entry starts with its line end, so one that a kill cut short is not JSON, and goes. */
+async function readEntries(path: string, file: FileHandle, start: number): Promise<Map<string, unknown[]>> {
+  const recorded = new Map<string, unknown[]>();
+  const input = createReadStream(path, { start: start + 1 });
+  let end = start;
+  for await (const line of createInterface({ input })) {
+    const entry = entryOf(line);
+    if (!entry) break;
+    recorded.set(entry.call, entry.results);
+    end += 1 + Buffer.byteLength(line);
+  }
+  input.destroy();
+  await file.truncate(end);
+  return recorded;
 }
 
+const singly = <T>(items: readonly T[]): T[][] => items.map((item) => [item]);
 const encodeVector = (vector: Float32Array): string => Buffer.from(vector.slice().buffer).toString('base64');
 const decodeVector = (text: string): Float32Array =>
   new Float32Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
@@ -95,20 +94,40 @@ export async function withCheckpoint<T>(
   const options = { verify, strict, glossary, ignore: ignore.length > 0 ? [...new Set(ignore)].sort() : undefined };
   const header = JSON.stringify({ checkpoint: 'knowing', format: FORMAT, model, version, ...options });
   const file = await begin(path, header).catch((cause) => failed(path, cause));
-  const input = createReadStream(path, { start: header.length + 1 });
   try {
-    const recorded = createInterface({ input })[Symbol.asyncIterator]();
-    const replay = replayOrRecord(path, file, recorded, header.length);
+    const recorded = await readEntries(path, file, header.length).catch((cause) => failed(path, cause));
+
+    /** The results of each call. `compute` is given together all the calls that the file lacks. */
+    async function answer<Call, Result>(
+      calls: Call[],
+      compute: (missing: Call[]) => Promise<Result[][]>,
+    ): Promise<Result[][]> {
+      const keys = calls.map(hashOf);
+      const found = keys.map((key) => recorded.get(key) as Result[]);
+      for (const key of keys) recorded.delete(key);
+      const missing = [...keys.keys()].filter((at) => !found[at]);
+      if (missing.length === 0) return found;
+      const fresh = await compute(missing.map((at) => calls[at]));
+      for (const [order, at] of missing.entries()) found[at] = fresh[order];
+      const lines = missing.map((at) => `\n${JSON.stringify({ call: keys[at], results: found[at] })}`);
+      await file.appendFile(lines.join('')).catch((cause) => failed(path, cause));
+      return found;
+    }
+
     return await job({
       ...session,
-      checkMany: (pairs) => replay(pairs, () => session.checkMany(pairs)),
+      async checkMany(pairs) {
+        const check = async (missing: Pair[][]): Promise<Verdict[][]> =>
+          singly(await session.checkMany(missing.flat()));
+        return (await answer(singly(pairs), check)).flat();
+      },
       async embed(texts, by = session.model) {
         const call = by.id === model ? texts : [by.id, by.version, texts];
-        return (await replay(call, async () => (await session.embed(texts, by)).map(encodeVector))).map(decodeVector);
+        const [vectors] = await answer([call], async () => [(await session.embed(texts, by)).map(encodeVector)]);
+        return vectors.map(decodeVector);
       },
     });
   } finally {
-    input.destroy();
     await file.close();
   }
 }

@@ -5,8 +5,10 @@ import { type Collection, createCollection, type MatchCallOptions } from '../cor
 import { type Duplicates, dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
 import { type DuplicatePairs, duplicatePairs } from '../core/tasks/duplicate-pairs.ts';
 import type { DedupeOptions } from '../core/tasks/duplicate-search.ts';
+import { duplicatesAgainst, type Leaks } from '../core/tasks/leaks.ts';
 import type { Match, Matches } from '../core/tasks/match.ts';
 import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/tasks/rank.ts';
+import type { Row } from '../core/tasks/rows.ts';
 import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, Session, SessionOptions, Verdict } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS, type Runtime } from '../node/host.ts';
 import { indexFor } from './vector-index.ts';
@@ -14,6 +16,7 @@ import { indexFor } from './vector-index.ts';
 export type { ErrorCode } from '../core/errors.ts';
 export type { DuplicateGroup } from '../core/tasks/dedupe.ts';
 export type { DuplicatePair } from '../core/tasks/duplicate-pairs.ts';
+export type { Leak } from '../core/tasks/leaks.ts';
 export type { Evidence, UnmatchedWords, Warning } from '../core/types.ts';
 export type {
   CheckOptions,
@@ -21,12 +24,14 @@ export type {
   DuplicatePairs,
   Duplicates,
   GlossaryEntry,
+  Leaks,
   Match,
   MatchCallOptions,
   Matches,
   ModelInfo,
   Pair,
   Ranked,
+  Row,
   Runtime,
   Verdict,
 };
@@ -67,10 +72,16 @@ export interface Knowing {
   checkMany(pairs: readonly PairInput[], options?: CallOptions): Promise<(Verdict & Served)[]>;
   /** Documents by their score against the query, best first. */
   rank(query: string, documents: readonly string[], options?: CallOptions & RankOptions): Promise<Ranked[]>;
-  /** Groups of texts that mean the same, by index. Strict unless told otherwise. */
-  dedupe(texts: readonly string[], options?: DedupeCallOptions): Promise<Duplicates & Served>;
-  /** Pairs of texts that mean the same, with those that no one group can hold. Slower than `dedupe`. */
-  duplicatePairs(texts: readonly string[], options?: DedupeCallOptions): Promise<DuplicatePairs & Served>;
+  /** Groups of rows that mean the same in every cell, by index. Strict unless told otherwise. */
+  dedupe(rows: readonly Row[], options?: DedupeCallOptions): Promise<Duplicates & Served>;
+  /** Pairs of rows that mean the same, with those that no one group can hold. Slower than `dedupe`. */
+  duplicatePairs(rows: readonly Row[], options?: DedupeCallOptions): Promise<DuplicatePairs & Served>;
+  /** The rows that are already in another list, such as test rows that leak into a training set. */
+  duplicatesAgainst(
+    rows: readonly Row[],
+    against: readonly Row[],
+    options?: DedupeCallOptions,
+  ): Promise<Leaks & Served>;
   /**
    * A list, such as an FAQ or a cache's prompts, that is encoded once and matched many times.
    *
@@ -146,11 +157,10 @@ export async function load({ artifacts, runtime, threads, ...given }: LoadOption
   }
 
   async function search<Found>(
-    find: (session: Session, texts: string[], options: DedupeOptions) => Promise<Found>,
-    texts: readonly string[],
+    find: (session: Session, rows: Row[], options: DedupeOptions) => Promise<Found>,
+    list: Row[],
     { checkpoint, onProgress, ...options }: DedupeCallOptions = {},
   ): Promise<Found & Served> {
-    const list = listOf(texts, 'texts');
     const chosen = dedupeSessionOptions(await withDefaults(options));
     const session = await engine.session(chosen);
     const task = { threshold: chosen.threshold, strict: chosen.strict, index: await indexFor(list.length), onProgress };
@@ -167,8 +177,14 @@ export async function load({ artifacts, runtime, threads, ...given }: LoadOption
       const session = await engine.session({ ...(await withDefaults(options)), keepTokens: RANK_KEEP_TOKENS });
       return rank(session, query, listOf(documents, 'documents'), { topN });
     },
-    dedupe: (texts, options) => search(dedupe, texts, options),
-    duplicatePairs: (texts, options) => search(duplicatePairs, texts, options),
+    dedupe: async (rows, options) => search(dedupe, listOf(rows, 'texts'), options),
+    duplicatePairs: async (rows, options) => search(duplicatePairs, listOf(rows, 'texts'), options),
+    async duplicatesAgainst(rows, against, options) {
+      const own = listOf(rows, 'rows');
+      const find = (session: Session, known: Row[], task: DedupeOptions): Promise<Leaks> =>
+        duplicatesAgainst(session, own, known, task);
+      return search(find, listOf(against, 'against'), options);
+    },
     collection,
     models: engine.models,
   };

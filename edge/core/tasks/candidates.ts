@@ -1,8 +1,6 @@
 import { dot } from '../vectors.ts';
 import type { Neighbour, VectorIndex } from './neighbours.ts';
 
-/** The cosine below which no text is worth the model's time. */
-const MIN_COSINE = 0.5;
 /** How many of the latest texts with the same literals are searched. */
 const SAME_LITERALS = 256;
 
@@ -15,7 +13,7 @@ export interface Encoded {
 /** Earlier texts that a new one may duplicate. */
 export interface Candidates {
   add(id: number, item: Encoded): void;
-  /** A bounded number of ids, the likeliest first. */
+  /** A bounded number of ids. */
   find(item: Encoded): number[];
 }
 
@@ -37,7 +35,7 @@ export function candidatesIn(index: VectorIndex, count: number): Candidates {
         .map((other): Neighbour => ({ id: other.id, cosine: dot(vector, other.vector) }))
         .sort((a, b) => b.cosine - a.cosine);
       const near = [...alike.slice(0, count), ...index.nearest(vector, count)];
-      return [...new Set(near.filter(({ cosine }) => cosine >= MIN_COSINE).map(({ id }) => id))];
+      return [...new Set(near.map(({ id }) => id))];
     },
   };
 }

@@ -1,21 +1,21 @@
 import type { Session, SessionOptions, Warning } from '../types.ts';
-import { dot } from '../vectors.ts';
-import { candidatesIn } from './candidates.ts';
-import { type DedupeOptions, type DistinctText, type DuplicateSearch, startSearch } from './duplicate-search.ts';
-import { exactIndex } from './neighbours.ts';
-import { searchEachSpace } from './spaces.ts';
+import type { RowPair } from './duplicate-judge.ts';
+import { type Batch, type DedupeOptions, type DuplicateSearch, MIN_LIKENESS, startSearch } from './duplicate-search.ts';
+import { type DistinctRow, type EncodedRow, likeness, type Row } from './rows.ts';
 
-/** How many kept texts each search offers. */
-const CANDIDATES = 8;
-/** After this many checks a text tries no further group, so that it costs about as much in a big file as in a small. */
-const MAX_CHECKS = 4;
-/** How many of a group's duplicates must agree with a newcomer. The bound keeps a huge group from costing its square. */
-const MAX_CONSULTED = 16;
+/** How many earlier rows each search offers. */
+const CANDIDATES = 16;
+/** How many groups may refuse a row before it is kept. */
+const MAX_TRIES = 4;
+/** How many of a group's duplicates may be asked about a newcomer, and among how many of the latest they are sought. */
+const [MAX_ASKED, MAX_SEARCHED] = [16, 256];
+/** A shorter list may make as many checks as one of this many rows. */
+const SHORT_LIST = 100;
 
 export interface DuplicateGroup {
-  /** The index of the group's first text. */
+  /** The index of the group's first row. */
   keep: number;
-  /** The later texts, each with its score against the kept one. */
+  /** The later rows, each with its score against the kept one. For several cells, that is the lowest. */
   duplicates: { index: number; score: number }[];
 }
 
@@ -24,9 +24,31 @@ export interface Duplicates {
   warnings: Warning[];
 }
 
-interface Member extends DistinctText {
-  /** Against the first member of its cluster. */
-  score: number;
+interface Group {
+  kept: EncodedRow;
+  members: { row: EncodedRow; score: number }[];
+}
+
+/** A row that has no group yet. */
+interface Waiting {
+  row: EncodedRow;
+  /** The earlier rows whose groups it may still try. */
+  near: EncodedRow[];
+  tries: number;
+}
+
+/** One row's try at one group, with the duplicates that must not differ from it. */
+interface Attempt {
+  row: EncodedRow;
+  group: Group;
+  asked: RowPair[];
+}
+
+interface Effort {
+  /** The least likeness that is worth a check. */
+  floor: number;
+  /** How many of a group's duplicates are asked. */
+  asked: number;
 }
 
 /**
@@ -37,76 +59,111 @@ export function dedupeSessionOptions(options: SessionOptions = {}, maxTokens = 2
   return { keepTokens: maxTokens, ...options, strict: options.strict ?? true, explain: false };
 }
 
-function groupOf(cluster: Member[]): DuplicateGroup {
-  const [{ index: keep }, ...duplicates] = cluster
-    .flatMap(({ indices, score }) => indices.map((index) => ({ index, score })))
+/**
+ * The more checks a row has cost so far, the likelier a check must be to pay. So a row costs about as much in a long list
+ * as in a short one, whatever the model's cosines are like. A near-copy is always checked.
+ */
+function effortAt(checksARow: number): Effort {
+  return {
+    floor: Math.min(0.85, MIN_LIKENESS + 0.2 * checksARow ** 2),
+    asked: checksARow < 0.7 ? MAX_ASKED : 1,
+  };
+}
+
+/** "Turn it on" and "turn it off" can both pass for "switch it". A reversal is a near-copy, so the nearest come first. */
+function nearestMembers({ members }: Group, row: EncodedRow, count: number): RowPair[] {
+  return members
+    .slice(-MAX_SEARCHED)
+    .map((member) => ({ other: member.row, alike: likeness(member.row, row) }))
+    .sort((a, b) => b.alike - a.alike)
+    .slice(0, count)
+    .map(({ other }) => [other, row]);
+}
+
+function createGrouping(search: DuplicateSearch): { place(batch: Batch): Promise<void>; groups: Group[] } {
+  const groups: Group[] = [];
+  const groupOf = new Map<EncodedRow, Group>();
+  let checks = 0;
+
+  /** The neighbour whose group is the likeliest to take a row, going by both that neighbour and the kept row. */
+  function likeliest({ row, near }: Waiting, { floor }: Effort): EncodedRow | undefined {
+    const chances = near.map((other) => (likeness(other, row) + likeness(groupOf.get(other)?.kept ?? other, row)) / 2);
+    const best = Math.max(floor, ...chances);
+    return near[chances.indexOf(best)];
+  }
+
+  /** Keeps a row that has no group left to try. It waits while its next one is not settled, or is being tried. */
+  async function nextAttempt(waiting: Waiting, effort: Effort, taken: Map<Group, Attempt>): Promise<void> {
+    const { row } = waiting;
+    for (let next = likeliest(waiting, effort); next && waiting.tries < MAX_TRIES; next = likeliest(waiting, effort)) {
+      const group = groupOf.get(next);
+      if (!group || taken.has(group)) return;
+      waiting.near = waiting.near.filter((other) => groupOf.get(other) !== group);
+      const asked = nearestMembers(group, row, effort.asked);
+      if (await search.differs([[group.kept, row], ...asked])) continue;
+      waiting.tries++;
+      taken.set(group, { row, group, asked });
+      return;
+    }
+    groups.push({ kept: row, members: [] });
+    groupOf.set(row, groups[groups.length - 1]);
+  }
+
+  /** The kept row must mean the same as the newcomer that it will stand for. The others must only not differ from it. */
+  async function decide(attempts: Attempt[], { threshold, refusal }: Batch): Promise<void> {
+    const withKept = attempts.map(({ group, row }): RowPair => [group.kept, row]);
+    const scores = await search.confirm(withKept, threshold);
+    const asked = attempts.flatMap(({ asked }, at) => (scores[at] === undefined ? [] : asked));
+    const answers = await search.confirm(asked, refusal);
+    const refused = new Set(asked.filter((_, at) => answers[at] === undefined).map(([, row]) => row));
+    checks += withKept.length + asked.length;
+    for (const [at, { row, group }] of attempts.entries()) {
+      const score = scores[at];
+      if (score === undefined || refused.has(row)) continue;
+      group.members.push({ row, score });
+      groupOf.set(row, group);
+    }
+  }
+
+  async function place(batch: Batch): Promise<void> {
+    const rows = groupOf.size + batch.newcomers.length;
+    let left = batch.newcomers.map((newcomer): Waiting => ({ ...newcomer, tries: 0 }));
+    while (left.length > 0) {
+      const effort = effortAt(checks / Math.max(SHORT_LIST, rows - left.length));
+      const taken = new Map<Group, Attempt>();
+      for (const waiting of left) await nextAttempt(waiting, effort, taken);
+      await decide([...taken.values()], batch);
+      left = left.filter(({ row }) => !groupOf.has(row));
+    }
+  }
+
+  return { place, groups };
+}
+
+function withCopies(members: { row: DistinctRow; score: number }[]): DuplicateGroup {
+  const [{ index: keep }, ...duplicates] = members
+    .flatMap(({ row, score }) => row.indices.map((index) => ({ index, score })))
     .sort((a, b) => a.index - b.index);
   return { keep, duplicates };
 }
 
-/** The members that must accept a newcomer. The least like it come first, so that a refusal takes one check. */
-function membersToConsult([first, ...others]: Member[], { vector }: DistinctText): Member[] {
-  const farthestFirst = (members: Member[]): Member[] =>
-    members
-      .map((member) => ({ member, cosine: dot(member.vector, vector) }))
-      .sort((a, b) => a.cosine - b.cosine)
-      .map(({ member }) => member);
-  return farthestFirst([first, ...farthestFirst(others).slice(0, MAX_CONSULTED)]);
-}
-
-/** Puts a newcomer in the first of these clusters that accepts it, and says whether one did. */
-async function join(search: DuplicateSearch, clusters: Member[][], newcomer: DistinctText): Promise<boolean> {
-  let checks = 0;
-  for (const cluster of clusters) {
-    if (checks >= MAX_CHECKS) break;
-    const consulted = membersToConsult(cluster, newcomer);
-    if (await search.differs(newcomer, consulted)) continue;
-    const scores: number[] = [];
-    for (const member of consulted) {
-      checks++;
-      const score = await search.confirm(member, newcomer);
-      if (score === undefined) break;
-      scores.push(score);
-    }
-    if (scores.length < consulted.length) continue;
-    cluster.push({ ...newcomer, score: scores[consulted.indexOf(cluster[0])] });
-    return true;
-  }
-  return false;
-}
-
-async function dedupeByOneModel(
-  session: Session,
-  texts: readonly string[],
-  options: DedupeOptions,
-): Promise<Duplicates> {
-  const search = await startSearch(session, texts, options);
-  const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
-  const clusters: Member[][] = [];
-  for await (const entry of search.entries()) {
-    const near = candidates.find(entry).map((id) => clusters[id]);
-    if (await join(search, near, entry)) continue;
-    candidates.add(clusters.length, entry);
-    clusters.push([{ ...entry, score: 1 }]);
-  }
-  return { groups: clusters.map(groupOf).filter((group) => group.duplicates.length > 0), warnings: search.warnings() };
-}
-
 /**
- * Groups texts that mean the same. A text joins the nearest earlier group whose members agree with it, so A~B and
- * B~C do not put A with C. Make the session with {@link dedupeSessionOptions}.
+ * Groups rows that mean the same. A row is checked against the row that is kept in its place, and against the nearest
+ * of that row's other duplicates, so A~B and B~C do not put A with C. Make the session with
+ * {@link dedupeSessionOptions}.
  */
 export async function dedupe(
   session: Session,
-  texts: readonly string[],
+  texts: readonly Row[],
   options: DedupeOptions = {},
 ): Promise<Duplicates> {
-  const { parts, warnings } = await searchEachSpace(dedupeByOneModel, session, texts, options);
-  const groups = parts.flatMap(({ found, places }) =>
-    found.groups.map(({ keep, duplicates }) => ({
-      keep: places[keep],
-      duplicates: duplicates.map(({ index, score }) => ({ index: places[index], score })),
-    })),
-  );
-  return { groups: groups.sort((a, b) => a.keep - b.keep), warnings };
+  const search = await startSearch(session, { texts }, options);
+  const { place, groups } = createGrouping(search);
+  for await (const batch of search.batches(CANDIDATES)) await place(batch);
+  const empty = search.rows.filter(({ cells }) => cells.size === 0).map((kept) => ({ kept, members: [] }));
+  const all = [...groups, ...empty].map(({ kept, members }) => withCopies([{ row: kept, score: 1 }, ...members]));
+  return {
+    groups: all.filter(({ duplicates }) => duplicates.length > 0).sort((a, b) => a.keep - b.keep),
+    warnings: search.warnings(),
+  };
 }

@@ -1,14 +1,13 @@
 import type { Session, Warning } from '../types.ts';
-import { candidatesIn } from './candidates.ts';
-import { type DedupeOptions, type DistinctText, startSearch } from './duplicate-search.ts';
-import { exactIndex } from './neighbours.ts';
-import { searchEachSpace } from './spaces.ts';
+import type { RowPair } from './duplicate-judge.ts';
+import { type DedupeOptions, startSearch } from './duplicate-search.ts';
+import type { Row } from './rows.ts';
 
 /** Wider than the search for a group, which stops at its first success. */
 const CANDIDATES = 32;
 
 export interface DuplicatePair {
-  /** The index of the earlier text. */
+  /** The index of the earlier row. */
   first: number;
   second: number;
   score: number;
@@ -20,40 +19,28 @@ export interface DuplicatePairs {
   warnings: Warning[];
 }
 
-async function pairsByOneModel(
-  session: Session,
-  texts: readonly string[],
-  options: DedupeOptions,
-): Promise<DuplicatePairs> {
-  const search = await startSearch(session, texts, options);
-  const candidates = candidatesIn(options.index ?? exactIndex(), CANDIDATES);
-  const earlier: DistinctText[] = [];
-  const pairs: DuplicatePair[] = [];
-  for await (const entry of search.entries()) {
-    const [index, ...copies] = entry.indices;
-    for (const copy of copies) pairs.push({ first: index, second: copy, score: 1 });
-    for (const other of candidates.find(entry).map((id) => earlier[id])) {
-      const score = (await search.differs(entry, [other])) ? undefined : await search.confirm(other, entry);
-      if (score !== undefined) pairs.push({ first: other.indices[0], second: index, score });
-    }
-    candidates.add(earlier.length, entry);
-    earlier.push(entry);
-  }
-  return { pairs, warnings: search.warnings() };
-}
-
 /**
- * Pairs of texts that mean the same, with those that no grouping can hold: A~B and B~C where A and C differ. An exact
+ * Pairs of rows that mean the same, with those that no grouping can hold: A~B and B~C where A and C differ. An exact
  * copy is paired only with its original. Make the session with `dedupeSessionOptions`.
  */
 export async function duplicatePairs(
   session: Session,
-  texts: readonly string[],
+  texts: readonly Row[],
   options: DedupeOptions = {},
 ): Promise<DuplicatePairs> {
-  const { parts, warnings } = await searchEachSpace(pairsByOneModel, session, texts, options);
-  const pairs = parts.flatMap(({ found, places }) =>
-    found.pairs.map(({ first, second, score }) => ({ first: places[first], second: places[second], score })),
+  const search = await startSearch(session, { texts }, options);
+  const pairs = search.rows.flatMap(({ indices: [first, ...copies] }) =>
+    copies.map((second) => ({ first, second, score: 1 })),
   );
-  return { pairs: pairs.sort((a, b) => a.first - b.first || a.second - b.second), warnings };
+  for await (const { newcomers, threshold } of search.batches(CANDIDATES)) {
+    const open: RowPair[] = [];
+    for (const { row, near } of newcomers) {
+      for (const other of near) if (!(await search.differs([[other, row]]))) open.push([other, row]);
+    }
+    for (const [at, score] of (await search.confirm(open, threshold)).entries()) {
+      const [first, second] = open[at].map(({ indices }) => indices[0]);
+      if (score !== undefined) pairs.push({ first, second, score });
+    }
+  }
+  return { pairs: pairs.sort((a, b) => a.first - b.first || a.second - b.second), warnings: search.warnings() };
 }

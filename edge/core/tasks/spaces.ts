@@ -1,9 +1,8 @@
 // The vectors of two models are unrelated, so a list is searched in parts, each of which one model embeds.
 import { covers, modelForMost } from '../models/language.ts';
 import { acceptOnce } from '../prepare.ts';
-import type { ModelInfo, Session, Warning } from '../types.ts';
+import type { ModelInfo, Session } from '../types.ts';
 import { mapWithPauses } from '../work.ts';
-import type { DedupeOptions } from './duplicate-search.ts';
 
 /** The places in a list of the texts that one model embeds. */
 export interface Space {
@@ -38,31 +37,3 @@ export const embeddingBy = (session: Session, model: ModelInfo): Session => ({
   model,
   embed: (texts) => session.embed(texts, model),
 });
-
-/** Runs a search for duplicates on each part of a list. What it finds is by the places within that part. */
-export async function searchEachSpace<Found extends { warnings: Warning[] }>(
-  search: (session: Session, texts: readonly string[], options: DedupeOptions) => Promise<Found>,
-  session: Session,
-  texts: readonly string[],
-  { index, onProgress, ...options }: DedupeOptions,
-): Promise<{ parts: { found: Found; places: number[] }[]; warnings: Warning[] }> {
-  const parts = [];
-  // How many distinct texts a part has is known only once it has begun.
-  let [before, after] = [0, texts.length];
-  for (const { model, places } of await spacesOf(session, texts)) {
-    let distinct = 0;
-    after -= places.length;
-    const own = places.map((place) => texts[place]);
-    const found: Found = await search(embeddingBy(session, model), own, {
-      ...options,
-      index: parts.length === 0 ? index : undefined,
-      onProgress(done, total) {
-        distinct = total;
-        onProgress?.(before + done, before + total + after);
-      },
-    });
-    before += distinct;
-    parts.push({ found, places });
-  }
-  return { parts, warnings: [...new Set(parts.flatMap(({ found }) => found.warnings))] };
-}

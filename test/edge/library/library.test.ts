@@ -70,6 +70,32 @@ describe('dedupe', () => {
     expect((await knowing.dedupe(['Ann cannot log in', 'Anna cannot log in'])).groups).toEqual([]);
   });
 
+  test('keeps opposites apart that both pass for a vaguer text, and related words', async () => {
+    const moves = ['between savings and checking', 'from savings to checking', 'from checking to savings'];
+    const rows = [...moves.map((how) => `How do I transfer money ${how}?`), 'login', 'password', 'update', 'upgrade'];
+    const { groups } = await knowing.dedupe(rows);
+    expect(groups.flatMap(({ duplicates }) => duplicates).filter(({ index }) => index > 2)).toEqual([]);
+    expect(groups.filter(({ keep, duplicates }) => keep > 0 || duplicates.length > 1)).toEqual([]);
+  });
+
+  test('compares rows cell by cell, within a list and against another', async () => {
+    const rows = [[ON, PEARS], [OFF, PEARS], [ON_AGAIN, PEARS], [ON, ''], [PEARS, ON], ON_AGAIN];
+    expect((await knowing.dedupe(rows)).groups).toMatchObject([
+      { keep: 0, duplicates: [{ index: 2 }] },
+      { keep: 3, duplicates: [{ index: 5 }] },
+    ]);
+    const { score } = await knowing.check(ON, ON_AGAIN);
+    expect(await knowing.duplicatesAgainst([OFF, ON_AGAIN, PEARS, OFF], [PEARS, ON])).toMatchObject({
+      matches: [
+        { index: 1, against: 1, score: expect.closeTo(score, 3) },
+        { index: 2, against: 0, score: 1 },
+      ],
+      warnings: [],
+    });
+    await expect(knowing.duplicatesAgainst([ON], [[ON, 7]] as never)).rejects.toThrow('against[0][1] must be a string');
+    await expect(knowing.dedupe([ON, null] as never)).rejects.toThrow('texts[1] must be a string');
+  });
+
   test('is strict unless told otherwise', async () => {
     const powers = ['Solve x²', 'Solve x2'];
     expect((await knowing.dedupe(powers)).groups).toEqual([]);

@@ -4,6 +4,7 @@ import { createEngine } from '../../../../edge/core/engine.ts';
 import type { Host } from '../../../../edge/core/host.ts';
 import { dedupe, dedupeSessionOptions } from '../../../../edge/core/tasks/dedupe.ts';
 import { duplicatePairs } from '../../../../edge/core/tasks/duplicate-pairs.ts';
+import { duplicatesAgainst } from '../../../../edge/core/tasks/leaks.ts';
 import { rank } from '../../../../edge/core/tasks/rank.ts';
 import type { Pair, Session } from '../../../../edge/core/types.ts';
 import { createWork } from '../../../../edge/core/work.ts';
@@ -96,7 +97,7 @@ describe('whatever the scores are', () => {
 
   test("a duplicate's score is against the kept text", async () => {
     const byLength = scripted((a, b) => 1 - Math.abs(a.length - b.length) / 100);
-    const { groups } = await dedupe(byLength, [1, 2, 5].map(word));
+    const { groups } = await dedupe(byLength, [1, 2, 5].map(word), { strict: false });
     expect(groups[0].duplicates.map(({ score }) => score)).toEqual([0.99, 0.96]);
   });
 
@@ -109,8 +110,8 @@ describe('whatever the scores are', () => {
 
   test("the model's threshold is raised, and a caller's is obeyed", async () => {
     const lukewarm = scripted(() => 0.55);
-    expect((await dedupe(lukewarm, ['cat', 'dog'])).groups).toEqual([]);
-    expect((await dedupe(lukewarm, ['cat', 'dog'], { threshold: 0.5 })).groups).toHaveLength(1);
+    expect((await dedupe(lukewarm, ['the cat sleeps', 'a dog barks'])).groups).toEqual([]);
+    expect((await dedupe(lukewarm, ['the cat sleeps', 'a dog barks'], { threshold: 0.5 })).groups).toHaveLength(1);
   });
 
   test.each([0, 1])('the checks a text are bounded when every score is %d', async (score) => {
@@ -120,7 +121,62 @@ describe('whatever the scores are', () => {
       Array.from({ length: 200 }, (_, index) => word(index + 1)),
       { strict: false },
     );
-    expect(asked.length).toBeLessThan(200 * 18);
+    expect(asked.length).toBeLessThan(200 * (score === 0 ? 4 : 3));
+  });
+
+  test('in a long list, a row that passes for the kept one stays apart from its own reversal', async () => {
+    const many = Array.from({ length: 150 }, (_, index) => word(index + 1));
+    const opposed = (a: string, b: string) => ([a, b].sort().join() === 'turn it off,turn it on' ? 0 : 1);
+    const session = scripted(opposed);
+    session.embed = async (texts) =>
+      texts.map((text) => Float32Array.from(text.startsWith('turn') ? [0.96, 0.28] : [1, 0]));
+    const { groups } = await dedupe(session, ['switch it', 'turn it on', ...many, 'turn it off'], { strict: false });
+    expect(groups).toHaveLength(1);
+    expect(groups[0].duplicates.map(({ index }) => index)).toEqual(Array.from({ length: 151 }, (_, at) => at + 1));
+  });
+
+  test.each([
+    ['login', 'password', 0],
+    ['account locked', 'my account was closed', 0],
+    ['忘记密码', '修改密码', 0],
+    ['パスワード', 'ログイン', 0],
+    ['возврат', 'обмен товара', 0],
+    ['the account is locked', 'my account was locked', 1],
+    ['我想取消我的订单', '请帮我取消这个订单', 1],
+  ])('a text of a word or two needs a higher score: %s, %s', async (a, b, merged) => {
+    const groupsAt = async (score: number) =>
+      (
+        await dedupe(
+          scripted(() => score),
+          [a, b],
+        )
+      ).groups;
+    expect(await groupsAt(0.95)).toHaveLength(merged);
+    expect(await groupsAt(0.98)).toHaveLength(1);
+  });
+
+  test('rows are duplicates when every cell is, and an empty cell equals only an empty one', async () => {
+    const cell = fc.oneof(fc.constantFrom('', ' '), fc.integer({ min: 1, max: 6 }).map(word));
+    const rows = fc.array(fc.array(cell, { maxLength: 3 }), { maxLength: 12 });
+    const halves = (text = '') => Math.ceil(text.trim().length / 3);
+    const keyOf = (row: string[]) => [0, 1, 2].map((column) => halves(row[column])).join();
+    const session = scripted((a, b) => Number(halves(a) === halves(b)));
+    await fc.assert(
+      fc.asyncProperty(rows, rows, async (own, other) => {
+        const firsts = own.map((row) => own.findIndex((one) => keyOf(one) === keyOf(row)));
+        const kept = [...own.keys()];
+        for (const { keep, duplicates } of (await dedupe(session, own)).groups)
+          for (const { index } of duplicates) kept[index] = keep;
+        expect(kept).toEqual(firsts);
+
+        const { matches } = await duplicatesAgainst(session, own, other);
+        const known = other.map(keyOf);
+        expect(matches.map(({ index, against }) => [index, known[against]])).toEqual(
+          own.map((row, index) => [index, keyOf(row)] as const).filter(([, key]) => known.includes(key)),
+        );
+      }),
+      { seed: 1, numRuns: 50 },
+    );
   });
 
   test('exact copies and different numbers cost no check', async () => {
