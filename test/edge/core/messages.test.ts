@@ -16,7 +16,8 @@ const model = openKnowing(manifest, createModelContext(host));
 
 function sessionOf(format, options = {}) {
   const first = { info: infoOf(manifest), manifest: { ...manifest, format }, model };
-  return createSession({ first, choose: async () => first, glossary: [], work: createWork(host) }, options);
+  const served = async () => first;
+  return createSession({ first, choose: served, named: served, glossary: [], work: createWork(host) }, options);
 }
 const check = async (text_a, text_b, options?, format = 3) =>
   (await (await sessionOf(format, options)).checkMany([{ text_a, text_b }]))[0];
