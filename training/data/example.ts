@@ -12,7 +12,7 @@ export interface Example extends Pair {
   group?: string;
   /** What tells the texts apart, where the set says. */
   kind?: string;
-  /** The entailment teacher's three logits for each direction, where it has read the pair. */
+  /** A teacher's three logits for each direction, and a seventh for "the same" where the teacher is a verifier. */
   inferences?: number[];
 }
 

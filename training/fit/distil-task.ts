@@ -2,11 +2,11 @@
 import { chunk } from 'es-toolkit/array';
 import { auc } from '../../edge/evaluation/thresholds.ts';
 import { textVector } from '../models/aligned.ts';
-import type { Ops, States } from '../models/ops.ts';
+import { type Ops, type States, unit } from '../models/ops.ts';
 import { type TransformerConfig, transformer } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
 import type { Task } from './loop.ts';
-import type { Backbone } from './prune.ts';
+import type { Backbone, Probe } from './prune.ts';
 import { packTokens } from './tf-ops.ts';
 
 export interface Lesson {
@@ -23,6 +23,16 @@ function encode(o: Ops<Tensor>, config: TransformerConfig, texts: number[][]): R
   const tokens = packTokens(texts.map((ids) => ({ ids })));
   return { states: transformer(o, config, tokens), mask: tokens.mask as Tensor };
 }
+
+/** An encoder's outputs are its tokens' states and each text's vector. */
+export const encoderProbe =
+  (config: TransformerConfig, texts: number[][]): Probe =>
+  (o) => {
+    const tokens = packTokens(texts.map((ids) => ({ ids })));
+    const states = transformer(o, config, tokens);
+    const ofTokens = unit(o, tokens.unpad(states)).mul(Math.sqrt(texts.length / tokens.ids.size));
+    return [ofTokens, textVector(o, { states, mask: tokens.mask })];
+  };
 
 /** The AUC of the encoder's cosine on each set. */
 export function cosineAucs(o: Ops<Tensor>, config: TransformerConfig, sets: Lesson['validation']): number[] {

@@ -11,7 +11,7 @@ import type { Pretrained } from '../models/pretrained.ts';
 import { loadMix } from '../recipes/mix.ts';
 import type { Distillation } from '../recipes/recipe.ts';
 import { tf, toTensor } from '../tf.ts';
-import { distilTask, type Lesson } from './distil-task.ts';
+import { distilTask, encoderProbe, type Lesson } from './distil-task.ts';
 import { fitTask } from './loop.ts';
 import { type Backbone, prune } from './prune.ts';
 import { tfOps } from './tf-ops.ts';
@@ -58,7 +58,12 @@ export async function distil(original: Pretrained, plan: Distillation, runs: str
   try {
     for (const [index, round] of plan.rounds.entries()) {
       const texts = unread.splice(0, round.texts).map(idsOf);
-      student = prune(student, chunk(texts, PROBE_TEXTS).slice(0, plan.probes), round.keep);
+      const batches = chunk(texts, PROBE_TEXTS).slice(0, plan.probes);
+      student = prune(
+        student,
+        batches.map((batch) => encoderProbe(student.config, batch)),
+        round.keep,
+      );
       const title = `Distilling, round ${index + 1} of ${plan.rounds.length}`;
       const { weights, history } = await fitTask(distilTask({ title, student, teacher, texts, validation }), {
         ...plan.schedule,

@@ -1,14 +1,16 @@
-// Structured pruning: takes the attention heads and feed-forward units that matter least out of a BERT.
-import { textVector } from '../models/aligned.ts';
-import { unit, type Weight, type Weights } from '../models/ops.ts';
-import { headsOf, type TransformerConfig, transformer } from '../models/transformer.ts';
+// Structured pruning: takes the attention heads and feed-forward units that matter least out of a transformer.
+import type { Ops, Weight, Weights } from '../models/ops.ts';
+import { headsOf, type TransformerConfig } from '../models/transformer.ts';
 import { type Tensor, tf, toTensor, toWeight } from '../tf.ts';
-import { packTokens, tfOps } from './tf-ops.ts';
+import { tfOps } from './tf-ops.ts';
 
 export interface Backbone {
   config: TransformerConfig;
   weights: Weights;
 }
+
+/** What the model gives for one batch, each tensor scaled by how much it matters. */
+export type Probe = (o: Ops<Tensor>) => Tensor[];
 
 /** A head or a feed-forward unit. `dense` is the layer that reads it, and `cost` its multiplications for a token. */
 interface Part {
@@ -27,7 +29,7 @@ const range = (count: number, first = 0): number[] => Array.from({ length: count
  * A part's importance is how far the outputs move when it is scaled, squared. Gradients along random directions add up
  * to that. `means` holds each dense layer's mean input.
  */
-function weighParts({ config, weights }: Backbone, batches: number[][][]): { parts: Part[]; means: Weights } {
+function weighParts({ config, weights }: Backbone, probes: Probe[]): { parts: Part[]; means: Weights } {
   const headWidth = config.width / config.heads;
   const readers = range(config.layers).flatMap((layer) => [
     { dense: `layer.${layer}.attended`, size: headWidth, cost: 4 * headWidth },
@@ -38,22 +40,19 @@ function weighParts({ config, weights }: Backbone, batches: number[][][]): { par
     const o = tfOps(new Map([...weights].map(([name, weight]) => [name, toTensor(weight)])), true);
     const ones = readers.map(({ dense }) => tf.ones([o.weight(`${dense}.kernel`).shape[0]]));
     let sums: Tensor[] = readers.map(() => tf.scalar(0));
-    for (const [seed, batch] of batches.entries()) {
+    for (const [seed, outputsOf] of probes.entries()) {
       const probe = (...scales: Tensor[]): Tensor => {
         const dense: typeof o.dense = (name, x) => {
           const place = readers.findIndex((reader) => reader.dense === name);
           if (place < 0) return o.dense(name, x);
-          const [latest, earlier] = [toWeight(x.mean(0)), means.get(name)?.data];
+          const [latest, earlier] = [toWeight(x.reshape([-1, scales[place].size]).mean(0)), means.get(name)?.data];
           if (earlier) latest.data = latest.data.map((value, at) => earlier[at] + (value - earlier[at]) / (seed + 1));
           means.set(name, latest);
           const mean = toTensor(latest);
           return o.dense(name, x.sub(mean).mul(scales[place]).add(mean));
         };
-        const tokens = packTokens(batch.map((ids) => ({ ids })));
-        const states = transformer({ ...o, dense }, config, tokens);
         const along = (x: Tensor): Tensor => x.mul(tf.randomUniform(x.shape, -1, 1, 'float32', seed + 1)).sum();
-        const ofTokens = along(unit(o, tokens.unpad(states))).mul(Math.sqrt(batch.length / tokens.ids.size));
-        return ofTokens.add(along(textVector(o, { states, mask: tokens.mask })));
+        return tf.addN(outputsOf({ ...o, dense }).map(along));
       };
       const before = sums;
       sums = tf.tidy(() =>
@@ -95,13 +94,13 @@ function chooseParts(parts: Part[], budget: number): Map<string, number[]> {
 }
 
 /**
- * Keeps `share` of the layers' multiplications, judged on `batches` of token ids. What a removed part gave on average
- * goes into the next bias.
+ * Keeps `share` of the layers' multiplications, judged on `probes`. What a removed part gave on average goes into the
+ * next bias.
  */
-export function prune(backbone: Backbone, batches: number[][][], share: number): Backbone {
+export function prune(backbone: Backbone, probes: Probe[], share: number): Backbone {
   const { config } = backbone;
   const headWidth = config.width / config.heads;
-  const { parts, means } = weighParts(backbone, batches);
+  const { parts, means } = weighParts(backbone, probes);
   const kept = chooseParts(parts, share * parts.reduce((sum, { cost }) => sum + cost, 0));
   const weights = new Map(backbone.weights);
   const take = (name: string): Tensor => toTensor(weights.get(name) as Weight);
@@ -125,6 +124,9 @@ export function prune(backbone: Backbone, batches: number[][][], share: number):
     tf.tidy(() => {
       keep(`${layer}.qkv`, columns, `${layer}.attended`, rows);
       keep(`${layer}.expand`, units, `${layer}.contract`, units);
+      for (const table of config.buckets ? ['position_keys', 'position_queries'] : []) {
+        weights.set(`${layer}.${table}`, toWeight(take(`${layer}.${table}`).gather(rows, 1)));
+      }
     });
     return heads.length;
   });

@@ -2,6 +2,7 @@
 
 import { chunk } from 'es-toolkit/array';
 import { asVerifierReads } from '../../edge/core/models/knowing/decide.ts';
+import { sigmoid } from '../../edge/core/models/probability.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
 import { createTokenizer, joined, type Tokenizer } from '../../edge/core/text/tokenizer.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';
@@ -11,7 +12,9 @@ import type { Ops, Weight } from '../models/ops.ts';
 import type { Pretrained } from '../models/pretrained.ts';
 import { classify, MAX_TOKENS, type TransformerConfig } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
+import { inferRows } from './infer.ts';
 import type { Task } from './loop.ts';
+import type { Probe } from './prune.ts';
 import { packTokens, withWeights } from './tf-ops.ts';
 
 /** The class of an entailment model that each logit starts as. "The same" starts as entailment. */
@@ -29,6 +32,7 @@ interface Item {
   target: number;
   /** In the order in which the texts are read. */
   inferences?: number[];
+  turn: number;
 }
 
 export function withSevenLogits(model: Pretrained): Pretrained {
@@ -41,6 +45,10 @@ export function withSevenLogits(model: Pretrained): Pretrained {
   return { ...model, weights };
 }
 
+/** With a turn of 3, the two directions change places. */
+const turnedBy = (turn: number, logits: number[]): number[] =>
+  logits.map((logit, at) => (at < 6 ? logits[(at + turn) % 6] : logit));
+
 function itemsOf(tokenizer: Tokenizer, examples: readonly Example[]): Item[] {
   return examples.map((example) => {
     const { label, target, inferences } = example;
@@ -52,7 +60,8 @@ function itemsOf(tokenizer: Tokenizer, examples: readonly Example[]): Item[] {
       ids: joined(tokenizer, a, b),
       label,
       target,
-      inferences: inferences?.map((_, at) => inferences[(at + turn) % 6]),
+      turn,
+      inferences: inferences && turnedBy(turn, inferences),
     };
   });
 }
@@ -61,12 +70,37 @@ function itemsOf(tokenizer: Tokenizer, examples: readonly Example[]): Item[] {
 const logitsOf = (o: Ops<Tensor>, config: TransformerConfig, batch: Item[]): Tensor[] =>
   tf.split(classify(o, config, packTokens(batch.map(({ ids }) => ({ ids })))), [6, 1], 1);
 
+const crossEntropy = (logits: Tensor, targets: Tensor): Tensor => logits.softplus().sub(logits.mul(targets));
+
 const sameOf = (o: Ops<Tensor>, config: TransformerConfig, items: Item[]): number[] =>
   chunk(items, 16).flatMap((batch) => [...tf.tidy(() => logitsOf(o, config, batch)[1].dataSync())]);
 
 /** What the float weights say, for holding an export against. */
 export const sameLogits = ({ config, weights, tokenizer }: Pretrained, examples: readonly Example[]): number[] =>
   withWeights(weights, (o) => sameOf(o, config, itemsOf(createTokenizer(tokenizer), examples)));
+
+/** The examples with the verifier's own seven logits, for another to learn from. */
+export async function withOpinions<T extends Example>(
+  title: string,
+  verifier: Pretrained,
+  examples: T[],
+): Promise<(T & { inferences: number[] })[]> {
+  const items = itemsOf(createTokenizer(verifier.tokenizer), examples);
+  const rows = await inferRows(
+    title,
+    verifier.weights,
+    items.map(({ ids }) => ids),
+    (o, tokens) => classify(o, verifier.config, tokens),
+  );
+  return examples.map((example, at) => ({ ...example, inferences: turnedBy(items[at].turn, [...rows[at]]) }));
+}
+
+/** For pruning. A logit counts for less where the verifier is sure, since no verdict turns on it there. */
+export const verifierProbes = ({ config, tokenizer }: Pretrained, examples: readonly Example[]): Probe[] =>
+  chunk(itemsOf(createTokenizer(tokenizer), examples), 4).map((batch) => (o) => {
+    const [directions, same] = logitsOf(o, config, batch);
+    return [same.div(2 * TEMPERATURE).tanh(), directions.mul(ENTAILMENT / 4)];
+  });
 
 /** `validation` has a list for each data set. An epoch is judged by their mean AUC. */
 export function verifierTask(
@@ -89,13 +123,18 @@ export function verifierTask(
       const [directions, same] = logitsOf(o, config, batch);
       const targets = tf.tensor(batch.map(({ target }) => [SMOOTHING / 2 + (1 - SMOOTHING) * target]));
       const softened = (logits: Tensor): Tensor => tf.logSoftmax(logits.reshape([-1, 2, 3]).div(TEMPERATURE));
-      const wanted = softened(tf.tensor(batch.map(({ inferences }) => inferences ?? Array(6).fill(0))));
+      const wanted = softened(tf.tensor(batch.map(({ inferences }) => inferences?.slice(0, 6) ?? Array(6).fill(0))));
       const divergence = wanted
         .exp()
         .mul(wanted.sub(softened(directions)))
         .sum([1, 2]);
       const taught = tf.tensor(batch.map(({ inferences }) => (inferences ? ENTAILMENT * TEMPERATURE ** 2 : 0)));
-      return same.softplus().sub(same.mul(targets)).mean().add(divergence.mul(taught).mean());
+      const copied = batch.map(({ inferences }) => inferences?.[6]);
+      const copying = crossEntropy(
+        same.div(TEMPERATURE),
+        tf.tensor(copied.map((logit = 0) => [sigmoid(logit / TEMPERATURE)])),
+      ).mul(tf.tensor(copied.map((logit) => [logit === undefined ? 0 : TEMPERATURE ** 2])));
+      return crossEntropy(same, targets).add(copying).mean().add(divergence.mul(taught).mean());
     },
     validate(o) {
       const figures = held.map((set) =>

@@ -2,17 +2,19 @@
 
 import { join } from 'node:path';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
+import type { Teaching } from '../data/corpora.ts';
 import type { Example } from '../data/example.ts';
 import { messy } from '../data/messy.ts';
-import { taughtPairs } from '../data/taught/teach.ts';
+import { aimedAt, drawnPairs, judgedBy, taughtPairs } from '../data/taught/teach.ts';
 import type { Verifier } from '../export/verifier.ts';
 import { lowerCaseVocabulary } from '../models/lower-case.ts';
 import { loadPretrained } from '../models/pretrained.ts';
-import { loadMix, termsOfVerifier } from '../recipes/mix.ts';
-import type { VerifierRecipe, VerifierRound } from '../recipes/recipe.ts';
+import { loadMix, loadTraining, termsOfVerifier } from '../recipes/mix.ts';
+import type { Thinning, VerifierRecipe, VerifierRound } from '../recipes/recipe.ts';
 import { stageOf, type TrainingData } from './knowing.ts';
 import { fitTask } from './loop.ts';
-import { verifierTask, withSevenLogits } from './verifier-task.ts';
+import { prune } from './prune.ts';
+import { verifierProbes, verifierTask, withSevenLogits } from './verifier-task.ts';
 
 function someOf(taught: Example[], wanted: VerifierRound['taught']): Example[] {
   if (!wanted) return taught;
@@ -36,12 +38,35 @@ export async function trainVerifier(recipe: VerifierRecipe, runs: string): Promi
     terms: termsOfVerifier(recipe),
   };
   for (const round of rounds) {
-    const sets = await Promise.all(round.train.map((mix) => loadMix(mix, 'train')));
-    const labelled = sets.flatMap((mix) => [...mix.values()].flat());
-    const train = messy([...labelled, ...someOf(taught, round.taught)], seededRandom(1));
+    const train = messy([...(await loadTraining(round.train)), ...someOf(taught, round.taught)], seededRandom(1));
     verifier = await teachVerifier(verifier, round, { train, validation }, runs);
   }
-  return verifier;
+  return recipe.thinning ? thin(verifier, recipe.thinning, teaching, validation, runs) : verifier;
+}
+
+/** The whole verifier labels clean pairs, and the pruned one gets them messy. Labels that the pairs came with count too. */
+export async function thin(
+  whole: Verifier,
+  plan: Thinning,
+  { teachers }: Teaching,
+  validation: Example[][],
+  runs: string,
+): Promise<Verifier> {
+  const drawn = await drawnPairs({ teachers, corpora: plan.corpora }, runs);
+  const pairs = [...(await loadTraining(plan.train)), ...drawn];
+  const labelled = await judgedBy(whole, plan.name, pairs, runs);
+  const copies = labelled.map(({ prior, ...pair }) => (prior === undefined ? pair : aimedAt(pair, pair.inferences[6])));
+  const train = messy(copies, seededRandom(1));
+  return teachVerifier(prunedVerifier(whole, train, plan), plan, { train, validation }, runs);
+}
+
+export function prunedVerifier(
+  whole: Verifier,
+  train: Example[],
+  { keep, probes }: Pick<Thinning, 'keep' | 'probes'>,
+): Verifier {
+  const sample = shuffled(train, seededRandom(1)).slice(0, probes);
+  return { ...whole, ...prune(whole, verifierProbes(whole, sample), keep) };
 }
 
 export async function teachVerifier(

@@ -18,6 +18,12 @@ export async function loadMix(mix: Mix, split: Split): Promise<Map<string, Examp
   return sets;
 }
 
+/** A set that is in two of the mixes is there twice. */
+export async function loadTraining(mixes: Mix[]): Promise<Example[]> {
+  const sets = await Promise.all(mixes.map((mix) => loadMix(mix, 'train')));
+  return sets.flatMap((mix) => [...mix.values()].flat());
+}
+
 type Terms = ModelManifest['terms'];
 
 /** An owner's pairs are theirs to judge, so they do not change whether a model allows commercial use. */
@@ -35,8 +41,8 @@ export function termsOfMixes(mixes: Mix[], teaching?: Teaching): Terms {
   return withTerms({ commercial: true, data: [] }, [...sets.map(termsOf), ...texts]);
 }
 
-export const termsOfVerifier = ({ rounds, validate, teaching }: VerifierRecipe): Terms =>
-  termsOfMixes([...rounds.flatMap(({ train }) => train), validate], teaching);
+export const termsOfVerifier = ({ rounds, thinning, validate, teaching }: VerifierRecipe): Terms =>
+  termsOfMixes([...rounds.flatMap(({ train }) => train), ...(thinning?.train ?? []), validate], teaching);
 
 /** Of every set that decided a weight of either stage, the choice of a checkpoint or the calibration. */
 export function termsOfRecipe(recipe: Recipe): Terms {

@@ -25,6 +25,19 @@ export interface VerifierRound {
   schedule: Schedule;
 }
 
+/** How a trained verifier is pruned, and then learns to give its old logits. */
+export interface Thinning {
+  /** Names its checkpoint. */
+  name: string;
+  /** The share of the multiplications that it keeps, and how many pairs decide which. */
+  keep: number;
+  probes: number;
+  train: Mix[];
+  /** Pairs that no label comes with are drawn from these. */
+  corpora: Teaching['corpora'];
+  schedule: Schedule;
+}
+
 /** How an entailment model is taught to be the verifier. */
 export interface VerifierRecipe {
   /** A DeBERTa-v3 entailment model, on the hub or in a folder. */
@@ -34,6 +47,7 @@ export interface VerifierRecipe {
   teaching: Teaching;
   /** Each goes on from the one before. */
   rounds: VerifierRound[];
+  thinning?: Thinning;
   validate: Mix;
 }
 

@@ -127,9 +127,9 @@ const capped = (mix: Mix, most: number): Mix => Object.fromEntries(Object.keys(m
 
 const nameIn = (name: string, profile: Profile): string => (profile === 'cpu' ? name : `${name}.${profile}`);
 
-function aFewOf({ teachers, corpora }: Teaching): Teaching {
-  const few = Object.entries(corpora).map(([name, quota]) => [name, capped(quota as Mix, 2)]);
-  return { teachers, corpora: Object.fromEntries(few) };
+function aFewOf<T extends Pick<Teaching, 'corpora'>>(teaching: T): T {
+  const few = Object.entries(teaching.corpora).map(([name, quota]) => [name, capped(quota as Mix, 2)]);
+  return { ...teaching, corpora: Object.fromEntries(few) };
 }
 
 export function verifierInProfile(recipe: VerifierRecipe, profile: Profile): VerifierRecipe {
@@ -140,9 +140,14 @@ export function verifierInProfile(recipe: VerifierRecipe, profile: Profile): Ver
     taught,
     schedule: profile === 'gpu' ? { ...schedule, epochs: 3 } : schedule,
   }));
+  const { thinning } = recipe;
   return {
     ...recipe,
     rounds,
+    thinning: thinning && {
+      ...(smoke ? { ...aFewOf(thinning), probes: 8, train: thinning.train.map((mix) => capped(mix, 2)) } : thinning),
+      name: nameIn(thinning.name, profile),
+    },
     ...(smoke && { teaching: aFewOf(recipe.teaching), validate: capped(recipe.validate, 8) }),
   };
 }

@@ -2,18 +2,20 @@
 
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { sigmoid } from '../../../edge/core/models/probability.ts';
 import { createOnce } from '../../../edge/core/once.ts';
 import { seededRandom } from '../../../edge/core/random.ts';
 import { replaceFile } from '../../../edge/node/outputs.ts';
 import { fingerprintOf } from '../../fit/checkpoint.ts';
+import { withOpinions } from '../../fit/verifier-task.ts';
+import type { Pretrained } from '../../models/pretrained.ts';
 import { CORPORA, type CorpusName, loadCorpus, type Quota, type Teaching, THESAURUS_SETS } from '../corpora.ts';
 import type { Example } from '../example.ts';
 import { loadSet, withoutHeldOut } from '../sets.ts';
 import { type Drawn, drawPairs } from './draw.ts';
 import type { Thesaurus } from './edits.ts';
-import { loadTeachers, type Opinion, teachersLogit } from './teachers.ts';
+import { loadTeachers, type Opinion, type Teachers, teachersLogit } from './teachers.ts';
 
 const TAUGHT_FORMAT = 1;
 
@@ -29,31 +31,72 @@ async function loadThesaurus(): Promise<Thesaurus> {
   return { opposites: tables[0], synonyms: tables[1] };
 }
 
-export async function taughtPairs({ teachers: names, corpora }: Teaching, runs: string): Promise<Example[]> {
+/** What `make` gives is kept in a file, whose name follows from all that decides it. */
+async function kept<T>(runs: string, name: string, fingerprint: string, make: () => Promise<T[]>): Promise<T[]> {
+  const path = join(runs, 'taught', `${name}-${fingerprint.slice(0, 8)}.json`);
+  await mkdir(dirname(path), { recursive: true });
+  if (!existsSync(path)) await replaceFile(path, JSON.stringify({ format: TAUGHT_FORMAT, pairs: await make() }));
+  return JSON.parse(await readFile(path, 'utf8')).pairs;
+}
+
+/** The pairs drawn from each corpus, after `finish`. */
+async function fromCorpora<T extends Drawn>(
+  { teachers: names, corpora }: Teaching,
+  runs: string,
+  suffix: string,
+  finish: (pairs: Drawn[], title: string, teachers: Teachers) => Promise<T[]>,
+): Promise<(T & { source: string })[]> {
   const once = createOnce();
-
-  async function label(name: CorpusName, quota: Quota): Promise<(Drawn & Opinion)[]> {
-    const texts = await loadCorpus(name);
-    const { embed, ask } = await once('teachers', () => loadTeachers(names));
-    const thesaurus = await once('thesaurus', loadThesaurus);
-    const pairs = await drawPairs(texts, CORPORA[name], quota, { embed, thesaurus, random: seededRandom(1) });
-    const opinions = await ask(`Labelling ${name}`, pairs);
-    return pairs.map((pair, index) => ({ ...pair, ...opinions[index] }));
-  }
-
-  const examples: Example[] = [];
-  await mkdir(join(runs, 'taught'), { recursive: true });
+  const all = [];
   for (const [source, quota] of Object.entries(corpora) as [CorpusName, Quota][]) {
-    const fingerprint = fingerprintOf([TAUGHT_FORMAT, names, quota], new Map()).slice(0, 8);
-    const path = join(runs, 'taught', `${source}-${fingerprint}.json`);
-    if (!existsSync(path)) {
-      await replaceFile(path, JSON.stringify({ format: TAUGHT_FORMAT, pairs: await label(source, quota) }));
-    }
-    for (const pair of JSON.parse(await readFile(path, 'utf8')).pairs as (Drawn & Opinion)[]) {
-      const { text_a, text_b, kind, prior, inferences } = pair;
-      const target = sigmoid(teachersLogit(pair) + prior);
-      examples.push({ text_a, text_b, kind, inferences, source, target, label: target < 0.5 ? 0 : 1 });
-    }
+    const pairs = await kept(
+      runs,
+      source + suffix,
+      fingerprintOf([TAUGHT_FORMAT, names, quota], new Map()),
+      async () => {
+        const texts = await loadCorpus(source);
+        const teachers = await once('teachers', () => loadTeachers(names));
+        const tools = {
+          embed: teachers.embed,
+          thesaurus: await once('thesaurus', loadThesaurus),
+          random: seededRandom(1),
+        };
+        return finish(await drawPairs(texts, CORPORA[source], quota, tools), `Labelling ${source}`, teachers);
+      },
+    );
+    all.push(pairs.map((pair) => ({ ...pair, source })));
   }
-  return withoutHeldOut(examples, 'train', 'en');
+  return withoutHeldOut(all.flat(), 'train', 'en');
+}
+
+/** The pair with the target and the label that follow from a logit of "the same". */
+export const aimedAt = <T>(pair: T, logit: number): T & Pick<Example, 'target' | 'label'> => ({
+  ...pair,
+  target: sigmoid(logit),
+  label: logit < 0 ? 0 : 1,
+});
+
+/** Until a teacher has read them, their targets say only how they were made. */
+export async function drawnPairs(teaching: Teaching, runs: string): Promise<(Example & Drawn)[]> {
+  const pairs = await fromCorpora(teaching, runs, '-drawn', async (drawn) => drawn);
+  return pairs.map((pair) => aimedAt(pair, pair.prior));
+}
+
+export async function taughtPairs(teaching: Teaching, runs: string): Promise<Example[]> {
+  const pairs = await fromCorpora(teaching, runs, '', async (drawn, title, { ask }) => {
+    const opinions = await ask(title, drawn);
+    return drawn.map((pair, index) => ({ ...pair, ...opinions[index] }));
+  });
+  return pairs.map((pair) => aimedAt(pair, teachersLogit(pair) + pair.prior));
+}
+
+/** The pairs with a trained verifier's seven logits. */
+export function judgedBy(
+  verifier: Pretrained,
+  name: string,
+  pairs: (Example & Partial<Drawn>)[],
+  runs: string,
+): Promise<(Example & Partial<Drawn> & Pick<Opinion, 'inferences'>)[]> {
+  const fingerprint = fingerprintOf([TAUGHT_FORMAT, pairs], verifier.weights);
+  return kept(runs, name, fingerprint, () => withOpinions(`Labelling for ${name}`, verifier, pairs));
 }
