@@ -6,10 +6,10 @@ import { gzipSync } from 'node:zlib';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { writeModel } from '../../training/export/folder.ts';
 import { draftVerifier } from '../../training/export/verifier.ts';
-import { withSevenLogits } from '../../training/fit/verifier-task.ts';
 import { buildPack } from '../../training/knowledge/build-pack.ts';
 import { loadPretrained } from '../../training/models/pretrained.ts';
 import { writeSafetensors } from '../../training/models/safetensors.ts';
+import { withSevenLogits } from '../../training/models/verifier.ts';
 
 const WIDTH = 16;
 const WORDS =
@@ -168,7 +168,14 @@ export async function writeWorld(folder) {
   const entailment = await writeCheckpoint(join(folder, 'entailment'), 'deberta');
   const terms = { commercial: true, data: [] };
   const untrained = withSevenLogits(await loadPretrained(entailment));
-  const { manifest, files } = draftVerifier({ ...untrained, backbone: 'tiny', teachers: [], stages: [], terms });
+  const { manifest, files } = draftVerifier({
+    ...untrained,
+    id: 'verifier',
+    backbone: 'tiny',
+    teachers: [],
+    stages: [],
+    terms,
+  });
   await writeModel(artifacts, manifest, files, '# verifier');
   return { data, artifacts, entailment, verifier: manifest };
 }

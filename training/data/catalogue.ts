@@ -1,6 +1,7 @@
 import { readBanking77 } from './readers/banking77.ts';
 import { readChinesePairs } from './readers/chinese.ts';
 import { readBiosses, readClinicalSts, readSick, readStsb } from './readers/graded.ts';
+import { readHomeAssistant, readMassive } from './readers/languages.ts';
 import { pairsOfGroups, readOpenPairs, readWordPairs } from './readers/open.ts';
 import { readMqp, readMrpc, readParade, readPaws, readQqp } from './readers/paraphrase.ts';
 import type { Reader } from './readers/reader.ts';
@@ -118,6 +119,13 @@ export const PUBLIC_SETS = {
   'sgd-x': open('sgd-x', 'CC-BY-SA-4.0', pairsOfGroups('validation', 1000)),
   advising: open('advising', 'CC-BY-4.0', pairsOfGroups('test', 1000)),
   'spider-syn': open('spider-syn', 'MIT; its questions CC-BY-SA-4.0', pairsOfGroups('test', 1000)),
+  'multi-massive': open('multi-massive', 'CC-BY-4.0', readMassive),
+  'multi-home-assistant': open('multi-home-assistant', 'CC-BY-4.0', readHomeAssistant),
+  'multi-pawsx-zh': open(
+    'multi-pawsx-zh',
+    'Free for any purpose, with acknowledgement of Google LLC appreciated',
+    readOpenPairs,
+  ),
   'clinical-sts': {
     licence: 'Data use agreement, for research only',
     commercial: false,

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { intentOf, massiveSplit } from './readers/languages.ts';
 import { type GroupedText, readGroupedTexts } from './readers/open.ts';
 import { readOpenings } from './readers/openings.ts';
 
@@ -12,6 +13,8 @@ export interface Corpus {
   /** How far a shared group, and a different one, move the teachers' logit of a pair. */
   within?: number;
   between?: number;
+  /** Whether its English texts come with translations. */
+  translated?: boolean;
 }
 
 const MEANING = { groups: 'meaning', within: 3, between: -1.5 } as const;
@@ -61,6 +64,13 @@ export const CORPORA = {
     within: 1.5,
     between: -1,
   },
+  'multi-massive': { licence: 'CC-BY-4.0', ...INTENT, translated: true },
+  'multi-tatoeba': { licence: 'CC-BY-2.0-FR', translated: true },
+  'multi-ui': { licence: 'MPL-2.0, Apache-2.0 and BSD-3-Clause', translated: true },
+  'multi-tldr': { licence: 'CC-BY-4.0', translated: true },
+  'multi-xquad': { licence: 'CC-BY-SA-4.0', translated: true },
+  'multi-xcopa': { licence: 'CC-BY-4.0', translated: true },
+  'multi-ntrex': { licence: 'CC-BY-SA-4.0', translated: true },
 } satisfies Record<string, Corpus>;
 
 export type CorpusName = keyof typeof CORPORA;
@@ -70,11 +80,16 @@ export interface Quota {
   rewordings?: number;
   neighbours?: number;
   edits?: number;
+  /** Of a translated corpus: how many languages each pair is put into, and how many pairs are two translations. */
+  copies?: number;
+  translations?: number;
 }
 
 export interface Teaching {
   /** A sentence encoder and an entailment model, on the hub or in folders. */
   teachers: { encoder: string; entailment: string };
+  /** An artifacts folder. Its English verifier, which these teachers taught, then labels the pairs in their place. */
+  verifierIn?: string;
   corpora: Partial<Record<CorpusName, Quota>>;
 }
 
@@ -90,7 +105,19 @@ function pathIn(folder: string | undefined, name: string, ...parts: string[]): s
   throw new Error(`${path} is missing, and ${name} is read from it. docs/training.md says how to make it.`);
 }
 
+/** The texts of a translated corpus that may be trained on, in every language. */
+export async function loadTranslated(name: CorpusName, folder = process.env.KNOWING_DATA): Promise<GroupedText[]> {
+  const texts = await readGroupedTexts(pathIn(folder, name, 'open', name, 'data.jsonl.gz'));
+  return name === 'multi-massive' ? texts.filter(({ group }) => massiveSplit(group) === 'train') : texts;
+}
+
+/** A corpus's English texts. */
 export async function loadCorpus(name: CorpusName, folder = process.env.KNOWING_DATA): Promise<GroupedText[]> {
+  const { translated, groups }: Corpus = CORPORA[name];
+  if (translated) {
+    const english = (await loadTranslated(name, folder)).filter(({ lang }) => lang === 'en');
+    return english.map(({ text, group }) => ({ text, group: groups && intentOf(group) }));
+  }
   if (name !== 'wikipedia-en') return readGroupedTexts(pathIn(folder, name, 'open', name, 'data.jsonl.gz'));
   const paths = [];
   for (const part of ARTICLES) {

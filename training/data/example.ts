@@ -10,6 +10,8 @@ export interface Example extends Pair {
   source: string;
   /** Pairs of one group depend on each other (PARADE's entity), so splits and resampling keep them together. */
   group?: string;
+  /** In a set of several languages, its ISO 639-1 code. */
+  language?: string;
   /** What tells the texts apart, where the set says. */
   kind?: string;
   /** A teacher's three logits for each direction, and a seventh for "the same" where the teacher is a verifier. */

@@ -68,7 +68,7 @@ export async function loadBankingTexts(
 }
 
 export const languageOfSet = (name: SetName): string =>
-  (isOwn(name) ? undefined : (PUBLIC_SETS[name] as PublicSet).language) ?? 'en';
+  name.startsWith('multi-') ? 'multi' : ((isOwn(name) ? undefined : (PUBLIC_SETS[name] as PublicSet).language) ?? 'en');
 
 const isOwn = (name: SetName): name is OwnSetName => Object.hasOwn(OWN_SETS, name);
 

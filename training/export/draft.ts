@@ -14,7 +14,8 @@ import {
 import type { ReadFile } from '../../edge/core/host.ts';
 import type { Calibration } from '../../edge/core/models/knowing/decide.ts';
 import { createTokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
-import type { Stage, Trainable } from '../fit/knowing.ts';
+import type { Trainable } from '../fit/knowing-task.ts';
+import type { Stage } from '../fit/stage.ts';
 import type { KnowingConfig } from '../models/knowing.ts';
 import type { Weights } from '../models/ops.ts';
 import { MAX_TOKENS, type TransformerConfig } from '../models/transformer.ts';

@@ -11,7 +11,7 @@ import { loadVerifier } from '../../edge/core/models/knowing/verifier.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
 import type { Example } from '../data/example.ts';
 import { agreement, rounded } from '../evaluate/figures.ts';
-import type { Stage } from '../fit/knowing.ts';
+import type { Stage } from '../fit/stage.ts';
 import { sameLogits } from '../fit/verifier-task.ts';
 import type { Pretrained } from '../models/pretrained.ts';
 import { MAX_TOKENS } from '../models/transformer.ts';
@@ -21,6 +21,7 @@ import { describeFiles, jsonFile } from './folder.ts';
 import { verifierGraphs } from './graphs.ts';
 
 export interface Verifier extends Pretrained {
+  id: string;
   /** The checkpoint that it started from, and those that labelled its pairs. */
   backbone: string;
   teachers: string[];
@@ -28,10 +29,10 @@ export interface Verifier extends Pretrained {
   terms: VerifierManifest['terms'];
 }
 
-export function draftVerifier({ weights, tokenizer, terms, ...training }: Verifier): Folder<VerifierManifest> {
+export function draftVerifier({ id, weights, tokenizer, terms, ...training }: Verifier): Folder<VerifierManifest> {
   const { graphs, files } = verifierGraphs(training.config, weights);
   files.set('tokenizer.json', jsonFile(tokenizer));
-  const described = { id: DEFAULT_VERIFIER, kind: 'verifier', max_tokens: MAX_TOKENS, terms, metrics: {} } as const;
+  const described = { id, kind: 'verifier', max_tokens: MAX_TOKENS, terms, metrics: {} } as const;
   return {
     files,
     manifest: {
@@ -62,9 +63,10 @@ export async function exportVerifier(
 }
 
 /** An exported verifier with its weights turned back into floats, to be trained further. */
-export async function importVerifier(read: ReadFile): Promise<Verifier> {
-  const manifest = await readVerifierManifest(read, DEFAULT_VERIFIER);
+export async function importVerifier(read: ReadFile, id = DEFAULT_VERIFIER): Promise<Verifier> {
+  const manifest = await readVerifierManifest(read, id);
   return {
+    id,
     ...(manifest.training as VerifierProvenance),
     terms: manifest.terms,
     weights: await importWeights(read, manifest),

@@ -1,14 +1,14 @@
 // Knowing as a task for the loop. Texts are cleaned, read and looked up by the code that serves them.
 import { chunk } from 'es-toolkit/array';
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
-import { knowledgeInputs } from '../../edge/core/models/knowing/first-stage.ts';
+import { knowledgeInputs, NOTHING_FOUND } from '../../edge/core/models/knowing/first-stage.ts';
 import { jointSequence, SPECIAL_TOKENS } from '../../edge/core/models/knowing/pair-encoder.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
 import type { Random } from '../../edge/core/random.ts';
 import type { Sequence } from '../../edge/core/runtime/batches.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import { readPair } from '../../edge/core/text/reading.ts';
-import { single, type Tokenizer } from '../../edge/core/text/tokenizer.ts';
+import { single, type Tokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';
 import { type HeadOutputs, type KnowingConfig, knowingHead } from '../models/knowing.ts';
@@ -16,6 +16,7 @@ import { firstToken, type Ops, type States, unit, type Weights } from '../models
 import { MAX_TOKENS, transformer } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
 import type { Task } from './loop.ts';
+import type { Stage } from './stage.ts';
 import { packTokens, withWeights } from './tf-ops.ts';
 
 /** How much of an outline the backbone reads. */
@@ -37,6 +38,13 @@ export interface KnowingModel {
   weights: Weights;
 }
 
+/** A model with the tokenizer file that an export copies. */
+export interface Trainable extends KnowingModel {
+  tokenizerFile: TokenizerFile;
+  /** How it has been trained so far. */
+  stages: Stage[];
+}
+
 /** With `outlineText`, the backbone encodes outlines from their text (equation 3) instead of using the pack's vectors. */
 export async function prepareItems(
   { config, tokenizer }: Omit<KnowingModel, 'weights'>,
@@ -48,7 +56,7 @@ export async function prepareItems(
   for (const example of examples) {
     const { text_a, text_b } = acceptPair(example);
     const { ids_a, ids_b } = readPair(tokenizer, text_a, text_b, MAX_TOKENS - SPECIAL_TOKENS[config.encoder]);
-    const retrieval = await retriever.retrieve([text_a, text_b], config.outlines);
+    const retrieval = config.outlines > 0 ? await retriever.retrieve([text_a, text_b], config.outlines) : NOTHING_FOUND;
     const { relevance, outlines } = knowledgeInputs(retrieval, config.outlines, retriever.dimensions);
     const tokensOf = (rank: number): number[] => {
       const title = retrieval.outlines[rank]?.title;
@@ -112,6 +120,7 @@ function forward(
       random && random() < 0.5 ? jointSequence(tokenizer, b, a) : jointSequence(tokenizer, a, b);
     texts = [encode(o, config, batch.map(sequenceOf))];
   }
+  if (config.outlines === 0) return knowingHead(o, config, texts);
   const outlines = batch.map((item) => item.outlines);
   const vectors = Array.isArray(outlines[0])
     ? encodeOutlines(o, config, (outlines as number[][][]).flat())

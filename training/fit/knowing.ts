@@ -3,36 +3,21 @@
 import { join } from 'node:path';
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
-import { createTokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
+import { createTokenizer } from '../../edge/core/text/tokenizer.ts';
 import type { Example } from '../data/example.ts';
 import { messy } from '../data/messy.ts';
 import { taughtPairs } from '../data/taught/teach.ts';
 import { initialHead, type KnowingConfig } from '../models/knowing.ts';
 import { isHead, type Weight, type Weights } from '../models/ops.ts';
-import { loadPretrained } from '../models/pretrained.ts';
 import { loadMix } from '../recipes/mix.ts';
 import type { Recipe } from '../recipes/recipe.ts';
+import { loadBackbone } from './backbone.ts';
 import { distil } from './distil.ts';
-import { type Item, type KnowingModel, knowingTask, prepareItems } from './knowing-task.ts';
+import { type Item, knowingTask, prepareItems, type Trainable } from './knowing-task.ts';
 import { fitTask } from './loop.ts';
-import type { Schedule } from './schedule.ts';
+import { stageOf } from './stage.ts';
 
 const OUTLINES = 5;
-
-/** A model with the tokenizer file that an export copies. */
-export interface Trainable extends KnowingModel {
-  tokenizerFile: TokenizerFile;
-  /** How it has been trained so far. */
-  stages: Stage[];
-}
-
-export interface Stage {
-  recipe: string;
-  seed: number;
-  epochs: number;
-  /** How many training pairs came from each set. */
-  pairs: Record<string, number>;
-}
 
 export interface Trained extends Trainable {
   /** The validation figure of the epoch that was kept. */
@@ -85,7 +70,7 @@ export const bestOf = (runs: Trained[]): Trained =>
   runs.reduce((best, run) => (run.validation > best.validation ? run : best));
 
 async function untrained(recipe: Recipe, { retriever, runs }: Workspace, seed: number): Promise<Trainable> {
-  const pretrained = await loadPretrained(recipe.backbone);
+  const pretrained = await loadBackbone(recipe.backbone, recipe.vocabulary);
   if (pretrained.config.family === 'deberta')
     throw new Error(`${recipe.backbone} is a DeBERTa. A recipe needs a BERT or an ALBERT.`);
   const {
@@ -98,7 +83,7 @@ async function untrained(recipe: Recipe, { retriever, runs }: Workspace, seed: n
     backbone,
     encoder: recipe.encoder,
     mixing: recipe.mixing,
-    outlines: OUTLINES,
+    outlines: recipe.languages ? 0 : OUTLINES,
     dimensions,
   };
   return {
@@ -132,11 +117,6 @@ export async function trainFrom(
     stages: [...start.stages, stageOf(name, seed, schedule, data.train)],
     validation: Math.max(...history),
   };
-}
-
-export function stageOf(recipe: string, seed: number, { epochs }: Schedule, train: Example[]): Stage {
-  const counts = [...Map.groupBy(train, ({ source }) => source)].map(([source, { length }]) => [source, length]);
-  return { recipe, seed, epochs, pairs: Object.fromEntries(counts) };
 }
 
 export function blended(start: Weights, trained: Weights, share: number): Weights {

@@ -1,4 +1,4 @@
-// From an entailment model to the verifier's float weights.
+// From a pretrained model to the verifier's float weights.
 
 import { join } from 'node:path';
 import { seededRandom, shuffled } from '../../edge/core/random.ts';
@@ -7,14 +7,18 @@ import type { Example } from '../data/example.ts';
 import { messy } from '../data/messy.ts';
 import { aimedAt, drawnPairs, judgedBy, taughtPairs } from '../data/taught/teach.ts';
 import type { Verifier } from '../export/verifier.ts';
-import { lowerCaseVocabulary } from '../models/lower-case.ts';
-import { loadPretrained } from '../models/pretrained.ts';
+import { withSevenLogits } from '../models/verifier.ts';
 import { loadMix, loadTraining, termsOfVerifier } from '../recipes/mix.ts';
 import type { Thinning, VerifierRecipe, VerifierRound } from '../recipes/recipe.ts';
-import { stageOf, type TrainingData } from './knowing.ts';
+import { loadBackbone } from './backbone.ts';
+import type { TrainingData } from './knowing.ts';
 import { fitTask } from './loop.ts';
 import { prune } from './prune.ts';
-import { verifierProbes, verifierTask, withSevenLogits } from './verifier-task.ts';
+import { stageOf } from './stage.ts';
+import { verifierProbes, verifierTask } from './verifier-task.ts';
+
+/** How many pairs decide what to prune. */
+const PROBE_PAIRS = 1200;
 
 function someOf(taught: Example[], wanted: VerifierRound['taught']): Example[] {
   if (!wanted) return taught;
@@ -27,11 +31,12 @@ function someOf(taught: Example[], wanted: VerifierRound['taught']): Example[] {
 }
 
 export async function trainVerifier(recipe: VerifierRecipe, runs: string): Promise<Verifier> {
-  const { backbone, pieces, teaching, rounds, validate } = recipe;
+  const { id, backbone, vocabulary, teaching, rounds, validate } = recipe;
   const validation = [...(await loadMix(validate, 'validation')).values()];
   const taught = await taughtPairs(teaching, runs);
   let verifier: Verifier = {
-    ...withSevenLogits(lowerCaseVocabulary(await loadPretrained(backbone), pieces)),
+    ...withSevenLogits(await loadBackbone(backbone, vocabulary)),
+    id,
     backbone,
     teachers: Object.values(teaching.teachers),
     stages: [],
@@ -39,7 +44,7 @@ export async function trainVerifier(recipe: VerifierRecipe, runs: string): Promi
   };
   for (const round of rounds) {
     const train = messy([...(await loadTraining(round.train)), ...someOf(taught, round.taught)], seededRandom(1));
-    verifier = await teachVerifier(verifier, round, { train, validation }, runs);
+    verifier = await teachVerifier(pruned(verifier, train, round.keep), round, { train, validation }, runs);
   }
   return recipe.thinning ? thin(verifier, recipe.thinning, teaching, validation, runs) : verifier;
 }
@@ -57,15 +62,12 @@ export async function thin(
   const labelled = await judgedBy(whole, plan.name, pairs, runs);
   const copies = labelled.map(({ prior, ...pair }) => (prior === undefined ? pair : aimedAt(pair, pair.inferences[6])));
   const train = messy(copies, seededRandom(1));
-  return teachVerifier(prunedVerifier(whole, train, plan), plan, { train, validation }, runs);
+  return teachVerifier(pruned(whole, train, plan.keep), plan, { train, validation }, runs);
 }
 
-export function prunedVerifier(
-  whole: Verifier,
-  train: Example[],
-  { keep, probes }: Pick<Thinning, 'keep' | 'probes'>,
-): Verifier {
-  const sample = shuffled(train, seededRandom(1)).slice(0, probes);
+function pruned(whole: Verifier, train: Example[], keep?: number): Verifier {
+  if (keep === undefined) return whole;
+  const sample = shuffled(train, seededRandom(1)).slice(0, PROBE_PAIRS);
   return { ...whole, ...prune(whole, verifierProbes(whole, sample), keep) };
 }
 

@@ -3,7 +3,7 @@
 import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts';
 import type { Random } from '../../edge/core/random.ts';
 import { alignedLayers, alignedPair, alignedParts } from './aligned.ts';
-import { firstToken, masked, type Ops, type States, type Weight, type Weights } from './ops.ts';
+import { denseWeights, filled, firstToken, masked, type Ops, type States, uniform, type Weights } from './ops.ts';
 import type { TransformerConfig } from './transformer.ts';
 
 const GATE_WIDTH = 16;
@@ -15,7 +15,7 @@ export interface KnowingConfig {
   backbone: TransformerConfig;
   encoder: EncoderKind;
   mixing: Mixing;
-  /** How many outlines are retrieved, and the length of each one's vector. */
+  /** How many outlines are retrieved, and the length of each one's vector. With none, the text head answers alone. */
   outlines: number;
   dimensions: number;
 }
@@ -41,7 +41,7 @@ export function knowingHead<T>(
   o: Ops<T>,
   config: KnowingConfig,
   texts: States<T>[],
-  { outlines, relevance }: Knowledge<T>,
+  knowledge?: Knowledge<T>,
 ): HeadOutputs<T> {
   // (1)
   const { pair, ...extras } =
@@ -50,8 +50,13 @@ export function knowingHead<T>(
       : { pair: o.reshape(firstToken(o, texts[0].states), [0, -1]) };
   // (2)
   const text_score = o.sigmoid(o.dense('head.text', pair));
+  if (!knowledge) {
+    const [closed, copy] = [() => o.mul(text_score, 0), () => o.mul(text_score, 1)];
+    return { text_score, knowledge_score: copy(), gate: closed(), raw_score: copy(), attention: closed(), ...extras };
+  }
 
   // (4), (5), (6)
+  const { outlines, relevance } = knowledge;
   const found = o.sign(relevance);
   const query = o.reshape(o.matMul(pair, o.weight('head.M')), [0, 1, -1]);
   const attention = o.softmax(masked(o, o.matMul(query, outlines, true), found, [0, 1, -1]));
@@ -78,35 +83,23 @@ export function initialHead(
   { backbone: { width }, encoder, outlines, dimensions }: KnowingConfig,
   random: Random,
 ): Weights {
-  const filled = (shape: number[], value: (index: number) => number): Weight => ({
-    shape,
-    data: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, index) => value(index)),
-  });
-  const uniform = (shape: number[]): Weight => filled(shape, () => (2 * random() - 1) / Math.sqrt(shape[0]));
-  const head: Weights = new Map();
-  const addDense = (name: string, kernel: Weight): void => {
-    head.set(`${name}.kernel`, kernel).set(
-      `${name}.bias`,
-      filled([kernel.shape[1]], () => 0),
-    );
-  };
-
   const aligned = encoder === 'aligned';
   const { size, topicStart } = aligned ? alignedParts(width) : { size: width, topicStart: 0 };
-  if (aligned) for (const [name, shape] of Object.entries(alignedLayers(width))) addDense(name, uniform(shape));
-  const text = aligned ? filled([size, 1], (row) => (row === 0 ? 1 : 0)) : uniform([size, 1]);
-  addDense('head.text', text);
-  addDense(
-    'head.knowledge',
-    filled([size + dimensions, 1], (row) => text.data[row] ?? 0),
-  );
+  const layers = Object.entries(aligned ? alignedLayers(width) : {});
+  const comparing = layers.flatMap(([name, shape]) => denseWeights(name, uniform(shape, random)));
+  const text = aligned ? filled([size, 1], (row) => (row === 0 ? 1 : 0)) : uniform([size, 1], random);
+  const ofText = [...comparing, ...denseWeights('head.text', text)];
+  if (outlines === 0) return new Map(ofText);
 
   const onDiagonal = (index: number): boolean => Math.floor(index / dimensions) === topicStart + (index % dimensions);
-  head.set(
-    'head.M',
-    filled([size, dimensions], (index) => (aligned && onDiagonal(index) ? 20 : 0)),
-  );
-  head.set('head.W1', uniform([outlines, GATE_WIDTH]));
-  head.set('head.W2', uniform([GATE_WIDTH, 1]));
-  return head;
+  return new Map([
+    ...ofText,
+    ...denseWeights(
+      'head.knowledge',
+      filled([size + dimensions, 1], (row) => text.data[row] ?? 0),
+    ),
+    ['head.M', filled([size, dimensions], (index) => (aligned && onDiagonal(index) ? 20 : 0))],
+    ['head.W1', uniform([outlines, GATE_WIDTH], random)],
+    ['head.W2', uniform([GATE_WIDTH, 1], random)],
+  ]);
 }

@@ -13,6 +13,20 @@ export type Weights = Map<string, Weight>;
 /** A head is small and new: it trains at its own rate, and stays float in an export. */
 export const isHead = (name: string): boolean => name.startsWith('head.');
 
+export const filled = (shape: number[], value: (index: number) => number): Weight => ({
+  shape,
+  data: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, index) => value(index)),
+});
+
+export const uniform = (shape: number[], random: () => number): Weight =>
+  filled(shape, () => (2 * random() - 1) / Math.sqrt(shape[0]));
+
+/** A new dense layer, whose bias is zero. */
+export const denseWeights = (name: string, kernel: Weight): [string, Weight][] => [
+  [`${name}.kernel`, kernel],
+  [`${name}.bias`, filled([kernel.shape[1]], () => 0)],
+];
+
 /** `T` is a tensor. An operand that is a number is a scalar, and operands broadcast. */
 export interface Ops<T> {
   /** Whether large products may round their factors to 16 bits, as in training. */

@@ -8,7 +8,7 @@ const SPECIAL = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]'];
 export async function loadTokenizerFile(source: string): Promise<TokenizerFile> {
   const path = await pretrainedFile(source, 'tokenizer.json', 'vocab.txt');
   const text = await readFile(path, 'utf8');
-  if (path.endsWith('.json')) return JSON.parse(text);
+  if (path.endsWith('.json')) return withBertNames(JSON.parse(text));
 
   const pieces = text
     .replace(/^\uFEFF/, '')
@@ -18,6 +18,14 @@ export async function loadTokenizerFile(source: string): Promise<TokenizerFile> 
   const config = configPath ? JSON.parse(await readFile(configPath, 'utf8')) : {};
   // SciBERT does not say whether it is cased, but its vocabulary shows it.
   return wordPieceFile(pieces, config.do_lower_case ?? !pieces.some((piece) => /^[A-Z]/.test(piece)));
+}
+
+/** A BERT with XLM-R's vocabulary has other names for the two tokens that frame a text. */
+function withBertNames(file: TokenizerFile): TokenizerFile {
+  if (file.added_tokens.some(({ content }) => content === '[CLS]')) return file;
+  const names: Record<string, string> = { '<s>': '[CLS]', '</s>': '[SEP]' };
+  const added_tokens = file.added_tokens.map((token) => ({ ...token, content: names[token.content] ?? token.content }));
+  return { ...file, added_tokens };
 }
 
 function wordPieceFile(pieces: string[], lowercase: boolean): TokenizerFile {

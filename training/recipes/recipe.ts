@@ -1,7 +1,8 @@
 import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts';
-import type { Teaching } from '../data/corpora.ts';
+import type { CorpusName, Teaching } from '../data/corpora.ts';
 import type { SetName } from '../data/sets.ts';
 import type { Schedule } from '../fit/schedule.ts';
+import type { Cut } from '../models/cut-vocabulary.ts';
 import type { Mixing } from '../models/knowing.ts';
 
 /** `smoke` takes a few steps to prove the path, `cpu` made the shipped models, and `gpu` is the full size. */
@@ -22,6 +23,8 @@ export interface VerifierRound {
   train: Mix[];
   /** The most of the teachers' pairs to take of each kind. Without it, all. */
   taught?: Record<string, number>;
+  /** The share of its multiplications that the verifier keeps when the round begins. */
+  keep?: number;
   schedule: Schedule;
 }
 
@@ -29,21 +32,26 @@ export interface VerifierRound {
 export interface Thinning {
   /** Names its checkpoint. */
   name: string;
-  /** The share of the multiplications that it keeps, and how many pairs decide which. */
+  /** The share of the multiplications that it keeps. */
   keep: number;
-  probes: number;
   train: Mix[];
   /** Pairs that no label comes with are drawn from these. */
   corpora: Teaching['corpora'];
   schedule: Schedule;
 }
 
-/** How an entailment model is taught to be the verifier. */
+/** What is kept of a checkpoint's vocabulary. Much more would not fit in an isolate. */
+export interface Vocabulary extends Cut {
+  /** The text whose pieces it should have, where the checkpoint learned more languages than are wanted. */
+  countedIn?: { corpora: CorpusName[]; sets: Mix };
+}
+
+/** How a pretrained model is taught to be a verifier. */
 export interface VerifierRecipe {
-  /** A DeBERTa-v3 entailment model, on the hub or in a folder. */
+  id: string;
+  /** A DeBERTa-v3 entailment model or a BERT sentence encoder, on the hub or in a folder. */
   backbone: string;
-  /** The size of its vocabulary. Many more would not fit in an isolate. */
-  pieces: number;
+  vocabulary: Vocabulary;
   teaching: Teaching;
   /** Each goes on from the one before. */
   rounds: VerifierRound[];
@@ -75,6 +83,9 @@ export interface Recipe {
   id: string;
   /** A BERT or ALBERT checkpoint, on the hub or in a folder. */
   backbone: string;
+  /** Its ISO 639-1 codes. A model of other languages than English retrieves no outlines. @default ['en'] */
+  languages?: string[];
+  vocabulary?: Vocabulary;
   distil?: Distillation;
   /** Trained first, and continued from. */
   after?: Recipe;

@@ -134,10 +134,10 @@ function aFewOf<T extends Pick<Teaching, 'corpora'>>(teaching: T): T {
 
 export function verifierInProfile(recipe: VerifierRecipe, profile: Profile): VerifierRecipe {
   const smoke = profile === 'smoke';
-  const rounds = recipe.rounds.map(({ name, train, taught, schedule }) => ({
+  const rounds = recipe.rounds.map(({ name, train, schedule, ...round }) => ({
+    ...round,
     name: nameIn(name, profile),
     train: smoke ? train.map((mix) => capped(mix, 2)) : train,
-    taught,
     schedule: profile === 'gpu' ? { ...schedule, epochs: 3 } : schedule,
   }));
   const { thinning } = recipe;
@@ -145,7 +145,7 @@ export function verifierInProfile(recipe: VerifierRecipe, profile: Profile): Ver
     ...recipe,
     rounds,
     thinning: thinning && {
-      ...(smoke ? { ...aFewOf(thinning), probes: 8, train: thinning.train.map((mix) => capped(mix, 2)) } : thinning),
+      ...(smoke ? { ...aFewOf(thinning), train: thinning.train.map((mix) => capped(mix, 2)) } : thinning),
       name: nameIn(thinning.name, profile),
     },
     ...(smoke && { teaching: aFewOf(recipe.teaching), validate: capped(recipe.validate, 8) }),

@@ -1,6 +1,6 @@
 import type { Teaching } from '../data/corpora.ts';
 import type { Schedule } from '../fit/schedule.ts';
-import { ALL, type VerifierRecipe } from './recipe.ts';
+import { ALL, DEFAULT_VERIFIER, type VerifierRecipe } from './recipe.ts';
 
 /** What the teachers label for the default model. Both of its stages learn from it. */
 export const TEACHING: Teaching = {
@@ -34,8 +34,9 @@ export const VERIFIER_SCHEDULE: Schedule = {
 };
 
 export const VERIFIER: VerifierRecipe = {
+  id: DEFAULT_VERIFIER,
   backbone: TEACHING.teachers.entailment,
-  pieces: 48_000,
+  vocabulary: { pieces: 48_000, scripts: ['Latin', 'Greek', 'Cyrillic'] },
   teaching: TEACHING,
   rounds: [
     {
@@ -77,7 +78,6 @@ export const VERIFIER: VerifierRecipe = {
   thinning: {
     name: 'verifier-thin',
     keep: 0.72,
-    probes: 1200,
     train: [
       { families: 5000, loose: ALL, contrasts: ALL, subjects: 1500, substitutions: 800, paragraphs: 300, paws: 1500 },
       {

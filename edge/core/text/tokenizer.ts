@@ -3,6 +3,7 @@ import { unigram } from './unigram.ts';
 
 /** The parts of a Hugging Face tokenizer.json that we look into. */
 export interface TokenizerFile {
+  normalizer?: unknown;
   added_tokens: { id: number; content: string }[];
   model: { vocab: Record<string, number> | [piece: string, score: number][]; unk_id?: number; unk_token?: string };
 }

@@ -7,6 +7,7 @@ import { groupBySharedText } from './reversals.ts';
 export interface GroupedText {
   text: string;
   group?: string;
+  lang?: string;
 }
 
 const LINES = { columns: 1, header: false };
@@ -16,9 +17,9 @@ const MOST_GROUPS = 500;
 
 export const readGroupedTexts = (path: string): Promise<GroupedText[]> =>
   readRows(path, LINES, ([line]) => {
-    const { text, group } = JSON.parse(line);
+    const { text, group, lang } = JSON.parse(line);
     if (typeof text !== 'string') throw new Error('expected a text');
-    return { text, group };
+    return { text, group, lang };
   });
 
 export const readPairs = (path: string): Promise<Row[]> =>

@@ -7,6 +7,7 @@ import { pick } from '../generated/scene.ts';
 import { generateSubstitutions } from '../generated/substitutions.ts';
 import { intentPairs, nearestIntents } from '../intents.ts';
 import { labelIn, readRows } from '../table.ts';
+import { readFamiliesIn, readWrittenIn } from './languages.ts';
 import { readPairs } from './open.ts';
 import { type Row, row, SPLIT_SEED, type Splits, splitByGroup } from './reader.ts';
 
@@ -40,6 +41,16 @@ export const OWN_SETS = {
   // Pairs that were once misjudged. Tests hold the default to them, so nothing may train on them.
   reported: async (): Promise<Splits> => ({ test: await readPairs(join(WRITTEN, 'reported.jsonl')) }),
   suite: async (): Promise<Splits> => ({ test: await readWritten('behavioural-suite.tsv') }),
+  'multi-families': readFamiliesIn,
+  'multi-paragraphs': async (): Promise<Splits> => {
+    const inOne = (await readFamiliesIn()).train.filter(({ text_a, group }) => text_a !== group);
+    const languages = [...Map.groupBy(inOne, ({ language }) => language).values()];
+    return { train: languages.flatMap((pairs) => inParagraphs(pairs, 400)) };
+  },
+  'multi-written': async (): Promise<Splits> => ({ validation: await readWrittenIn('calibration.tsv') }),
+  'multi-loose': async (): Promise<Splits> => ({ validation: await readWrittenIn('loose.tsv') }),
+  'multi-everyday': async (): Promise<Splits> => ({ test: await readWrittenIn('everyday.tsv') }),
+  'multi-suite': async (): Promise<Splits> => ({ test: await readWrittenIn('suite.tsv') }),
 };
 
 async function readCalibration(): Promise<Row[]> {
@@ -94,7 +105,7 @@ async function readFamilies(): Promise<Required<Splits>> {
 function inParagraphs(pairs: Row[], count: number): Row[] {
   const random = seededRandom(SPLIT_SEED);
   const sentences = pairs.filter(({ text_a, text_b }) =>
-    [text_a, text_b].every((text) => /^.{20,110}[.?]$/.test(text)),
+    [text_a, text_b].every((text) => /^(.{20,110}[.?]|.{6,40}[。？])$/.test(text)),
   );
   const same = sentences.filter(({ label }) => label === 1);
   return shuffled(sentences, random)

@@ -6,18 +6,23 @@ import { dirname, join } from 'node:path';
 import { sigmoid } from '../../../edge/core/models/probability.ts';
 import { createOnce } from '../../../edge/core/once.ts';
 import { seededRandom } from '../../../edge/core/random.ts';
+import { folderReader } from '../../../edge/node/host.ts';
 import { replaceFile } from '../../../edge/node/outputs.ts';
+import { importVerifier } from '../../export/verifier.ts';
 import { fingerprintOf } from '../../fit/checkpoint.ts';
 import { withOpinions } from '../../fit/verifier-task.ts';
 import type { Pretrained } from '../../models/pretrained.ts';
 import { CORPORA, type CorpusName, loadCorpus, type Quota, type Teaching, THESAURUS_SETS } from '../corpora.ts';
 import type { Example } from '../example.ts';
 import { loadSet, withoutHeldOut } from '../sets.ts';
+import { carried } from './carry.ts';
 import { type Drawn, drawPairs } from './draw.ts';
 import type { Thesaurus } from './edits.ts';
 import { loadTeachers, type Opinion, type Teachers, teachersLogit } from './teachers.ts';
 
 const TAUGHT_FORMAT = 1;
+/** A label is less sure once its texts are translated. */
+const CARRIED_SHARE = 0.8;
 
 async function loadThesaurus(): Promise<Thesaurus> {
   const tables = [];
@@ -48,7 +53,7 @@ async function fromCorpora<T extends Drawn>(
 ): Promise<(T & { source: string })[]> {
   const once = createOnce();
   const all = [];
-  for (const [source, quota] of Object.entries(corpora) as [CorpusName, Quota][]) {
+  for (const [source, { copies: _, translations: __, ...quota }] of Object.entries(corpora) as [CorpusName, Quota][]) {
     const pairs = await kept(
       runs,
       source + suffix,
@@ -82,7 +87,17 @@ export async function drawnPairs(teaching: Teaching, runs: string): Promise<(Exa
   return pairs.map((pair) => aimedAt(pair, pair.prior));
 }
 
+async function carriedPairs(teaching: Teaching, artifacts: string, runs: string): Promise<Example[]> {
+  const verifier = await importVerifier(folderReader(artifacts));
+  const judged = await judgedBy(verifier, 'carried', await drawnPairs(teaching, runs), runs);
+  const english = judged.map(({ inferences, prior = 0, ...pair }) =>
+    aimedAt({ ...pair, inferences: inferences.slice(0, 6) }, CARRIED_SHARE * (inferences[6] + prior)),
+  );
+  return withoutHeldOut(await carried(english, teaching.corpora), 'train', 'multi');
+}
+
 export async function taughtPairs(teaching: Teaching, runs: string): Promise<Example[]> {
+  if (teaching.verifierIn) return carriedPairs(teaching, teaching.verifierIn, runs);
   const pairs = await fromCorpora(teaching, runs, '', async (drawn, title, { ask }) => {
     const opinions = await ask(title, drawn);
     return drawn.map((pair, index) => ({ ...pair, ...opinions[index] }));

@@ -31,6 +31,8 @@ export interface FirstStage {
   embed(texts: readonly number[][]): Promise<Float32Array[]>;
 }
 
+export const NOTHING_FOUND: Retrieval = { outlines: [], bestPossible: 1 };
+
 /** The head's inputs from a retrieval, with zeros in place of outlines that were not found. */
 export function knowledgeInputs({ outlines, bestPossible }: Retrieval, count: number, dimensions: number): Tensors {
   const vectors = new Float32Array(count * dimensions);
