@@ -40,6 +40,15 @@ program
   });
 
 program
+  .command('languages')
+  .description('knowing-multi in each language, beside the cosine of its checkpoint')
+  .action(async () => {
+    const { host, runs } = await setting();
+    const { languageTable } = await import('../training/evaluate/languages.ts');
+    console.log(await languageTable(host, RECIPES['knowing-multi'], runs));
+  });
+
+program
   .command('parade')
   .description("every model of the folder beside the paper's rows")
   .action(async () => {

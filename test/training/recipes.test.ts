@@ -90,7 +90,8 @@ describe('the default recipe', () => {
       corpora: { sgd: { rewordings: 12, neighbours: 12, edits: 6 } },
     };
     const rounds = base.verifier.rounds.map((round) => ({ ...round, train: [PARADE], schedule: base.schedule }));
-    const verifier = { ...base.verifier, backbone: entailment, teaching, rounds, validate: PARADE };
+    const thinning = { ...base.verifier.thinning, train: [PARADE], corpora: teaching.corpora, schedule: base.schedule };
+    const verifier = { ...base.verifier, backbone: entailment, teaching, rounds, thinning, validate: PARADE };
     recipe = { ...base, taught: { teaching, pairs: 20 }, verifier };
     await runRecipe({ ...recipe, id: 'earlier', name: 'earlier', taught: undefined, verifier: undefined }, place);
     manifest = await runRecipe(recipe, place);
@@ -106,9 +107,10 @@ describe('the default recipe', () => {
     for (const { inferences } of pairs) expect(inferences).toHaveLength(6);
   });
 
-  test('trains a verifier, whose card names its data', async () => {
+  test('trains and prunes a verifier, whose card names its data', async () => {
     const verifier = await readVerifierManifest(read, 'verifier');
     expect(verifier.version).not.toBe(untrained.version);
+    expect(verifier.training.config.keptHeads).toEqual([1]);
     expect(manifest.verifier).toEqual({ id: 'verifier', version: verifier.version });
     expect(readFileSync(join(place.out, 'models', 'verifier', 'README.md'), 'utf8')).toContain(
       '| sgd | CC-BY-SA-4.0 | yes |',
@@ -209,14 +211,14 @@ test('the ablations train each way of mixing, and hold it against no knowledge',
   for (const cells of rows.slice(1)) expect(cells[4]).toMatch(/^-?0\.\d{3} \(-?0\.\d{3} to -?0\.\d{3}\)$/);
 });
 
-test('the default recipe, under either name, is cleared for commercial use, and no other', () => {
+test('the defaults' recipes are cleared for commercial use, and no other', () => {
   const cleared = Object.keys(RECIPES).filter((name) => termsOfRecipe(RECIPES[name]).commercial);
-  expect(cleared).toEqual(['knowing-bert', 'open-data']);
+  expect(cleared).toEqual(['knowing-bert', 'open-data', 'knowing-multi']);
 });
 
 test('no recipe fits anything on the held-out sets', () => {
   const fitted = Object.values(RECIPES).flatMap((recipe) => termsOfRecipe(recipe).data.map(({ name }) => name));
-  for (const name of ['banking77', 'biosses', 'advising', 'spider-syn', 'suite', 'reported'])
+  for (const name of ['banking77', 'biosses', 'advising', 'spider-syn', 'suite', 'reported', 'multi-suite', 'multi-everyday'])
     expect(fitted).not.toContain(name);
 });
 

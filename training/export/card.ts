@@ -30,6 +30,7 @@ export function modelCard({
   threshold,
   encoder,
   knowledge,
+  languages,
   terms,
   metrics,
   training,
@@ -41,11 +42,15 @@ export function modelCard({
     ? `The backbone is pruned: its layers keep ${keptHeads.join(', ')} attention heads, and some of their feed-forward units. It then learned
 the whole model's outputs on the unlabelled text of the training sets and of any Wikipedia that is listed below.\n\n`
     : '';
+  const texts = languages ? `texts in any of ${languages.join(', ')}` : 'English texts';
+  const source =
+    knowledge.outlines > 0
+      ? `, retrieving ${knowledge.outlines} outlines from the pack \`${knowledge.pack}\`. The pretrained checkpoint and the pack keep\ntheir own terms.`
+      : ', with its vocabulary cut and no outlines. The pretrained checkpoint keeps its own terms.';
   return `# ${id}
 
-Says whether two English texts mean the same. This is version ${version}: Knowing with the ${encoder} encoder on
-${backbone}, retrieving ${knowledge.outlines} outlines from the pack \`${knowledge.pack}\`. The pretrained checkpoint and the pack keep
-their own terms.
+Says whether two ${texts} mean the same. This is version ${version}: Knowing with the ${encoder} encoder on
+${backbone}${source}
 
 ## Training
 
@@ -65,12 +70,12 @@ ${figuresTable('set', sets)}
 `;
 }
 
-export function verifierCard({ version, terms, metrics: { int8 }, training }: VerifierManifest): string {
-  const { backbone, teachers, stages } = training as VerifierProvenance;
-  return `# verifier
+export function verifierCard({ id, version, terms, metrics: { int8 }, training }: VerifierManifest): string {
+  const { backbone, teachers, stages, config } = training as VerifierProvenance;
+  return `# ${id}
 
 Reads a pair once, in lower case, and says whether the texts mean the same and whether each implies the other. This is
-version ${version}: ${backbone}, trained further. Its weights are int8, and give the float checkpoint's
+version ${version}: ${backbone}, trained further${config.keptHeads ? ' and pruned' : ''}. Its weights are int8, and give the float checkpoint's
 verdict on ${(100 * int8.agreement).toFixed(1)}% of ${int8.pairs} validation pairs. The card of each model that uses it has the figures.
 
 ## Training

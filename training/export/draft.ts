@@ -51,6 +51,8 @@ export interface VerifierProvenance extends Omit<Provenance, 'config'> {
 export interface Identity {
   id: string;
   backbone: string;
+  /** Without these, it reads English. */
+  languages?: string[];
   pack: string;
   verifier: ModelName;
   terms: ModelManifest['terms'];
@@ -61,7 +63,7 @@ export function draftModel(
   identity: Identity,
   calibration: Calibration,
 ): Draft {
-  const { id, pack, verifier, terms, backbone } = identity;
+  const { id, pack, verifier, terms, backbone, languages } = identity;
   const { graphs, files } = knowingGraphs(config, weights);
   files.set('tokenizer.json', jsonFile(tokenizerFile));
   const manifest: ModelManifest = {
@@ -69,7 +71,8 @@ export function draftModel(
     id,
     kind: 'knowing',
     encoder: config.encoder,
-    language: 'en',
+    language: languages?.[0] ?? 'en',
+    languages,
     threshold: 0.5,
     max_tokens: MAX_TOKENS,
     token_cost: tokenCost(config.backbone),

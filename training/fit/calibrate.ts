@@ -31,11 +31,11 @@ const PULL = 2.5;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
 /** What a pair counts for, where not 1. Loosely worded pairs are few here, and most of what people ask about. */
-const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4, loose: 4 };
+const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4, loose: 4, 'multi-loose': 3 };
 /** A set's AUC counts by its pairs, up to this many. */
 const FULL_SET = 600;
 /** Sharing an intent is looser than meaning the same, so these sets teach the order of scores but not their level. */
-const BY_INTENT = ['intents', 'natcs', 'nlupp'];
+const BY_INTENT = ['intents', 'natcs', 'nlupp', 'multi-massive'];
 /** Sets made of what the first stage cannot see. They would only teach its calibration to doubt everything. */
 const NEAR_COPIES = [
   'written',
@@ -46,6 +46,9 @@ const NEAR_COPIES = [
   'negation',
   'breaking-nli',
   'condaqa-edits',
+  'multi-written',
+  'multi-families',
+  'multi-home-assistant',
 ];
 
 const weightOf = ({ source }: Example): number => WEIGHTS[source] ?? 1;

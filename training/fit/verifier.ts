@@ -20,30 +20,27 @@ import { verifierProbes, verifierTask } from './verifier-task.ts';
 /** How many pairs decide what to prune. */
 const PROBE_PAIRS = 1200;
 
-function someOf(taught: Example[], wanted: VerifierRound['taught']): Example[] {
-  if (!wanted) return taught;
-  return Object.entries(wanted).flatMap(([kind, most]) =>
-    shuffled(
-      taught.filter((pair) => pair.kind === kind),
-      seededRandom(1),
-    ).slice(0, most),
-  );
+/** Deals the teachers' pairs out by kind, so that a round gets those that no round before it was dealt. */
+function dealer(taught: Example[]): (wanted: VerifierRound['taught']) => Example[] {
+  const kinds = Map.groupBy(shuffled(taught, seededRandom(1)), ({ kind }) => kind);
+  return (wanted) =>
+    wanted ? Object.entries(wanted).flatMap(([kind, most]) => kinds.get(kind)?.splice(0, most) ?? []) : taught;
 }
 
 export async function trainVerifier(recipe: VerifierRecipe, runs: string): Promise<Verifier> {
   const { id, backbone, vocabulary, teaching, rounds, validate } = recipe;
   const validation = [...(await loadMix(validate, 'validation')).values()];
-  const taught = await taughtPairs(teaching, runs);
+  const deal = dealer(await taughtPairs(teaching, runs));
   let verifier: Verifier = {
     ...withSevenLogits(await loadBackbone(backbone, vocabulary)),
     id,
     backbone,
-    teachers: Object.values(teaching.teachers),
+    teachers: teaching.verifierIn ? ['artifacts/models/verifier'] : Object.values(teaching.teachers),
     stages: [],
     terms: termsOfVerifier(recipe),
   };
   for (const round of rounds) {
-    const train = messy([...(await loadTraining(round.train)), ...someOf(taught, round.taught)], seededRandom(1));
+    const train = messy([...(await loadTraining(round.train)), ...deal(round.taught)], seededRandom(1));
     verifier = await teachVerifier(pruned(verifier, train, round.keep), round, { train, validation }, runs);
   }
   return recipe.thinning ? thin(verifier, recipe.thinning, teaching, validation, runs) : verifier;

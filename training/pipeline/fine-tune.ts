@@ -70,7 +70,8 @@ export async function fineTune(
     const firstStage = { name, schedule, freezeWords: true, blend: 1 };
     const tuned = await trainFrom(model, firstStage, { train, validation: [validation] }, workspace, seed);
 
-    const start = await importVerifier(folderReader(await verifierSource(artifacts)));
+    const source = await verifierSource(artifacts, shipped.verifier.id);
+    const start = await importVerifier(folderReader(source), shipped.verifier.id);
     const ours = shuffled([...(await loadMix(rehearse, 'train')).values()].flat(), seededRandom(seed));
     const taught = await teachVerifier(
       { ...start, terms: withTerms(start.terms, seen) },
@@ -82,7 +83,7 @@ export async function fineTune(
 
     const { backbone } = shipped.training as Provenance;
     const terms = withTerms(shipped.terms, [...start.terms.data, ...seen]);
-    const identity = { id, backbone, pack, verifier: verifier.manifest, terms };
+    const identity = { id, backbone, languages: shipped.languages, pack, verifier: verifier.manifest, terms };
     return { model: tuned, identity, workspace, verifier };
   }
 

@@ -60,8 +60,8 @@ export async function runKnowing<Loaded extends Data>(
 }
 
 /** The artifacts folder whose verifier a new model gets. One of format 1 or 2 is a frozen entailment model, and no use. */
-export async function verifierSource(artifacts: string): Promise<string> {
-  const { format } = await readVerifierManifest(folderReader(artifacts), DEFAULT_VERIFIER);
+export async function verifierSource(artifacts: string, id = DEFAULT_VERIFIER): Promise<string> {
+  const { format } = await readVerifierManifest(folderReader(artifacts), id);
   return format < 3 ? PACKAGE_ARTIFACTS : artifacts;
 }
 
@@ -99,7 +99,7 @@ export function runRecipe(recipe: Recipe, place: Place): Promise<ModelManifest> 
   }
 
   async function fit({ retriever, articles, carried }: Awaited<ReturnType<typeof load>>): Promise<Fitted> {
-    const { id, backbone } = recipe;
+    const { id, backbone, languages } = recipe;
     const outlineText = articles && ((title: string) => embeddedText(articles.get(title) ?? { title, text: '' }));
     const workspace = { retriever, outlineText, runs };
     const model = bestOf(await trainRecipe(recipe, workspace));
@@ -109,6 +109,7 @@ export function runRecipe(recipe: Recipe, place: Place): Promise<ModelManifest> 
     const identity = {
       id,
       backbone,
+      languages,
       pack: articles ? id : DEFAULT_PACK,
       verifier: named,
       terms: termsOfRecipe(recipe),

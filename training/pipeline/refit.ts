@@ -1,4 +1,4 @@
-// A folder has one verifier, since its Worker has room for one. When that changes, the other models follow it.
+// A folder's English models have one verifier, since its Worker has room for one. When that changes, they follow it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import {

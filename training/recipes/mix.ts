@@ -6,6 +6,7 @@ import type { Example, Split } from '../data/example.ts';
 import { loadSet, type SetName, termsOf } from '../data/sets.ts';
 import { ENGLISH_WIKIPEDIA } from '../data/texts.ts';
 import { type Mix, OWN_DATA, type Recipe, type VerifierRecipe } from './recipe.ts';
+import { VERIFIER } from './verifier.ts';
 
 /** The examples of a mix, by set. A smaller sample of a set is part of every larger one. */
 export async function loadMix(mix: Mix, split: Split): Promise<Map<string, Example[]>> {
@@ -41,8 +42,10 @@ export function termsOfMixes(mixes: Mix[], teaching?: Teaching): Terms {
   return withTerms({ commercial: true, data: [] }, [...sets.map(termsOf), ...texts]);
 }
 
-export const termsOfVerifier = ({ rounds, thinning, validate, teaching }: VerifierRecipe): Terms =>
-  termsOfMixes([...rounds.flatMap(({ train }) => train), ...(thinning?.train ?? []), validate], teaching);
+export function termsOfVerifier({ rounds, thinning, validate, teaching }: VerifierRecipe): Terms {
+  const own = termsOfMixes([...rounds.flatMap(({ train }) => train), ...(thinning?.train ?? []), validate], teaching);
+  return withTerms(own, teaching.verifierIn ? termsOfVerifier(VERIFIER).data : []);
+}
 
 /** Of every set that decided a weight of either stage, the choice of a checkpoint or the calibration. */
 export function termsOfRecipe(recipe: Recipe): Terms {

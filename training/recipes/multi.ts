@@ -1,12 +1,13 @@
 // What knowing-multi learns from. Both of its stages start from one sentence encoder, and share its word table.
 import { PACKAGE_ARTIFACTS } from '../../edge/node/host.ts';
 import type { CorpusName, Teaching } from '../data/corpora.ts';
-import { ALL, type VerifierRecipe, type Vocabulary } from './recipe.ts';
+import { LANGUAGES } from '../data/readers/languages.ts';
+import { ALL, type Recipe, type VerifierRecipe, type Vocabulary } from './recipe.ts';
 import { TEACHING, VERIFIER_SCHEDULE } from './verifier.ts';
 
-export const MULTI_BACKBONE = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
+const BACKBONE = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
 
-export const MULTI_TEACHING: Teaching = {
+const MULTI_TEACHING: Teaching = {
   teachers: TEACHING.teachers,
   verifierIn: PACKAGE_ARTIFACTS,
   corpora: {
@@ -23,7 +24,7 @@ export const MULTI_TEACHING: Teaching = {
   },
 };
 
-export const MULTI_VOCABULARY: Vocabulary = {
+const VOCABULARY: Vocabulary = {
   pieces: 35_000,
   scripts: ['Latin', 'Cyrillic', 'Han', 'Hiragana', 'Katakana'],
   countedIn: {
@@ -34,17 +35,56 @@ export const MULTI_VOCABULARY: Vocabulary = {
 
 const SCHEDULE = { ...VERIFIER_SCHEDULE, backboneRate: 1.2e-4, headRate: 5e-4 };
 
-export const MULTI_VERIFIER: VerifierRecipe = {
+const MULTI_VERIFIER: VerifierRecipe = {
   id: 'verifier-multi',
-  backbone: MULTI_BACKBONE,
-  vocabulary: MULTI_VOCABULARY,
+  backbone: BACKBONE,
+  vocabulary: VOCABULARY,
   teaching: MULTI_TEACHING,
   rounds: [
+    // What it learns in English carries over, since the checkpoint gives a word and its translation like states.
     {
       name: 'verifier-multi',
-      train: [{ 'multi-families': ALL }],
+      train: [
+        { 'multi-families': 20_000, 'multi-pawsx-zh': 1500 },
+        { families: 24_000, contrasts: ALL, loose: ALL, subjects: ALL, generated: 2000, particulars: 1500, paws: 1500 },
+      ],
       schedule: SCHEDULE,
+    },
+    // Pruned, both stages fit the limit on the artifacts' size.
+    {
+      name: 'verifier-multi-thin',
+      keep: 0.78,
+      train: [{ 'multi-families': ALL, 'multi-paragraphs': ALL, 'multi-pawsx-zh': 1500, families: 6000, loose: ALL }],
+      taught: { rewording: 9000, neighbour: 9000, translation: 2000 },
+      schedule: { ...SCHEDULE, backboneRate: 8e-5, headRate: 2e-4 },
     },
   ],
   validate: { 'multi-written': ALL, 'multi-loose': ALL, 'multi-home-assistant': 400 },
+};
+
+export const MULTI: Recipe = {
+  name: 'knowing-multi',
+  id: 'knowing-multi',
+  backbone: BACKBONE,
+  languages: [...LANGUAGES, 'en'],
+  vocabulary: VOCABULARY,
+  encoder: 'aligned',
+  mixing: 'gate',
+  outlineVectors: 'pack',
+  freezeWords: true,
+  blend: 0.3,
+  train: { 'multi-families': 10_000, loose: ALL },
+  taught: { teaching: MULTI_TEACHING, pairs: 12_000 },
+  verifier: MULTI_VERIFIER,
+  validate: { 'multi-loose': ALL, 'multi-massive': 800 },
+  calibrate: {
+    'multi-written': ALL,
+    'multi-loose': ALL,
+    'multi-massive': 1000,
+    'multi-home-assistant': 200,
+    loose: 200,
+  },
+  test: { 'multi-everyday': ALL, 'multi-massive': ALL, 'multi-suite': ALL },
+  schedule: { ...SCHEDULE, backboneRate: 4e-5, headRate: 3e-4, warmUp: 0.08 },
+  seeds: [1],
 };

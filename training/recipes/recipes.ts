@@ -1,4 +1,5 @@
 import type { Teaching } from '../data/corpora.ts';
+import { MULTI } from './multi.ts';
 import { ALL, type FineTuning, type Mix, type Profile, type Recipe, type VerifierRecipe } from './recipe.ts';
 import { TEACHING, VERIFIER, VERIFIER_SCHEDULE } from './verifier.ts';
 
@@ -120,7 +121,7 @@ export const RECIPES: Record<string, Recipe> = {
   'knowing-bert': knowingBert,
   'open-data': knowingBert,
   'knowing-bert-research': research,
-  ...Object.fromEntries([pruned, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe])),
+  ...Object.fromEntries([MULTI, pruned, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe])),
 };
 
 const capped = (mix: Mix, most: number): Mix => Object.fromEntries(Object.keys(mix).map((name) => [name, most]));
@@ -172,10 +173,11 @@ const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
     schedule: { ...schedule, epochs: 1, batchSize: 8 },
     seeds: [1],
   }),
-  gpu: ({ encoder, taught, train, schedule }) => ({
+  gpu: ({ encoder, vocabulary, taught, train, schedule }) => ({
     taught: taught && { ...taught, pairs: ALL },
     train: capped(train, ALL),
-    freezeWords: false,
+    // A cut vocabulary's table is the verifier's too.
+    freezeWords: vocabulary !== undefined,
     seeds: [1, 2, 3, 4, 5],
     // The joint encoder gets the paper's own recipe.
     ...(encoder === 'joint' && {
@@ -196,13 +198,13 @@ export function inProfile(recipe: Recipe, profile: Profile): Recipe {
   };
 }
 
-export function fineTuningOf({ schedule }: Recipe, profile: Profile): FineTuning {
+export function fineTuningOf({ schedule, languages }: Recipe, profile: Profile): FineTuning {
   const smoke = profile === 'smoke';
   return {
     schedule: { ...schedule, epochs: smoke ? 1 : 4, batchSize: 16, warmUp: 0.1 },
     verifierSchedule: { ...VERIFIER_SCHEDULE, epochs: smoke ? 1 : 2, batchSize: 16, backboneRate: 3e-5, warmUp: 0.1 },
-    rehearse: { families: smoke ? 16 : ALL },
-    keepReversals: { written: smoke ? 16 : 800 },
+    rehearse: { [languages ? 'multi-families' : 'families']: smoke ? 16 : ALL },
+    keepReversals: { [languages ? 'multi-written' : 'written']: smoke ? 16 : 800 },
     seed: 1,
   };
 }

@@ -2,14 +2,14 @@
 
 import { logit, softmax } from '../../../edge/core/models/probability.ts';
 import { cleanText } from '../../../edge/core/text/clean.ts';
-import { createTokenizer, joined, single } from '../../../edge/core/text/tokenizer.ts';
+import { createTokenizer, joined } from '../../../edge/core/text/tokenizer.ts';
 import { fitWindow } from '../../../edge/core/text/window.ts';
 import type { Pair } from '../../../edge/core/types.ts';
 import { dot } from '../../../edge/core/vectors.ts';
 import { inferRows } from '../../fit/infer.ts';
-import { textVector } from '../../models/aligned.ts';
+import { type Embed, sentenceEncoder } from '../../fit/sentence-encoder.ts';
 import { loadPretrained } from '../../models/pretrained.ts';
-import { classify, MAX_TOKENS, transformer } from '../../models/transformer.ts';
+import { classify, MAX_TOKENS } from '../../models/transformer.ts';
 import type { Teaching } from '../corpora.ts';
 
 /** What the teachers say of a pair. */
@@ -20,24 +20,13 @@ export interface Opinion {
 }
 
 export interface Teachers {
-  embed(title: string, texts: readonly string[]): Promise<Float32Array[]>;
+  embed: Embed;
   ask(title: string, pairs: readonly Pair[]): Promise<Opinion[]>;
 }
 
 export async function loadTeachers(names: Teaching['teachers']): Promise<Teachers> {
-  const [encoder, entailment] = [await loadPretrained(names.encoder), await loadPretrained(names.entailment)];
-  const [words, pieces] = [createTokenizer(encoder.tokenizer), createTokenizer(entailment.tokenizer)];
-  const vectors = new Map<string, Float32Array>();
-
-  async function embed(title: string, texts: readonly string[]): Promise<Float32Array[]> {
-    const missing = [...new Set(texts)].filter((text) => !vectors.has(text));
-    const sequences = missing.map((text) => single(words, words.encode(cleanText(text)).slice(0, MAX_TOKENS - 2)));
-    const fresh = await inferRows(title, encoder.weights, sequences, (o, tokens) =>
-      textVector(o, { states: transformer(o, encoder.config, tokens), mask: tokens.mask }),
-    );
-    for (const [index, text] of missing.entries()) vectors.set(text, fresh[index]);
-    return texts.map((text) => vectors.get(text) as Float32Array);
-  }
+  const [embed, entailment] = [await sentenceEncoder(names.encoder), await loadPretrained(names.entailment)];
+  const pieces = createTokenizer(entailment.tokenizer);
 
   async function ask(title: string, pairs: readonly Pair[]): Promise<Opinion[]> {
     const texts = pairs.flatMap(({ text_a, text_b }) => [text_a, text_b]);
