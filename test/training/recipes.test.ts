@@ -211,14 +211,23 @@ test('the ablations train each way of mixing, and hold it against no knowledge',
   for (const cells of rows.slice(1)) expect(cells[4]).toMatch(/^-?0\.\d{3} \(-?0\.\d{3} to -?0\.\d{3}\)$/);
 });
 
-test('the defaults' recipes are cleared for commercial use, and no other', () => {
+test("the defaults' recipes are cleared for commercial use, and no other", () => {
   const cleared = Object.keys(RECIPES).filter((name) => termsOfRecipe(RECIPES[name]).commercial);
   expect(cleared).toEqual(['knowing-bert', 'open-data', 'knowing-multi']);
 });
 
 test('no recipe fits anything on the held-out sets', () => {
   const fitted = Object.values(RECIPES).flatMap((recipe) => termsOfRecipe(recipe).data.map(({ name }) => name));
-  for (const name of ['banking77', 'biosses', 'advising', 'spider-syn', 'suite', 'reported', 'multi-suite', 'multi-everyday'])
+  for (const name of [
+    'banking77',
+    'biosses',
+    'advising',
+    'spider-syn',
+    'suite',
+    'reported',
+    'multi-suite',
+    'multi-everyday',
+  ])
     expect(fitted).not.toContain(name);
 });
 

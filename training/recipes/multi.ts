@@ -45,8 +45,8 @@ const MULTI_VERIFIER: VerifierRecipe = {
     {
       name: 'verifier-multi',
       train: [
-        { 'multi-families': 20_000, 'multi-pawsx-zh': 1500 },
-        { families: 24_000, contrasts: ALL, loose: ALL, subjects: ALL, generated: 2000, particulars: 1500, paws: 1500 },
+        { 'multi-families': 36_000, 'multi-pawsx-zh': 1500 },
+        { families: ALL, contrasts: ALL, loose: ALL, subjects: ALL, generated: 2000, particulars: 1500, paws: 1500 },
       ],
       schedule: SCHEDULE,
     },
