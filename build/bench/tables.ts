@@ -14,6 +14,7 @@ const MIX: Mix = process.env.KNOWING_DATA ? { parade: 90, qqp: 90, mrpc: 80 } : 
 /** Each part gives the rows of one table, or of several. */
 export const TABLES: Record<string, (inputs: Workload & PeerOptions) => Promise<object[] | object[][]>> = {
   peers: async (inputs) => (await import('./peers.ts')).measurePeers(inputs),
+  batches: async (inputs) => (await import('./batches.ts')).measureBatches(inputs),
   products: async (inputs) => (await import('./products.ts')).measureProducts(inputs),
   training: async () => (await import('./training.ts')).measureTraining(),
   check: async (inputs) => (await import('./check.ts')).measureCheck(inputs),
@@ -24,7 +25,7 @@ export const TABLES: Record<string, (inputs: Workload & PeerOptions) => Promise<
 };
 
 /** These need the public data, and are left out without it unless they are named. */
-const WITH_DATA = ['training', 'peers'];
+const WITH_DATA = ['training', 'peers', 'batches'];
 
 function table(rows: object[]): string {
   if (Array.isArray(rows[0])) return (rows as object[][]).map(table).join('\n\n');

@@ -26,7 +26,7 @@ export function registerServe(program: Command): void {
         .choices(['public', 'any', 'off'])
         .default('public'),
     )
-    .option('--threads <count>', 'threads for one run of a model on the CPU', wholeNumber(1, 1024))
+    .option('--threads <count>', 'how many of the CPU cores the models may use', wholeNumber(1, 1024))
     .option('--queue-tokens <count>', 'tokens that may be in flight before requests get a 429', wholeNumber(1))
     .option('--batch-tokens <count>', 'the most tokens that requests share in one run of a model', wholeNumber(1))
     .option(

@@ -20,6 +20,8 @@ export interface GraphFiles {
   weights: { path: string; data: Uint8Array }[];
   /** Whether it has integer products with unsigned kernels. */
   unsigned?: boolean;
+  /** Reads them once more, for a host that makes a copy of the graph later. */
+  again?(): Promise<GraphFiles>;
 }
 
 export interface ByteRange {
@@ -47,6 +49,8 @@ export interface Host {
   openNetwork?(network: Network, read: (file: string) => Promise<Uint8Array>): Promise<Graph>;
   /** @default 'int8' */
   precision?: Precision;
+  /** How many runs of a graph are worth asking for at once. @default 1 */
+  lanes?: number;
   /** Loads Jieba, which takes 59 MiB. A host without it runs no BiMPM model. */
   segmenter?: () => Promise<Segmenter>;
   /** Memory that may go to keeping more of a knowledge pack. An isolate has none. */

@@ -6,6 +6,7 @@ import { KnowingError } from '../core/errors.ts';
 import type { ByteRange, Host, ReadFile } from '../core/host.ts';
 import { openNetwork } from '../core/runtime/kernel/network.ts';
 import { openGraph, WASM_OPTIONS } from '../core/runtime/onnx.ts';
+import { onEveryCore } from './pool.ts';
 import { yieldTurn } from './turns.ts';
 
 /** This file, compiled or bundled, lies two folders below the package's root. */
@@ -19,7 +20,7 @@ export interface NodeHostOptions {
   artifacts?: string;
   /** `wasm` is what the edge runs, on one thread; `native` is onnxruntime-node. Defaults to the fastest installed. */
   runtime?: Runtime;
-  /** Threads for one run of a graph on the native runtime. Defaults to the runtime's own choice. */
+  /** How many cores the native runtime may use. Defaults to all. */
   threads?: number;
 }
 
@@ -110,8 +111,8 @@ function chooseRuntime({ runtime, threads }: NodeHostOptions): Promise<Omit<Node
   throw new KnowingError('invalid_field', `runtime must be "wasm" or "native", not ${JSON.stringify(runtime)}.`);
 }
 
-/** A host that reads artifacts from a folder and runs their int8 graphs on the CPU. */
-export async function nodeHost(options: NodeHostOptions = {}): Promise<NodeHost> {
+/** A host that runs one graph at a time, in the caller's thread. */
+export async function unpooledHost(options: NodeHostOptions = {}): Promise<NodeHost> {
   return {
     read: folderReader(options.artifacts ?? PACKAGE_ARTIFACTS),
     yieldTurn,
@@ -119,4 +120,10 @@ export async function nodeHost(options: NodeHostOptions = {}): Promise<NodeHost>
     segmenter: async () => (await import('jieba-wasm')).cut,
     ...(await chooseRuntime(options)),
   };
+}
+
+/** A host that reads artifacts from a folder and runs their int8 graphs on the CPU. */
+export async function nodeHost(options: NodeHostOptions = {}): Promise<NodeHost> {
+  const host = await unpooledHost(options);
+  return host.runtime === 'native' ? onEveryCore(host, options.threads) : host;
 }

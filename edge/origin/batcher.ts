@@ -13,6 +13,8 @@ interface Waiting {
 export interface BatchOptions {
   /** The most tokens in one run, unless one call alone has more. */
   maxTokens: number;
+  /** How many runs may go on at once. @default 1 */
+  lanes?: number;
   /** Told of each run: how many calls and how many tokens it held. */
   onBatch(calls: number, tokens: number): void;
 }
@@ -36,9 +38,9 @@ function takeBatch(queue: Set<Waiting>, maxTokens: number): Waiting[] {
  * padding would make a score depend on its neighbours. Nothing waits for a batch to fill, since calls gather by
  * themselves while the graph is busy. DataLoader does not fit: it counts calls, not tokens, and overlaps its batches.
  */
-export function batchedGraph(graph: Graph, { maxTokens, onBatch }: BatchOptions): Graph {
+export function batchedGraph(graph: Graph, { maxTokens, lanes = 1, onBatch }: BatchOptions): Graph {
   const queue = new Set<Waiting>();
-  let isDraining = false;
+  let draining = 0;
 
   async function runBatch(batch: Waiting[]): Promise<void> {
     const rows = batch.reduce((sum, call) => sum + call.rows, 0);
@@ -52,16 +54,17 @@ export function batchedGraph(graph: Graph, { maxTokens, onBatch }: BatchOptions)
   }
 
   async function drain(): Promise<void> {
-    isDraining = true;
+    draining++;
     while (queue.size > 0) {
       // Those whom the last run answered, and requests that have just come in, join the queue meanwhile.
       await setImmediate();
       const batch = takeBatch(queue, maxTokens);
+      if (batch.length === 0) break;
       await runBatch(batch).catch((error) => {
         for (const call of batch) call.reject(error);
       });
     }
-    isDraining = false;
+    draining--;
   }
 
   return {
@@ -72,7 +75,7 @@ export function batchedGraph(graph: Graph, { maxTokens, onBatch }: BatchOptions)
       const [rows, length] = inputs.ids.dims;
       return new Promise((resolve, reject) => {
         queue.add({ inputs, rows, length, resolve, reject });
-        if (!isDraining) void drain();
+        if (draining < lanes) void drain();
       });
     },
   };

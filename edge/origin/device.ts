@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { Host } from '../core/host.ts';
 import { openGraph } from '../core/runtime/onnx.ts';
-import { nodeHost } from '../node/host.ts';
+import { unpooledHost } from '../node/host.ts';
 
 export interface DeviceOptions {
   artifacts?: string;
   /** `auto` takes CUDA when it works, and `cuda` fails when it does not. @default 'auto' */
   device?: 'auto' | 'cuda' | 'cpu';
-  /** Threads for one run of a graph on the CPU. */
+  /** How many of the CPU's cores the graphs may use. */
   threads?: number;
 }
 
@@ -36,7 +36,7 @@ async function cudaOpener(): Promise<Host['open']> {
 
 /** The float graphs on CUDA, where integer products would fall back to the CPU; else the int8 graphs on the CPU. */
 export async function chooseDevice({ artifacts, device = 'auto', threads }: DeviceOptions): Promise<Device> {
-  const host = await nodeHost({ artifacts, threads });
+  const host = await unpooledHost({ artifacts, threads });
   const cpu: Device = { host, name: host.runtime === 'native' ? 'cpu' : 'wasm' };
   if (device === 'cpu' || (device === 'auto' && !GPU_DEVICES.some((path) => existsSync(path)))) return cpu;
   try {

@@ -114,7 +114,7 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
   const work = createCapacity(costOf(options.queueTokens ?? sizes.queueTokens));
   const metrics = createMetrics(device.name, work);
   const { registry, onBatch, onRequest } = metrics;
-  const batching = { maxTokens: options.batchTokens ?? sizes.batchTokens, onBatch };
+  const batching = { maxTokens: options.batchTokens ?? sizes.batchTokens, lanes: device.host.lanes, onBatch };
   const open = (artifacts?: string): Served => openFolder(device, batching, { artifacts, onDevice: options.onDevice });
   const stopping = new AbortController();
   const serving = await serveModels(options, open, metrics, stopping.signal);

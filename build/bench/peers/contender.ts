@@ -17,6 +17,8 @@ export type Request = { task: 'score'; pairs: Texts[] } | { task: 'rank'; query:
 export interface Reply {
   /** By the contender's own clock. */
   ms: number;
+  /** Of all its threads. Python's contenders do not give it. */
+  cpuMs?: number;
   scores?: number[];
   peakMiB: number;
 }

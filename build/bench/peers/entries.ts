@@ -66,16 +66,31 @@ export interface Peer extends Entry {
   verifies: boolean;
 }
 
+const inNode = (runtime: Peer['runtime'], name: string, verifies: boolean, file: string, settings: object): Peer => ({
+  name,
+  runtime,
+  verifies,
+  command: [process.execPath, here(file), JSON.stringify({ runtime, ...settings })],
+});
+
+async function stockModels(): Promise<object> {
+  await prepareJavaScript();
+  return { models: hubFolder(), encoder: STOCK_ENCODER, entailment: exportedEntailment() };
+}
+
+/** transformers.js's cosine with entailment, and Knowing on one thread and on several. */
+export async function nativeVerifiers(artifacts: string | undefined, threads: number): Promise<Peer[]> {
+  const stock = { ...(await stockModels()), method: 'cosineAndEntailment', sorted: true };
+  return [
+    inNode('native', 'transformers.js, cosine and entailment', true, 'transformers.mjs', stock),
+    inNode('native', 'Knowing', true, 'knowing.mjs', { artifacts }),
+    inNode('native', `Knowing, ${threads} threads`, true, 'knowing.mjs', { artifacts, threads }),
+  ];
+}
+
 /** The models in `beside` take part too, under their folder's name. */
 export async function peerEntries(artifacts?: string, beside?: string): Promise<Peer[]> {
-  await prepareJavaScript();
-  const models = { models: hubFolder(), encoder: STOCK_ENCODER, entailment: exportedEntailment() };
-  const inNode = (runtime: Peer['runtime'], name: string, verifies: boolean, file: string, settings: object): Peer => ({
-    name,
-    runtime,
-    verifies,
-    command: [process.execPath, here(file), JSON.stringify({ runtime, ...settings })],
-  });
+  const models = await stockModels();
   const on = (runtime: Peer['runtime']): Peer[] => {
     const stock = (name: string, method: string, sorted = true): Peer =>
       inNode(runtime, `transformers.js, ${name}`, method === 'cosineAndEntailment', 'transformers.mjs', {

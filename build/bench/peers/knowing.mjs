@@ -2,7 +2,7 @@
 import { load } from '../../../dist/library/library.js';
 import { serve } from './serve.mjs';
 
-const knowing = await load({ ...JSON.parse(process.argv[2]), threads: 1 });
+const knowing = await load({ threads: 1, ...JSON.parse(process.argv[2]) });
 const scoresOf = (verdicts) => verdicts.map(({ score }) => score);
 await serve({
   score: async ({ pairs }) => scoresOf(await knowing.checkMany(pairs)),

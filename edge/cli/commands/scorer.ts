@@ -20,8 +20,8 @@ export interface Scorer {
   checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
 }
 
-/** Few enough here for steady progress; as many as a server takes, since it counts requests. */
-export const pairsPerCall = ({ url }: GlobalFlags): number => (url === undefined ? 32 : 256);
+/** Here, enough for every core and few enough for steady progress; as many as a server takes, since it counts requests. */
+export const pairsPerCall = ({ url }: GlobalFlags): number => (url === undefined ? 64 : 256);
 
 async function optionsOf(flags: GlobalFlags): Promise<CheckOptions> {
   const { model, threshold, strict, ignore, verify, explain, glossary, glossaryEncoding } = flags;

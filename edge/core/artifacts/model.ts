@@ -6,7 +6,7 @@
 
 import { z } from 'zod';
 import { KnowingError } from '../errors.ts';
-import type { Graph, Host, ReadFile } from '../host.ts';
+import type { Graph, GraphFiles, Host, ReadFile } from '../host.ts';
 import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';
 import type { ModelInfo } from '../types.ts';
 import { damaged, fileSchema, readListed, readManifest } from './files.ts';
@@ -172,6 +172,13 @@ async function loadGraph(host: Host, manifest: Manifest, graphName: string): Pro
   if (!entry) throw damaged(`${modelFolder(manifest.id)}/manifest.json`, `it lists no graph ${graphName}`);
   const read = (file: string): Promise<Uint8Array> => readModelFile(host.read, manifest, file);
   let file = entry[host.precision ?? 'int8'];
+  async function readFiles(): Promise<GraphFiles> {
+    const graph = await read(file);
+    // One at a time: hashing copies its input, and an isolate has little room.
+    const weights = [];
+    for (const path of entry.weights) weights.push({ path, data: await read(path) });
+    return { graph, weights, unsigned: file !== entry.float && !entry.signed, again: readFiles };
+  }
   try {
     if (entry.network && host.openNetwork && host.precision !== 'float') {
       const network = await readModelJson<Network>(host.read, manifest, entry.network);
@@ -181,11 +188,7 @@ async function loadGraph(host: Host, manifest: Manifest, graphName: string): Pro
         return await host.openNetwork(network, read);
       }
     }
-    const graph = await read(file);
-    // One at a time: hashing copies its input, and an isolate has little room.
-    const weights = [];
-    for (const path of entry.weights) weights.push({ path, data: await read(path) });
-    return await host.open({ graph, weights, unsigned: file !== entry.float && !entry.signed });
+    return await host.open(await readFiles());
   } catch (cause) {
     if (cause instanceof KnowingError) throw cause;
     const message = `The runtime could not load ${modelFolder(manifest.id)}/${file}: ${cause}`;

@@ -1,4 +1,4 @@
-import type { Graph, Precision, Tensor, Tensors } from '../host.ts';
+import type { Graph, Host, Precision, Tensor, Tensors } from '../host.ts';
 import type { Work } from '../work.ts';
 
 /** Tokens a run. On a CPU more gains little, and WASM memory never shrinks. */
@@ -14,14 +14,22 @@ export type SequenceRunner = (sequences: readonly Sequence[], work?: Work) => Pr
  * Only sequences of one length share a run. Padding would reorder float sums, and int8 rounding magnifies the
  * smallest such change, so a score would depend on its neighbours.
  */
-export function sequenceRunner(graph: Pick<Graph, 'run'>, precision: Precision = 'int8'): SequenceRunner {
+export function sequenceRunner(
+  graph: Pick<Graph, 'run'>,
+  { precision = 'int8', lanes = 1 }: Pick<Host, 'precision' | 'lanes'> = {},
+): SequenceRunner {
   return async (sequences, work) => {
     const results = new Array<Tensors>(sequences.length);
-    for (const batch of equalLengthBatches(sequences, TOKENS_A_RUN[precision])) {
-      await work?.pause();
-      const outputs = await graph.run(stack(batch.map((index) => tensorsOf(sequences[index]))));
-      for (const [row, index] of batch.entries()) results[index] = rowsOf(outputs, row, 1);
+    const batches = equalLengthBatches(sequences, TOKENS_A_RUN[precision]);
+    async function runEach(): Promise<void> {
+      for (let batch = batches.shift(); batch; batch = batches.shift()) {
+        await work?.pause();
+        const outputs = await graph.run(stack(batch.map((index) => tensorsOf(sequences[index]))));
+        for (const [row, index] of batch.entries()) results[index] = rowsOf(outputs, row, 1);
+      }
     }
+    // After a failure the other lanes begin nothing more.
+    await Promise.all(Array.from({ length: lanes }, runEach)).finally(() => batches.splice(0));
     return results;
   };
 }

@@ -80,7 +80,7 @@ export async function loadFirstStage(
     );
   }
   const [head, encoder] = await loadGraphs(host, manifest, ['head', 'encoder']);
-  const run = sequenceRunner(encoder, host.precision);
+  const run = sequenceRunner(encoder, host);
 
   const definitionVectors = new WeakMap<Term, Float32Array>();
   const shared = createEncodings(sharedTokens);

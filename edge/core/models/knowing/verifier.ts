@@ -37,7 +37,7 @@ export async function loadVerifier(host: Host, name: ModelName): Promise<Verifie
   const tokenizer = createTokenizer(JSON.parse(new TextDecoder().decode(tokenizerFile)));
   const classify = async (inputs: Tensors): Promise<Tensors> =>
     classifier.run({ ...inputs, ...(await words?.run(inputs)) });
-  const run = sequenceRunner({ run: classify }, host.precision);
+  const run = sequenceRunner({ run: classify }, host);
   return {
     async judge(pairs, work = createWork(host)) {
       const idsOf = (text: string): number[] => work.memo(`ids of ${name.id}`, text, () => tokenizer.encode(text));
