@@ -4,6 +4,7 @@ import { textVector } from '../models/aligned.ts';
 import { type KnowingConfig, knowingHead } from '../models/knowing.ts';
 import { isHead, type Ops, type Weights } from '../models/ops.ts';
 import { classify, type TransformerConfig, transformer } from '../models/transformer.ts';
+import { LOGITS, pairLogits, readsMarks } from '../models/verifier.ts';
 import { jsonFile } from './folder.ts';
 import { describeHead, describeTransformer, type Head } from './network.ts';
 import { onnxOps, onnxTokens, type Products } from './onnx-ops.ts';
@@ -112,30 +113,40 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights, store?: S
   const aligned = config.encoder === 'aligned';
   const texts = aligned ? ['states_a', 'states_b'] : ['states'];
   const scores = ['text_score', 'knowledge_score', 'gate', 'raw_score', ...(aligned ? ['cosine'] : [])];
+  const knowledge = outlines > 0 ? { outlines: 'outlines', relevance: 'relevance' } : undefined;
   const inputs: Signature = {
     ...statesOf(texts, backbone),
-    outlines: [FLOAT, [1, outlines, dimensions]],
-    relevance: [FLOAT, [1, outlines]],
+    ...(knowledge && { outlines: [FLOAT, [1, outlines, dimensions]], relevance: [FLOAT, [1, outlines]] }),
   };
   const outputs: Signature = {
     ...Object.fromEntries(scores.map((name) => [name, [FLOAT, [1, 1]]])),
-    attention: [FLOAT, [1, outlines]],
+    attention: [FLOAT, [1, Math.max(1, outlines)]],
   };
   const read = texts.map((states) => ({ states }));
-  const knowledge = { outlines: 'outlines', relevance: 'relevance' };
   const head = headPlan(weights, inputs, outputs, (o) => knowingHead(o, config, read, knowledge));
   return exportGraphs({ encoder: encoderPlan(backbone, weights, aligned ? [] : ['type_ids']), head }, store);
 }
 
-/** From a joined pair's ids to seven logits. */
+/** From a joined pair's ids to seven logits: by one graph, or by an encoder and a head for one that reads marks. */
 export function verifierGraphs(config: TransformerConfig, weights: Weights, store?: Store): Exported {
+  if (readsMarks(config)) {
+    const head = headPlan(
+      weights,
+      statesOf(['states_a', 'states_b'], config),
+      { logits: [FLOAT, [1, LOGITS]] },
+      (o) => ({
+        logits: pairLogits(o, { states: 'states_a' }, { states: 'states_b' }),
+      }),
+    );
+    return exportGraphs({ encoder: encoderPlan(config, weights, ['position_ids', 'type_ids']), head }, store);
+  }
   const inputs = { ids: TOKENS };
   const classifier: GraphPlan = {
     weights,
     products: 'refined',
     transformer: config,
     inputs,
-    outputs: { logits: [FLOAT, ['batch', 7]] },
+    outputs: { logits: [FLOAT, ['batch', LOGITS]] },
     build: (o, g) => ({ logits: classify(o, config, onnxTokens(g, inputs)) }),
   };
   return exportGraphs({ classifier }, store);

@@ -113,34 +113,43 @@ describe.each([
 });
 
 test.each([
-  ['aligned', 'gate', 5],
-  ['aligned', 'average', 0],
-  ['joint', 'gate', 2],
-])('the %s head that mixes by %s gives the outputs of its graph, with %d outlines', async (kind, mixing, found) => {
-  const { config: backbone, weights } = randomTransformer({ family: 'bert', words: WORDS, width: 32 }, random);
-  const config = { backbone, encoder: kind, mixing, outlines: 5, dimensions: 12 };
-  for (const [name, { shape }] of initialHead(config, random)) weights.set(name, weight(shape, 0.1));
-  const folder = knowingGraphs(config, weights);
-  const [kernel, reference] = [await load(folder, noOnnx), await load(folder, { precision: 'float' })];
-  const noise = (...dims: number[]) => ({ data: weight(dims, 1).data, dims });
-  for (const [a, b] of [
-    [2, 2],
-    [3, 17],
-    [254, 2],
-    [128, 128],
-    [16, 5],
-  ]) {
-    const inputs = {
-      ...(kind === 'joint'
-        ? { states: noise(1, a + b, 32) }
-        : { states_a: noise(1, a, 32), states_b: noise(1, b, 32) }),
-      outlines: noise(1, 5, 12),
-      relevance: { data: Float32Array.from({ length: 5 }, (_, rank) => (rank < found ? random() : 0)), dims: [1, 5] },
-    };
-    // With no outline every score sinks by 10,000, which leaves the attention three digits.
-    expectClose(await kernel.run(inputs), await reference.run(inputs), found ? 1e-5 : 1e-3);
-  }
-});
+  ['aligned', 'gate', 5, 5],
+  ['aligned', 'average', 0, 5],
+  ['aligned', 'text', 0, 0],
+  ['joint', 'gate', 2, 5],
+])(
+  "the %s head mixing by %s gives its graph's outputs, with %d of %d outlines",
+  async (kind, mixing, found, outlines) => {
+    const { config: backbone, weights } = randomTransformer({ family: 'bert', words: WORDS, width: 32 }, random);
+    const config = { backbone, encoder: kind, mixing, outlines, dimensions: 12 };
+    for (const [name, { shape }] of initialHead(config, random)) weights.set(name, weight(shape, 0.1));
+    const folder = knowingGraphs(config, weights);
+    const [kernel, reference] = [await load(folder, noOnnx), await load(folder, { precision: 'float' })];
+    const noise = (...dims: number[]) => ({ data: weight(dims, 1).data, dims });
+    for (const [a, b] of [
+      [2, 2],
+      [3, 17],
+      [254, 2],
+      [128, 128],
+      [16, 5],
+    ]) {
+      const inputs = {
+        ...(kind === 'joint'
+          ? { states: noise(1, a + b, 32) }
+          : { states_a: noise(1, a, 32), states_b: noise(1, b, 32) }),
+        ...(outlines > 0 && {
+          outlines: noise(1, 5, 12),
+          relevance: {
+            data: Float32Array.from({ length: 5 }, (_, rank) => (rank < found ? random() : 0)),
+            dims: [1, 5],
+          },
+        }),
+      };
+      // With no outline every score sinks by 10,000, which leaves the attention three digits.
+      expectClose(await kernel.run(inputs), await reference.run(inputs), found ? 1e-5 : 1e-3);
+    }
+  },
+);
 
 test('an id outside the table, too many tokens and a released network are errors', async () => {
   const graph = await load(encoder('bert'), noOnnx);
