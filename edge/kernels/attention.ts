@@ -2,15 +2,32 @@
 import { floatProduct } from './float-product';
 import { exp2, greatestOf, sumOf } from './lanes';
 
-/** `count` rows of `size` floats become `size` rows that lie `pitch` bytes apart. */
+/** Four rows of four floats, as the columns of four rows that lie `pitch` bytes apart. */
+function storeTransposed(to: usize, pitch: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const lowAb = f32x4.shuffle(a, b, 0, 4, 1, 5);
+  const lowCd = f32x4.shuffle(c, d, 0, 4, 1, 5);
+  const highAb = f32x4.shuffle(a, b, 2, 6, 3, 7);
+  const highCd = f32x4.shuffle(c, d, 2, 6, 3, 7);
+  v128.store(to, f64x2.shuffle(lowAb, lowCd, 0, 2));
+  v128.store(to + pitch, f64x2.shuffle(lowAb, lowCd, 1, 3));
+  v128.store(to + 2 * pitch, f64x2.shuffle(highAb, highCd, 0, 2));
+  v128.store(to + 3 * pitch, f64x2.shuffle(highAb, highCd, 1, 3));
+}
+
+/** `count` rows of `size` floats, rounded up to four rows, become `size` rows. */
 function transpose(from: usize, stride: usize, count: usize, size: usize, to: usize, pitch: usize): void {
-  for (let row: usize = 0; row < count; row++, from += stride, to += 4) {
-    for (let at: usize = 0; at < size; at++) store<f32>(to + at * pitch, load<f32>(from + at * 4));
+  for (let row: usize = 0; row < count; row += 4, from += 4 * stride, to += 16) {
+    for (let at = from, out = to; at < from + size * 4; at += 16, out += 4 * pitch) {
+      const far = at + 2 * stride;
+      inline.always(
+        storeTransposed(out, pitch, v128.load(at), v128.load(at + stride), v128.load(far), v128.load(far + stride)),
+      );
+    }
   }
 }
 
-/** Likewise for one head of a position table, which is u8 around 128. Its rows are those that `buckets` lists. */
-function transposeTable(
+/** One head of a position table, which is u8 around 128, as floats. Its rows are those that `buckets` lists. */
+function lookUp(
   table: usize,
   scales: usize,
   stride: usize,
@@ -19,13 +36,14 @@ function transposeTable(
   count: usize,
   size: usize,
   to: usize,
-  pitch: usize,
 ): void {
-  for (let index: usize = 0; index < count; index++, buckets += step, to += 4) {
+  for (let index: usize = 0; index < count; index++, buckets += step) {
     const row = usize(load<i32>(buckets));
-    const scale = load<f32>(scales + row * 4);
-    for (let at: usize = 0; at < size; at++) {
-      store<f32>(to + at * pitch, f32(i32(load<u8>(table + row * stride + at)) - 128) * scale);
+    const scale = v128.load32_splat(scales + row * 4);
+    for (let at = table + row * stride, end = at + size; at < end; at += 8, to += 32) {
+      const levels = i16x8.sub(v128.load8x8_u(at), i16x8.splat(128));
+      v128.store(to, f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(levels)), scale));
+      v128.store(to, f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(levels)), scale), 16);
     }
   }
 }
@@ -50,7 +68,7 @@ function softmax(scores: usize, length: usize, scale: f32): void {
 /**
  * From `length` rows of [queries, keys, values] to the first `wanted` rows of `out`. `buckets` points at the row number
  * for a distance of zero, with its neighbours on both sides, or is 0 without position tables.
- * `work` holds `length + 5 · size + 8` rows of `length + 32` floats.
+ * `work` holds `length + 7 · size + 8` rows of `length + 32` floats.
  */
 export function attend(
   qkv: usize,
@@ -85,28 +103,11 @@ export function attend(
     if (buckets) {
       // Columns are ordered so that each token meets a run of them, which begins one earlier for the next token.
       const farthest = (length - 1) * 4;
-      transposeTable(
-        positionKeys + head,
-        keyScales,
-        width,
-        buckets + farthest,
-        -4,
-        2 * length - 1,
-        size,
-        farKeys,
-        2 * pitch,
-      );
-      transposeTable(
-        positionQueries + head,
-        queryScales,
-        width,
-        buckets - farthest,
-        4,
-        2 * length - 1,
-        size,
-        farQueries,
-        2 * pitch,
-      );
+      const distances = length * 2 - 1;
+      lookUp(positionKeys + head, keyScales, width, buckets + farthest, -4, distances, size, byKey);
+      transpose(byKey, size * 4, distances, size, farKeys, 2 * pitch);
+      lookUp(positionQueries + head, queryScales, width, buckets - farthest, 4, distances, size, byKey);
+      transpose(byKey, size * 4, distances, size, farQueries, 2 * pitch);
       for (let row: usize = 0; row < length; row += 2) {
         floatProduct(
           key + row * stride,

@@ -17,14 +17,19 @@ export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
   return f32x4.add(f32x4.mul(a, b), c);
 }
 
+/** V8 would build each constant vector anew at every turn of a loop, which takes longer than loading it. */
+const FLOOR_AND_ROUNDER = memory.data<f32>([-60, ROUNDER]);
+const SERIES = memory.data<f32>([0.0095701, 0.05591786, 0.24024745, 0.6931218, 0.99999926]);
+
 /** 2^x for x up to 126, within four millionths. It stops at 2^-60, since denormal numbers are slow. */
 export function exp2(power: v128): v128 {
-  const x = f32x4.pmax(power, f32x4.splat(-60));
-  const whole = f32x4.add(x, f32x4.splat(ROUNDER));
-  const rest = f32x4.sub(x, f32x4.sub(whole, f32x4.splat(ROUNDER)));
-  let series = multiplyAdd(rest, f32x4.splat(0.0095701), f32x4.splat(0.05591786));
-  series = multiplyAdd(rest, series, f32x4.splat(0.24024745));
-  series = multiplyAdd(rest, series, f32x4.splat(0.6931218));
-  series = multiplyAdd(rest, series, f32x4.splat(0.99999926));
+  const x = f32x4.pmax(power, v128.load32_splat(FLOOR_AND_ROUNDER));
+  const rounder = v128.load32_splat(FLOOR_AND_ROUNDER, 4);
+  const whole = f32x4.add(x, rounder);
+  const rest = f32x4.sub(x, f32x4.sub(whole, rounder));
+  let series = multiplyAdd(rest, v128.load32_splat(SERIES), v128.load32_splat(SERIES, 4));
+  series = multiplyAdd(rest, series, v128.load32_splat(SERIES, 8));
+  series = multiplyAdd(rest, series, v128.load32_splat(SERIES, 12));
+  series = multiplyAdd(rest, series, v128.load32_splat(SERIES, 16));
   return i32x4.add(series, i32x4.shl(whole, 23));
 }

@@ -4,6 +4,9 @@
 /** How much less likely an unknown character is than the rarest piece. */
 const UNKNOWN_PENALTY = 10;
 
+/** Stands for a space. In most vocabularies it can only begin a piece, which spares most look-ups. */
+const WORD_START = '▁';
+
 /** Gives the ids of a string's likeliest split into pieces. The pieces in `excluded` never match. */
 export function unigram(
   pieces: readonly [piece: string, score: number][],
@@ -13,9 +16,11 @@ export function unigram(
   const ids = new Map<string, number>();
   const scores = new Float64Array(pieces.length);
   let longest = 0;
+  let spansWords = false;
   for (const [id, [piece, score]] of pieces.entries()) {
     scores[id] = score;
     longest = Math.max(longest, piece.length);
+    spansWords ||= piece.includes(WORD_START, 1);
     if (!excluded.has(id)) ids.set(piece, id);
   }
   scores[unknown] = scores.reduce((least, score) => Math.min(least, score)) - UNKNOWN_PENALTY;
@@ -26,7 +31,9 @@ export function unigram(
     const [last, from] = [new Int32Array(text.length + 1), new Int32Array(text.length + 1)];
     let start = 0;
     for (const character of text) {
-      for (let end = start + character.length; end <= Math.min(text.length, start + longest); end++) {
+      const reach = Math.min(text.length, start + longest);
+      for (let end = start + character.length; end <= reach; end++) {
+        if (!spansWords && end > start + 1 && text[end - 1] === WORD_START) break;
         const id = ids.get(text.slice(start, end)) ?? (end === start + character.length ? unknown : undefined);
         if (id === undefined || best[start] + scores[id] <= best[end]) continue;
         [best[end], last[end], from[end]] = [best[start] + scores[id], id, start];

@@ -13,13 +13,13 @@ export function areaSizes(network: TransformerNetwork): Record<Area, number> {
   const widest = Math.max(
     ...Object.entries(tensors).flatMap(([name, { shape }]) => (name.endsWith('.kernel') ? shape : [])),
   );
-  const rows = (width: number): number => (tokens + 2) * width * 4;
+  const rows = (width: number): number => (tokens + 4) * width * 4;
   return {
     states: rows(widthOf(network)),
     narrow: rows(widthOf(network)),
     wide: rows(widest),
     rounded: 64 * widest * 2,
-    attention: (tokens + 5 * headWidth + 8) * (tokens + 32) * 4,
+    attention: (tokens + 7 * headWidth + 8) * (tokens + 32) * 4,
     buckets: 2 * tokens * 4,
   };
 }
