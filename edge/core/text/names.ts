@@ -12,6 +12,9 @@ const OPENER =
 const AFTER_VERB =
   /^(an?|the|this|these|those|my|our|your|his|her|its|their|me|us|i|we|you|him|it|them|all|on|off|up|down|out)$/;
 
+/** Chinese and Japanese set no space around a name that they borrow. */
+const UNSPACED = /[\p{Script=Han}\p{Script_Extensions=Hiragana}\p{Script_Extensions=Katakana}]+/gu;
+
 interface Word {
   /** In lower case, with no ending such as 's. */
   key: string;
@@ -40,6 +43,7 @@ function wordsOf(text: string, language = 'en'): Word[] {
     const words =
       limitMarks(sentence)
         .normalize('NFKC')
+        .replace(UNSPACED, ' $& ')
         .match(/[\p{L}\p{N}]+(?:['’-][\p{L}\p{N}]+)*/gu) ?? [];
     const keys = words.map((word) => word.toLowerCase().replace(/['’](s|d|m|ll|re|ve)$/, ''));
     return words.map((word, place): Word => {

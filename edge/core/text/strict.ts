@@ -2,7 +2,7 @@ import type { Memo } from '../work.ts';
 import { ownLanguagesOf } from './language.ts';
 import { accountsDiffer, canBeSaid, type IsWord } from './literals/accounts.ts';
 import { recased } from './literals/capitals.ts';
-import { numbersMayDiffer } from './literals/european/doubts.ts';
+import { numbersMayDiffer } from './literals/doubts.ts';
 import { readArithmetic, spellsArithmetic } from './literals/operators.ts';
 import { hasCode, literalsDiffer } from './literals.ts';
 import { sentencesOf } from './said/sentences.ts';

@@ -13,6 +13,12 @@ test.each([
   ['Ich möchte zwei Pizzen bestellen', 'Ich möchte drei Pizzen bestellen'],
   ['Ich möchte eine Pizza bestellen', 'Ich möchte zwei Pizzen bestellen'],
   ['zwei', 'drei'],
+  ['Wir sind zu zweit', 'Wir sind zu dritt'],
+  ['Quiero el doble de azúcar', 'Quiero el triple de azúcar'],
+  ['Il me faut une dizaine de chaises', 'Il me faut une vingtaine de chaises'],
+  ['Мы придём вдвоём', 'Мы придём втроём'],
+  ['コピー用紙を三箱ください', 'コピー用紙を五箱ください'],
+  ['我们领先两球', '我们领先一球'],
   [
     'Answer the question of the customer below. Ich will zwei',
     'Answer the question of the customer below. Ich will drei',
@@ -54,6 +60,8 @@ test.each([
   ['Erhöhe das Limit von 3 auf 5', 'Setze das Limit auf fünf, von drei'],
   ['Kannst du die Pflanzen pflegen', 'Kannst du zwischendurch die Pflanzen versorgen'],
   ['Tengo un descuento del veinte por ciento', 'Tengo un descuento del 20%'],
+  ['Ho uno sconto del venti per cento', 'Ho il 20% di sconto'],
+  ['我想租两居室', '想找个二居室来租'],
   ['Necesito treinta y dos sillas', 'Necesito 32 sillas'],
   ['Je voudrais quatre-vingt-dix-sept timbres', 'Il me faut 97 timbres'],
   ["J'ai payé 1 500,50 euros", "J'ai réglé 1500,5 €"],
@@ -83,6 +91,8 @@ test.each([
   [false, 'Elimina mi cuenta, por favor', 'Borra mi cuenta, por favor'],
   [true, 'Bitte schick die Rechnung an Anna', 'Bitte schick die Rechnung an Maria'],
   [true, 'Die Rechnung ist für meinen Kollegen Müller', 'Die Rechnung ist für meinen Kollegen Meier'],
+  [false, 'PDFをWordに変換する方法', 'PDFからWordへ変換する方法'],
+  [true, 'PDFをWordに変換する方法', 'PDFをExcelに変換する方法'],
   [true, 'Quiero un vuelo a Madrid', 'Quiero un vuelo a Sevilla'],
 ])('names differ is %s for "%s" and "%s"', (expected, a, b) => {
   expect(namesDiffer(a, b)).toBe(expected);

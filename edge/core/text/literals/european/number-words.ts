@@ -7,6 +7,8 @@ export interface NumberWords {
   /** The numbers that a word is made of: 2 and 100 for "zweihundert". None for any other word. */
   partsOf(word: string): number[];
   ordinalOf(word: string): number | undefined;
+  /** The number from which a word such as "Drittel" is made. */
+  rootOf(word: string): string | undefined;
   /** The number with which a longer word starts, as "zweitägig" does, and the rest of that word. */
   prefixOf(word: string): [value: number, rest: string] | undefined;
 }
@@ -17,7 +19,7 @@ const isOneWord = ([word]: [string, number]): boolean => /^\p{L}+$/u.test(word);
 const LONGEST_WORD = 72;
 
 function build(code: string): NumberWords {
-  const { speller, numbers, inflect, compounds, ending } = EUROPEAN[code];
+  const { speller, numbers, derived, inflect, compounds, ending } = EUROPEAN[code];
   const spelled = [...upTo(99), ...upTo(1000, 100)].flatMap((value) => {
     const word = speller.toCardinal(value);
     return [word, ...(inflect?.(word) ?? [])].map((form): [string, number] => [folded(form), value]);
@@ -31,7 +33,9 @@ function build(code: string): NumberWords {
   const stems = new Map(ordinals.filter(isOneWord).map(([word, value]) => [stemOf(word), value]));
   const part = new RegExp([...cardinals.keys()].sort((a, b) => b.length - a.length).join('|'), 'gy');
   const partsIn = (word: string): string[] => (word.length > LONGEST_WORD ? [] : (word.match(part) ?? []));
+  const roots = Array.from(lexicon(derived), ([start, value]) => [folded(start), value]);
   return {
+    rootOf: (word) => roots.find(([start]) => word.startsWith(start))?.[1],
     partsOf(word) {
       const parts = cardinals.has(word) ? [word] : compounds ? partsIn(word) : [];
       return parts.join('') === word ? parts.map((one) => cardinals.get(one) as number) : [];

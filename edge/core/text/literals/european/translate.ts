@@ -69,6 +69,7 @@ function withRoles(tokens: string[], { roleOf }: Locale): string[] {
 /** The tokens of prose in one of the six languages, with its literals and the words around them in English. */
 export function tokenizeEuropean(prose: string, code: string): string[] {
   const joined = prose
+    .replace(/\bper cento\b/gi, 'percento')
     .replace(SPACED[groupMarkOf(code) === ' ' ? 'any' : 'narrow'], (number) => number.replace(/\s/g, ''))
     .replace(code === 'de' ? GERMAN_ORDINAL : MARKED_ORDINAL, 'th');
   const tokens = tokenize(joined);

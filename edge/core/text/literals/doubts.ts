@@ -1,13 +1,16 @@
 // A short text may be taken for the wrong language, or for none. These tests refuse what another reading tells apart.
-import type { Memo } from '../../../work.ts';
-import { EUROPEAN, folded } from './languages.ts';
-import { groupMarkOf } from './locale.ts';
-import { numberWordsOf } from './number-words.ts';
+import type { Memo } from '../../work.ts';
+import { NUMERAL_CHARACTERS, numeralValue } from './chinese-numerals.ts';
+import { EUROPEAN, folded } from './european/languages.ts';
+import { groupMarkOf } from './european/locale.ts';
+import { numberWordsOf } from './european/number-words.ts';
 
 /** A text with the language that it is taken to be in. */
 export type InLanguage = [text: string, language: string | undefined];
 
 const GROUPED = /(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)/g;
+/** In Chinese and Japanese almost any character may be a measure. */
+const COUNTING = new RegExp(`([${NUMERAL_CHARACTERS}])(?=((?![${NUMERAL_CHARACTERS}])\\p{L}))`, 'gu');
 
 /** "1,000" is 1 in Spain and 1000 in Mexico, and "1.000" is either in a text whose language is not known. */
 function ambiguousNumbers([text, language]: InLanguage): string {
@@ -21,15 +24,17 @@ function ambiguousNumbers([text, language]: InLanguage): string {
 function unreadNumbers([text, language]: InLanguage): Map<string, Set<string>> {
   const values = new Map<string, Set<string>>();
   const add = (key: string, value: unknown): unknown => values.set(key, (values.get(key) ?? new Set()).add(`${value}`));
+  for (const [, numeral, counted] of text.matchAll(COUNTING)) add(counted, numeralValue(numeral));
   const own = language !== undefined && Object.hasOwn(EUROPEAN, language) ? numberWordsOf(language) : undefined;
   for (const word of new Set(folded(text).match(/\p{L}+/gu))) {
     if (own?.partsOf(word).length || own?.ordinalOf(word)) continue;
     for (const code of Object.keys(EUROPEAN)) {
-      const { partsOf, ordinalOf, prefixOf } = numberWordsOf(code);
+      const { partsOf, ordinalOf, rootOf, prefixOf } = numberWordsOf(code);
       const whole = partsOf(word).join() || ordinalOf(word);
       const prefix = whole ? undefined : prefixOf(word);
-      if (whole) add(code, whole);
-      else if (prefix) add(`${code} ${prefix[1]}`, prefix[0]);
+      const value = whole || rootOf(word);
+      if (value) add(code, value);
+      if (prefix) add(`${code} ${prefix[1]}`, prefix[0]);
     }
   }
   return values;
