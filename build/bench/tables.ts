@@ -19,13 +19,14 @@ export const TABLES: Record<string, (inputs: Workload & PeerOptions) => Promise<
   training: async () => (await import('./training.ts')).measureTraining(),
   check: async (inputs) => (await import('./check.ts')).measureCheck(inputs),
   chinese: async (inputs) => (await import('./check.ts')).measureChinese(inputs),
+  languages: async () => (await import('./languages.ts')).measureLanguages(),
   memory: async (inputs) => (await import('./memory.ts')).measureWorkerMemory(inputs),
   cost: async (inputs) => (await import('./cost.ts')).measureWorkerCost(inputs),
   origin: async (inputs) => (await import('./origin.ts')).measureOriginThroughput(inputs),
 };
 
 /** These need the public data, and are left out without it unless they are named. */
-const WITH_DATA = ['training', 'peers', 'batches'];
+const WITH_DATA = ['training', 'peers', 'batches', 'languages'];
 
 function table(rows: object[]): string {
   if (Array.isArray(rows[0])) return (rows as object[][]).map(table).join('\n\n');

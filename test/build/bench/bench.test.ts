@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { measureLanguages } from '../../../build/bench/languages.ts';
 import { plotOf } from '../../../build/bench/peers/plot.ts';
 import { percentile, timeInTurns } from '../../../build/bench/timing.ts';
 
@@ -30,3 +31,12 @@ test('the plot is an SVG file that names its points, as text', () => {
   const points = [2, 50].map((ms) => ({ name: `<${ms}>`, ms, accuracy: 1 / ms, isOurs: ms === 2 }));
   expect(plotOf(points)).toMatch(/^<svg [^>]*xmlns="http:\/\/www.w3.org\/2000\/svg".*&lt;2&gt;.*&lt;50&gt;/s);
 });
+
+test.skipIf(!process.env.KNOWING_DATA)(
+  'under 0.5% of English is taken for another language (needs KNOWING_DATA)',
+  async () => {
+    const shares = (await measureLanguages()).flatMap((row) => [row['% of texts'], row['% of pairs']]);
+    expect(shares).toHaveLength(4);
+    expect(Math.max(...shares)).toBeLessThan(0.5);
+  },
+);
