@@ -24,13 +24,14 @@ export interface PublicFile extends DataRecord {
 /** A language's public data. Every set bears on a recipe, whose training pairs exclude all the sets' test pairs. */
 export async function describePublicData(language: string): Promise<PublicFile[]> {
   const folder = process.env.KNOWING_DATA ?? '';
-  const sets = SET_NAMES.filter(isPublic).filter((name) => isPresent(name) && languageOfSet(name) === language);
+  const languages = language === 'multi' ? [language, 'en'] : [language];
+  const sets = SET_NAMES.filter(isPublic).filter((name) => isPresent(name) && languages.includes(languageOfSet(name)));
   const text = `text-${language}`;
   const texts = folder && existsSync(join(folder, text)) ? await filesIn(join(folder, text)) : [];
   const corpora = Object.keys(CORPORA).map((set) => ({ set, name: `open/${set}/data.jsonl.gz` }));
   const files = [
     ...sets.flatMap((set) => filesOf(set).map((name) => ({ set, name }))),
-    ...corpora.filter(({ name }) => language === 'en' && existsSync(join(folder, name))),
+    ...corpora.filter(({ name }) => languages.includes('en') && existsSync(join(folder, name))),
     ...texts.map((name) => ({ name: `${text}/${name}` })),
   ];
   const records = [];

@@ -11,7 +11,7 @@ import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { GLOSSARY_PATH } from '../../edge/core/tasks/bundle.ts';
 import type { DataTerms } from '../../edge/core/types.ts';
 import { folderReader } from '../../edge/node/host.ts';
-import { isPresent, loadSet } from '../../training/data/sets.ts';
+import { isPresent, loadSet, type SetName } from '../../training/data/sets.ts';
 import type { Profile } from '../../training/recipes/recipe.ts';
 import type { Config } from './config.ts';
 import { isSet, validationSample } from './data.ts';
@@ -57,7 +57,8 @@ export interface Evaluation {
 /** One model of one release. */
 interface Described {
   version: string;
-  language: string;
+  /** Our own pairs in its languages: a validation set, and the behavioural suite. */
+  ownSets?: [written: SetName, suite: SetName];
   bytes: number;
   terms: DataTerms[];
   /** A hash of all that decides its scores. */
@@ -84,10 +85,15 @@ async function describeModels({ folder, files }: Release): Promise<Map<string, D
     const manifest = await readModelManifest(read, id);
     const isKnowing = manifest.kind === 'knowing';
     const parts = [manifest, ...(isKnowing ? [await readVerifierManifest(read, manifest.verifier.id)] : [])];
-    const folders = [...parts.map(({ id }) => modelFolder(id)), isKnowing && `knowledge/${manifest.knowledge.pack}`];
+    const pack = isKnowing && manifest.knowledge.outlines > 0 && `knowledge/${manifest.knowledge.pack}`;
+    const folders = [...parts.map(({ id }) => modelFolder(id)), pack];
     models.set(id, {
       version: manifest.version,
-      language: manifest.language,
+      ownSets: isKnowing
+        ? manifest.languages?.[1]
+          ? ['multi-written', 'multi-suite']
+          : ['written', 'suite']
+        : undefined,
       bytes: bytesOf(modelFiles(parts)),
       terms: parts.flatMap(({ terms }) => terms.data),
       behaviour: hashOf([folders.map((folder) => files[`${folder}/manifest.json`]), files[GLOSSARY_PATH]]),
@@ -100,13 +106,13 @@ async function describeModels({ folder, files }: Release): Promise<Map<string, D
 async function taskFor(id: string, model: Sides<Described>, { config, profile, intakes }: Examining): Promise<Task> {
   if (model.live?.behaviour === model.candidate.behaviour) return { id, model, exams: [], leftOut: [] };
   const learnt = [...(model.live?.terms ?? []), ...model.candidate.terms].map(({ name }) => name);
-  const isEnglish = model.candidate.language === 'en';
-  const sets = [...new Set([...learnt, ...(isEnglish ? ['written'] : [])])].filter(isSet);
+  const [written, suite] = model.candidate.ownSets ?? [];
+  const sets = [...new Set([...learnt, ...(written ? [written] : [])])].filter(isSet);
   const exams: Exam[] = [];
   for (const name of sets.filter((name) => isPresent(name))) {
     exams.push({ name, kind: 'validation', pairs: await validationSample(name, SIZES[profile].set, SAMPLE_SEED) });
   }
-  if (isEnglish) exams.push({ name: 'behavioural suite', kind: 'suite', pairs: await loadSet('suite', 'test') });
+  if (suite) exams.push({ name: 'behavioural suite', kind: 'suite', pairs: await loadSet(suite, 'test') });
   const threshold = config.models[id]?.frozen?.threshold;
   exams.push({ name: 'frozen pairs', kind: 'frozen', pairs: intakes.get(id)?.frozen ?? [], threshold });
 

@@ -1,6 +1,6 @@
 // The intake stage: what the next release would be made from, worked out before any of it is made.
 
-import { readCatalogue, readModelManifest } from '../../edge/core/artifacts/model.ts';
+import { infoOf, readCatalogue, readModelManifest } from '../../edge/core/artifacts/model.ts';
 import { describeFile } from '../../edge/node/hashes.ts';
 import { folderReader } from '../../edge/node/host.ts';
 import { requireFolder } from '../../edge/origin/server.ts';
@@ -34,15 +34,16 @@ export interface Plan {
   intakes: Map<string, Intake>;
 }
 
-async function languageOf(id: string, { recipe }: ModelConfig, artifacts: string): Promise<string> {
+/** What the model reads. Only one that reads English, among others or alone, can be fine-tuned. */
+async function languagesOf(id: string, { recipe }: ModelConfig, artifacts: string): Promise<string[]> {
   if (recipe !== undefined) {
     const made = recipeNamed(recipe);
-    if (made.id === id) return made.language;
+    if (made.id === id) return made.languages ?? [made.language];
     throw new Error(`models.${id}.recipe: ${recipe} makes the model ${made.id}. Name it by that id.`);
   }
   const read = folderReader(artifacts);
   const { models } = await readCatalogue(read);
-  if (models.includes(id)) return (await readModelManifest(read, id)).language;
+  if (models.includes(id)) return infoOf(await readModelManifest(read, id)).languages;
   const cure = `Give it a recipe, or use one of: ${models.join(', ')}.`;
   throw new Error(`models.${id}: ${artifacts} has no such model. ${cure}`);
 }
@@ -74,11 +75,13 @@ export async function planRelease(stages: Stages, config: Config, profile: Profi
   const [training, kept, intakes] = [[] as TrainingPlan[], [] as Retrained[], new Map<string, Intake>()];
 
   for (const [id, model] of Object.entries(config.models)) {
-    const language = await languageOf(id, model, artifacts);
-    if (language !== 'en' && (model.pairs || model.feedback)) {
-      throw new Error(`models.${id}: only English models are fine-tuned. Give it a recipe, and no pairs or feedback.`);
+    const languages = await languagesOf(id, model, artifacts);
+    if (!languages.includes('en') && (model.pairs || model.feedback)) {
+      throw new Error(
+        `models.${id}: a model that reads no English is not fine-tuned. Give it a recipe, and no pairs or feedback.`,
+      );
     }
-    const intake = await takeIn(model, config.feedback);
+    const intake = await takeIn(model, config.feedback, languages);
     const shortage = whyTooFew(intake.pairs);
     intakes.set(id, intake);
     await stages.note('intake', 'done', summaryOf(id, intake, shortage));
@@ -89,7 +92,7 @@ export async function planRelease(stages: Stages, config: Config, profile: Profi
     else if (live && provenance?.isTuned && (model.pairs || model.feedback)) {
       kept.push({ id, folder: live.folder, provenance });
     } else if (model.recipe) training.push(await planTraining(id, setting, model.recipe));
-    else if (profile === 'smoke' && language === 'en') {
+    else if (profile === 'smoke' && languages.includes('en')) {
       training.push(await planTraining(id, setting, undefined, await rehearsal()));
     }
   }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
 import { modelFolder, readModelManifest } from '../../edge/core/artifacts/model.ts';
 import { folderReader } from '../../edge/node/host.ts';
-import { loadSet } from '../../training/data/sets.ts';
+import { loadSet, type SetName } from '../../training/data/sets.ts';
 import { splitByText } from '../../training/data/split-by-text.ts';
 import { readStored } from '../../training/export/shared-files.ts';
 import { nativeEnvironment } from '../../training/native.ts';
@@ -66,9 +66,9 @@ export async function rehearsal(): Promise<Tuning> {
   return { pairs, key: hashOf(data), data, isRehearsal: true };
 }
 
-/** A recipe's settings, with the id and the language of the model that it makes. */
-export function recipeNamed(name: string): { id: string; language: string } {
-  if (Object.hasOwn(RECIPES, name)) return { ...RECIPES[name], language: 'en' };
+/** A recipe's settings, with the id of the model that it makes, and the language of its sets: `en`, `multi` or `zh`. */
+export function recipeNamed(name: string): { id: string; language: string; languages?: string[] } {
+  if (Object.hasOwn(RECIPES, name)) return { ...RECIPES[name], language: RECIPES[name].languages ? 'multi' : 'en' };
   if (Object.hasOwn(BIMPM_RECIPES, name)) return { ...BIMPM_RECIPES[name], language: 'zh' };
   throw new Error(
     `There is no recipe ${name}. Use one of: ${Object.keys({ ...RECIPES, ...BIMPM_RECIPES }).join(', ')}.`,
@@ -78,7 +78,7 @@ export function recipeNamed(name: string): { id: string; language: string } {
 async function planRecipe(name: string, common: unknown, beside: unknown): Promise<TrainingPlan['recipe']> {
   const recipe = recipeNamed(name);
   const data = await describePublicData(recipe.language);
-  return { name, data, key: hashOf([common, recipe, data, recipe.language === 'en' && beside]) };
+  return { name, data, key: hashOf([common, recipe, data, recipe.language !== 'zh' && beside]) };
 }
 
 export async function planTraining(
@@ -150,7 +150,10 @@ export async function train(
         () => rm(file),
       );
       const start = first?.provenance.start ?? `version ${(await readModelManifest(folderReader(from), id)).version}`;
-      const written = { name: 'the set written, to calibrate', sha256: hashOf(await loadSet('written', 'validation')) };
+      const set: SetName = (await readModelManifest(folderReader(from), id)).languages?.[1]
+        ? 'multi-written'
+        : 'written';
+      const written = { name: `the set ${set}, to calibrate`, sha256: hashOf(await loadSet(set, 'validation')) };
       const data = [...(first?.provenance.data ?? []), ...tuning.data, written];
       return { key, profile, isTuned: !tuning.isRehearsal, start, data, versions: softwareVersions() };
     },

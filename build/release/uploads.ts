@@ -50,7 +50,7 @@ export function assetsOf({ files }: Release): FileList {
 async function separatePacks({ folder, files }: Release, assets: string, packs: string): Promise<void> {
   for (const path of Object.keys(files).filter((name) => /^models\/[^/]+\/manifest\.json$/.test(name))) {
     const manifest = JSON.parse(await readFile(join(assets, path), 'utf8'));
-    if (!manifest.knowledge) continue;
+    if (!manifest.knowledge?.outlines) continue;
     const source = BUCKET_PREFIX + manifest.knowledge.pack;
     manifest.knowledge.pack += `-${files[`${source}/manifest.json`].sha256.slice(0, 12)}`;
     await writeFile(join(assets, path), JSON.stringify(manifest));

@@ -72,7 +72,8 @@ export async function smokeTest(artifacts: string, isForEdge: boolean): Promise<
     if (isForEdge) await requireFewEntries(engine);
     const elsewhere = originModels();
     await inWorkerd(artifacts, async (_, client) => {
-      for (const model of await engine.models()) {
+      // A model is not offered where wrangler.toml does not bind its Worker.
+      for (const model of await client.models()) {
         if (!elsewhere.includes(model.id)) await tryModel(client, engine, model);
       }
       for (const name of await engine.collections()) {
