@@ -34,9 +34,8 @@ function longestPair(): [string, string] {
   return [text('Hello.', ' Thanks'), text('Hi.', ' Cheers')];
 }
 
-/** The default Chinese model's cold load, a full batch and the longest input. */
+/** A Chinese model's cold load, a full batch and the longest input. */
 async function exerciseChinese(client: Client): Promise<void> {
-  if (!(await client.models()).some(({ languages }) => languages.includes('zh'))) return;
   const prose = sampleChinesePairs(3000)
     .map(({ text_a }) => text_a)
     .join('');
@@ -49,7 +48,9 @@ async function coldLoadAndLongestInput(url: string, probes: MemoryProbe[], pairs
   const client = createClient({ url, explain: true, retries: 0 });
   const models = (await client.models()).filter(({ language }) => language === 'en').map(({ id }) => id);
   await Promise.all(models.map((model) => client.check('Turn on the alarm.', 'Switch the alarm on.', { model })));
-  await exerciseChinese(createClient({ url, retries: 0 }));
+  for (const { id: model, languages } of await client.models()) {
+    if (languages.includes('zh')) await exerciseChinese(createClient({ url, model, retries: 0 }));
+  }
   await Promise.all(probes.map((probe) => probe.offGrowth()));
   const unverified = createClient({ url, model: models[0], verify: false, retries: 0 });
   for (const some of chunk(pairs, PAIRS_A_REQUEST)) await unverified.checkMany(some);

@@ -32,7 +32,7 @@ export function createEngine(host: Host, engineOptions: EngineOptions = {}): Eng
     once(`manifest ${id}`, () => readModelManifest(host.read, id));
   const manifests = async (): Promise<ServedManifest[]> => Promise.all((await catalogue()).models.map(manifestOf));
   const lacking = (manifest: ServedManifest): string | undefined =>
-    hasRoomFor(manifest) ? familyOf(manifest).lacks?.(host) : 'a Worker of its own';
+    hasRoomFor(manifest) ? familyOf(manifest).lacks?.(host) : 'a binding to a Worker of its own';
   const runnable = async (): Promise<ServedManifest[]> =>
     (await manifests()).filter((manifest) => !lacking(manifest) || openLinked?.(manifest));
 

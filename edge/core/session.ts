@@ -15,6 +15,7 @@ import {
   type Reader,
   requireTexts,
 } from './prepare.ts';
+import { canBeSaid } from './text/literals/accounts.ts';
 import { strictlyDiffer } from './text/strict.ts';
 import type {
   Evidence,
@@ -108,7 +109,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
   function settle(
     { raw, equal, conflict }: Prepared,
     { hidesDifference, warnings }: PairReading,
-    { isWord = () => true }: Scorer,
+    { isWord = canBeSaid }: Scorer,
   ): 0 | 1 | undefined {
     const differ = (): boolean =>
       strictlyDiffer(exactOnce(reader, raw.text_a), exactOnce(reader, raw.text_b), isWord, memo);

@@ -6,6 +6,7 @@ import type { Deployment } from '../api/deployment.ts';
 import { createBreaker } from '../api/origin/breaker.ts';
 import { Problem, problemResponse } from '../api/problem.ts';
 import { expire } from '../api/records/expiry.ts';
+import type { ServedManifest } from '../core/artifacts/model.ts';
 import { createEngine } from '../core/engine.ts';
 import type { Engine } from '../core/types.ts';
 import { REQUEST_DEADLINE_MS, within } from './deadline.ts';
@@ -20,10 +21,20 @@ const COST_IN_FLIGHT = 40_000;
 /** A body takes several times its size once it is parsed. */
 const BODY_BYTES_IN_FLIGHT = 8 * 1024 * 1024;
 
+/** The binding of the Worker that holds a model which does not fit in this one. Without it, the model is not offered. */
+function workerOf({ kind, languages = [] }: ServedManifest): string | undefined {
+  if (kind === 'bimpm') return 'CHINESE';
+  return languages.length > 1 ? 'MULTI' : undefined;
+}
+
 const resident = keepInIsolate((host) =>
   createEngine(host, {
     openVerifier: (name) => linkedVerifier(env.VERIFIER as ModelBinding, name),
-    openLinked: env.CHINESE ? (name) => linkedModel(env.CHINESE as ModelBinding, name) : undefined,
+    hasRoomFor: (manifest) => workerOf(manifest) === undefined,
+    openLinked(manifest) {
+      const binding = env[workerOf(manifest) ?? ''] as ModelBinding | undefined;
+      return binding && linkedModel(binding, { id: manifest.id, version: manifest.version });
+    },
   }),
 );
 

@@ -95,7 +95,7 @@ describe('a deployment', () => {
 
   test('no Worker keeps an address for its old versions, which would honour revoked keys', () => {
     const configs = [MAIN_CONFIG, ...modelWorkerConfigs()];
-    expect(configs.map((config) => readConfig({ config }).preview_urls)).toEqual([false, false, false]);
+    expect(configs.map((config) => readConfig({ config }).preview_urls)).toEqual([false, false, false, false]);
   });
 
   // An isolate has 128 MB, which is 122 MiB, for its heap and its WASM memory together, and local workerd enforces

@@ -49,7 +49,7 @@ function isOpenTo({ job, caller }: Call, experiment: Experiment): boolean {
   return !hasChosen && job.items.length > 0 && (experiment.anonymous || caller.key !== undefined);
 }
 
-/** An experiment between English models must not take Chinese from the model that reads it, nor the reverse. */
+/** An experiment between English models must not take another language from the model that reads it, nor the reverse. */
 async function isInLanguage({ deployment, models: needed }: Call, { arms }: Experiment): Promise<boolean> {
   const models = await deployment.engine.models();
   const { language } = models.find(({ id }) => arms.some(({ model }) => model === id)) ?? models[0];

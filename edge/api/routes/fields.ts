@@ -59,7 +59,7 @@ const glossary = z
 
 export const options = {
   model: name.describe(
-    "A model's id from /v1/models. By default the texts' script decides: knowing-bert, or bimpm-zh for Chinese.",
+    "A model's id from /v1/models. By default the texts' language decides: knowing-bert, or else knowing-multi.",
   ),
   version: name.describe('Refuse to answer from any other version of the model.'),
   threshold: z

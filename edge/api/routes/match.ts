@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { covers, modelFor } from '../../core/models/language.ts';
+import { covers, modelFor, unreadLanguage } from '../../core/models/language.ts';
 import { optionsOf } from '../../core/options.ts';
 import { acceptOnce } from '../../core/prepare.ts';
 import { confirmedFor, match } from '../../core/tasks/match.ts';
@@ -52,11 +52,11 @@ async function collectionOf(c: ApiContext): Promise<StoredCollection> {
   throw new Problem('unknown_collection', `This deployment has no collection of that name. ${cure}.`);
 }
 
-/** The model that encoded a collection matches against it, but for a text that needs one with more languages. */
+/** The model that encoded a collection matches against it, but for a text that it does not read. */
 function readerOf(models: ModelInfo[], id: string, pair: string[], memo: Memo): string {
   acceptOnce(memo, pair[0], 'text');
   const [encoder, reader] = [models.find((model) => model.id === id), modelFor(models, pair, memo)];
-  return encoder && covers(reader, encoder) && !covers(encoder, reader) ? reader.id : id;
+  return encoder && unreadLanguage(encoder, [pair[0]], memo) && covers(reader, encoder) ? reader.id : id;
 }
 
 function matchJob(

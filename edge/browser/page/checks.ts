@@ -43,8 +43,8 @@ function readersAmong(offered: ModelInfo[] = []): ModelInfo[] {
   }
   const readers = languages.value.readersOf(offered, texts);
   // A model of many languages is not set beside the English ones, which answer for English.
-  if (english.some((model) => readers.includes(model))) return english;
-  return readers.length > 0 ? readers : [languages.value.modelFor(offered, texts)];
+  const inEnglish = english.filter((model) => readers.includes(model));
+  return [inEnglish, readers].find(({ length }) => length > 0) ?? [languages.value.modelFor(offered, texts)];
 }
 
 /** The models that answer. */

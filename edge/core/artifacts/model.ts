@@ -128,7 +128,7 @@ export const readModelManifest = (read: ReadFile, id: string): Promise<ServedMan
 export async function readKnowingManifest(read: ReadFile, id: string): Promise<ModelManifest> {
   const manifest = await readModelManifest(read, id);
   if (manifest.kind === 'knowing') return manifest;
-  throw new KnowingError('unknown_model', `${manifest.id} is a Chinese model, and this needs an English one.`);
+  throw new KnowingError('unknown_model', `${manifest.id} is a BiMPM, and this needs a Knowing model.`);
 }
 
 export const readVerifierManifest = (read: ReadFile, id: string): Promise<VerifierManifest> =>

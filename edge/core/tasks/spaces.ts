@@ -1,8 +1,11 @@
 // The vectors of two models are unrelated, so a list is searched in parts, each of which one model embeds.
 import { covers, modelForMost } from '../models/language.ts';
 import { acceptOnce } from '../prepare.ts';
+import { languageByScript } from '../text/language/scripts.ts';
 import type { ModelInfo, Session } from '../types.ts';
 import { mapWithPauses } from '../work.ts';
+
+const STRAYS = 0.01;
 
 /** The places in a list of the texts that one model embeds. */
 export interface Space {
@@ -21,9 +24,12 @@ export async function spacesOf(session: Session, texts: readonly string[]): Prom
   });
   if (own.length === 0) return [];
   const main = modelForMost(own);
+  // So few texts may be names that were taken for a language, and every search of the list would load their model.
+  const areStrays = own.filter((one) => one !== main).length < STRAYS * own.length;
+  const isStray = (place: number): boolean => areStrays && languageByScript(texts[place], session.work.memo) === 'en';
   const spaces = new Map<ModelInfo, Space>([[main, { model: main, places: [] }]]);
   for (const [place, one] of own.entries()) {
-    const model = covers(main, one) ? main : one;
+    const model = covers(main, one) || (isStray(place) && main.languages.includes('en')) ? main : one;
     const space = spaces.get(model) ?? { model, places: [] };
     spaces.set(model, space);
     space.places.push(place);

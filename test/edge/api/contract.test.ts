@@ -68,11 +68,15 @@ describe.each([
       expect(evidence).not.toHaveProperty('verifier');
     });
 
-    test('Chinese is answered by the Chinese model, in either script', async () => {
-      const same = await check('如何重置密码', '密码怎么重置');
+    test('bimpm-zh answers by name, in either script', async () => {
+      const named = { model: 'bimpm-zh' };
+      const same = await check('如何重置密码', '密码怎么重置', named);
       expect(same).toMatchObject({ model: 'bimpm-zh', paraphrase: true, warnings: [] });
-      expect((await check('密碼怎麼重置', '如何重置密碼')).score).toBeCloseTo(same.score, 3);
-      expect(await check('如何重置密码', '利息是怎么算的')).toMatchObject({ model: 'bimpm-zh', paraphrase: false });
+      expect((await check('密碼怎麼重置', '如何重置密碼', named)).score).toBeCloseTo(same.score, 3);
+      expect(await check('如何重置密码', '利息是怎么算的', named)).toMatchObject({
+        model: 'bimpm-zh',
+        paraphrase: false,
+      });
     });
 
     test('a pinned version is served or refused', async () => {

@@ -14,6 +14,8 @@ const [english] = models;
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 const GERMAN = { text_a: 'Schalte das Licht ein.', text_b: 'Schalte das Licht aus.' };
 const RUSSIAN = { text_a: 'Включи свет на кухне.', text_b: 'Выключи свет на кухне.' };
+const DUTCH = { text_a: 'Doe het licht aan.', text_b: 'Doe het licht uit.' };
+const GREEK = { text_a: 'Άναψε το φως.', text_b: 'Σβήσε το φως.' };
 
 const csvOf = (...pairs) => `text_a,text_b\n${pairs.map(({ text_a, text_b }) => `${text_a},${text_b}\n`).join('')}`;
 const report = (subject) =>
@@ -173,14 +175,14 @@ describe.skipIf(!hasChromium)(inChromium('the playground'), { timeout: PATIENCE_
 
   test("shows a file's warnings wherever they are, and gives those rows no verdict", async () => {
     const { page } = await visitWith();
-    await drop(page, 'mixed.csv', csvOf(...Array(7).fill(SAME), GERMAN, RUSSIAN));
+    await drop(page, 'mixed.csv', csvOf(...Array(7).fill(SAME), DUTCH, GREEK));
     const lines = (await download(page)).text.split('\n');
     expect(await page.locator('.job').getByRole('status').textContent()).toContain(
       '7 the same, 0 different, 2 with no',
     );
     expect((await page.locator('.job tbody').allTextContents()).slice(-2)).toEqual([
-      expect.stringMatching(/^9Schalte.*cannot tell.*German/),
-      expect.stringMatching(/^10Включи.*cannot tell.*does not read/),
+      expect.stringMatching(/^9Doe.*cannot tell.*Dutch/),
+      expect.stringMatching(/^10Άναψε.*cannot tell.*does not read/),
     ]);
     for (const line of lines.slice(8, 10)) expect(line).toMatch(/\.,,.*unsupported_/);
   });

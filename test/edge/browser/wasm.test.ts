@@ -56,11 +56,15 @@ describe.skipIf(!hasChromium)(inChromium('on the device, with WASM'), { timeout:
       expect(score).toBe(Number(body.score.toFixed(2)));
       expect(await card.getByRole('link').allTextContents()).toEqual(body.evidence.outlines.map(({ title }) => title));
     }
-    await drop(page, 'private.csv', `text_a,text_b\n${REVERSED.text_a},${REVERSED.text_b}\n打开灯,关灯\n`);
+    await drop(
+      page,
+      'private.csv',
+      `text_a,text_b\n${REVERSED.text_a},${REVERSED.text_b}\nDoe het licht aan.,Doe het licht uit.\n`,
+    );
     const { text } = await download(page);
     expect(text).toContain(`${REVERSED.text_b},false,`);
-    expect(text).toMatch(/^打开灯,关灯,,.*unsupported_language/m);
-    expect(await page.locator('.job tbody').last().textContent()).toMatch(/cannot tell.*Chinese/);
+    expect(text).toMatch(/^Doe.*uit\.,,.*unsupported_language/m);
+    expect(await page.locator('.job tbody').last().textContent()).toMatch(/cannot tell.*Dutch/);
     expect(pathsOf(requests.slice(loaded)).filter((path) => !/^\/playground\/.*\.(js|svg)$/.test(path))).toEqual([]);
 
     const reloaded = requests.length;

@@ -111,9 +111,14 @@ test('a model declares its terms, and its languages, which a manifest may list',
   for (const model of await engine.models()) expect(model.commercial_use).toBe(model.terms.commercial);
   expect((await engine.models()).find(({ id }) => id === 'bimpm-zh').languages).toEqual(['zh']);
 
-  const addRussian = editJson((json) => ({ ...json, languages: ['zh', 'ru'] }));
+  const addUkrainian = editJson((json) => ({ ...json, languages: ['zh', 'uk'] }));
   const read = async (path, range) =>
-    path === 'models/bimpm-zh/manifest.json' ? addRussian(await host.read(path)) : host.read(path, range);
-  const verdict = await check('Где мой заказ?', 'Где моя посылка?', { verify: false }, createEngine({ ...host, read }));
+    path === 'models/bimpm-zh/manifest.json' ? addUkrainian(await host.read(path)) : host.read(path, range);
+  const verdict = await check(
+    'Де моє замовлення?',
+    'Де моя посилка?',
+    { verify: false },
+    createEngine({ ...host, read }),
+  );
   expect(verdict.model).toBe('bimpm-zh');
 });

@@ -28,14 +28,18 @@ const MANDARIN = { text_a: '如何重置密码', text_b: '密码怎么重置' };
 const linkedEngine = (binding) =>
   createEngine(
     { ...host, segmenter: undefined },
-    { openVerifier: (name) => linkedVerifier(binding, name), openLinked: (name) => linkedModel(binding, name) },
+    {
+      openVerifier: (name) => linkedVerifier(binding, name),
+      openLinked: ({ id, version }) => linkedModel(binding, { id, version }),
+    },
   );
 
 async function answersOf(engine) {
   const session = await engine.session({ explain: true });
   return [
-    await session.checkMany([ENGLISH, MANDARIN]),
-    await session.embed([MANDARIN.text_a]),
+    await session.checkMany([ENGLISH]),
+    await (await engine.session({ model: id })).checkMany([MANDARIN]),
+    await session.embed([MANDARIN.text_a], CHINESE),
     await engine.countTokens([MANDARIN.text_a], { model: id }),
   ];
 }

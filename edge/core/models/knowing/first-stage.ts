@@ -64,7 +64,7 @@ function inPackSpace(vector: Float32Array, dimensions: number): Float32Array {
 }
 
 /**
- * Loads a Knowing model's graphs and its pack, and returns a maker of first stages: one for each session.
+ * Loads a Knowing model's graphs and any pack, and returns a maker of first stages: one for each session.
  * With `sharedTokens`, sessions that keep no more than that share their encodings.
  */
 export async function loadFirstStage(
@@ -72,8 +72,8 @@ export async function loadFirstStage(
   { host, openPack, sharedTokens = 0 }: ModelContext,
 ): Promise<(tokenizer: Tokenizer, options: ScorerOptions, work: Work) => FirstStage> {
   const { pack, outlines: count, dimensions } = manifest.knowledge;
-  const retriever = await openPack(pack);
-  if (retriever.dimensions !== dimensions) {
+  const retriever = count > 0 ? await openPack(pack) : undefined;
+  if (retriever && retriever.dimensions !== dimensions) {
     throw new KnowingError(
       'artifact_unavailable',
       `The pack ${pack} has vectors of ${retriever.dimensions} numbers, and ${manifest.id} needs ${dimensions}.`,
@@ -103,20 +103,20 @@ export async function loadFirstStage(
 
     /** It runs beside other work, so a failure waits until the result is asked for. */
     function startRetrieval({ text_a, text_b }: Question): Promise<Retrieval> {
-      const retrieval = retriever.retrieve([text_a, text_b], count, work.memo);
+      const retrieval = retriever?.retrieve([text_a, text_b], count, work.memo) ?? Promise.resolve(NOTHING_FOUND);
       retrieval.catch(() => undefined);
       return retrieval;
     }
 
     async function predictOne(reading: Question, encoded: Tensors, retrieval: Retrieval): Promise<Prediction> {
       const defined = [];
-      for (const definition of reading.definitions ?? []) defined.push(await outlineOf(definition));
+      for (const definition of reading.definitions?.slice(0, count) ?? []) defined.push(await outlineOf(definition));
       const outlines = withDefinitions(retrieval, defined, count);
       const shares = {
         outlines: outlines.map((outline) => ({ ...outline, bm25: outline.relevance })),
         bestPossible: 1,
       };
-      const outputs = await head.run({ ...encoded, ...knowledgeInputs(shares, count, dimensions) });
+      const outputs = await head.run({ ...encoded, ...(retriever && knowledgeInputs(shares, count, dimensions)) });
       const isAligned = manifest.encoder === 'aligned';
       return {
         text_score: outputs.text_score.data[0],

@@ -47,7 +47,8 @@ function scorerOf(stages: Stages<never>): Scorer<Question & PairReading> {
   const { manifest, tokenizer, firstStage, work } = stages;
   const decide = DECIDERS[manifest.format];
   return {
-    isWord: (word) => tokenizer.encode(word).length === 1,
+    // A vocabulary for many languages has few whole words.
+    ...(!manifest.languages?.[1] && { isWord: (word) => tokenizer.encode(word).length === 1 }),
     read: (pairs) => mapWithPauses(work, pairs, (pair) => read(stages, pair)),
     async score(readings, verify) {
       const predicted = await predict(stages, readings);

@@ -52,7 +52,9 @@ describe('the page', () => {
 describe('the artifacts', () => {
   test('of the shipped model go to any origin, byte for byte', async () => {
     const { send, fetch } = serving();
-    expect((await send('/artifacts/manifest.json')).body).toEqual({ format: 1, models: ['knowing-bert'] });
+    const { models } = JSON.parse(readFileSync(join(PACKAGE_ARTIFACTS, 'manifest.json'), 'utf8'));
+    const defaults = models.filter((id) => ['knowing-bert', 'knowing-multi'].includes(id));
+    expect((await send('/artifacts/manifest.json')).body).toEqual({ format: 1, models: defaults });
     const { files } = (await send(`/artifacts/${MODEL}`)).body;
     const response = await fetch('http://localhost/artifacts/models/knowing-bert/head.0.bin');
     expect(response.headers.get('Access-Control-Allow-Origin')).toBe('*');
@@ -76,7 +78,9 @@ describe('the artifacts', () => {
     ];
     for (const path of secrets) cpSync(join(artifacts, MODEL), join(artifacts, path));
     const { send } = serving({ artifacts, onDevice: 'any' });
-    expect((await send('/artifacts/manifest.json')).body).toEqual({ format: 1, models: ['knowing-bert'] });
+    const { models } = JSON.parse(readFileSync(join(PACKAGE_ARTIFACTS, 'manifest.json'), 'utf8'));
+    const defaults = models.filter((id) => ['knowing-bert', 'knowing-multi'].includes(id));
+    expect((await send('/artifacts/manifest.json')).body).toEqual({ format: 1, models: defaults });
     for (const path of [...secrets, 'models/knowing-bert/..%2F..%2Fglossary.json']) {
       expectProblem(await send(`/artifacts/${path}`), 404, 'not_found');
     }

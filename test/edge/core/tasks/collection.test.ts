@@ -31,7 +31,7 @@ test('a match has the score of a check, and there may be none', async () => {
   expect((await faq.match(text)).matches).toEqual([{ index: 1, text: FAQ[1], score }]);
   expect(await indices(faq, 'The soup needs more salt.')).toEqual([]);
   expect(await indices(faq, 'How do I turn off notifications?')).toEqual([]);
-  expect((await faq.match('Где мой заказ?')).warnings).toContain('unsupported_script');
+  expect((await faq.match('Πού είναι η παραγγελία μου;')).warnings).toContain('unsupported_script');
 });
 
 test('indices outlast adding and removing, also before the texts are encoded', async () => {
