@@ -62,11 +62,10 @@ export async function carryOver(from: string, to: string, folder: string): Promi
   }
 }
 
-/** Lets callers ask for the model. The first one listed stays the default, and bimpm-zh yields Chinese to any other. */
+/** Lets callers ask for the model. The first one listed stays the default. */
 export async function listModel(artifacts: string, id: string): Promise<void> {
   const path = join(artifacts, 'manifest.json');
   const before = existsSync(path) ? await readCatalogue(() => readFile(path)) : undefined;
-  const [first, ...others] = new Set([...(before?.models ?? []), id]);
-  const models = [first, ...others.toSorted((a, b) => Number(a === 'bimpm-zh') - Number(b === 'bimpm-zh'))];
+  const models = [...new Set([...(before?.models ?? []), id])];
   await replaceFile(path, jsonFile({ ...before, format: CATALOGUE_FORMAT, models }, 2));
 }

@@ -5,7 +5,7 @@ import { languagesOf, ownLanguagesOf } from '../text/language.ts';
 import type { ModelInfo } from '../types.ts';
 import { createMemo, type Memo } from '../work.ts';
 
-type Speaker = Pick<ModelInfo, 'languages'>;
+type Speaker = Pick<ModelInfo, 'languages'> & Partial<Pick<ModelInfo, 'encoder'>>;
 
 /** A longer text, a chat or one of several lines may have a footer or a preamble in another language than its own. */
 const SHORT = 120;
@@ -13,6 +13,12 @@ const MAY_BE_DRESSED = /^\s*[[{]|\n/;
 
 /** How much of a list one model must read to be the list's. The rest may be names that were taken for a language. */
 const MOST = 0.9;
+
+/** BiMPM has no verifier, so it yields to any other model of its language, unless it is the folder's default. */
+function inTurn<Model extends Speaker>(models: readonly Model[]): Model[] {
+  const yields = (model: Model): number => Number(model.encoder === 'bimpm' && model !== models[0]);
+  return models.toSorted((a, b) => yields(a) - yields(b));
+}
 
 const cleaned = (texts: readonly string[], memo: Memo): string[] => texts.map((text) => acceptOnce(memo, text, 'text'));
 
@@ -44,7 +50,7 @@ export function readersOf<Model extends Speaker>(
 ): Model[] {
   const byScript = cleaned(texts, memo).map((text) => languageByScript(text, memo));
   const needed = [...byScript, ...languagesSaid(texts, memo)].filter((language) => language !== undefined);
-  return models.filter(({ languages }) => needed.every((language) => languages.includes(language)));
+  return inTurn(models).filter(({ languages }) => needed.every((language) => languages.includes(language)));
 }
 
 /**
@@ -59,7 +65,7 @@ export function modelFor<Model extends Speaker>(
   const [reader] = readersOf(models, texts, memo);
   if (reader) return reader;
   const said = languagesSaid(texts, memo);
-  const inScript = models.filter((model) => readsScriptOf(model, texts, memo));
+  const inScript = inTurn(models).filter((model) => readsScriptOf(model, texts, memo));
   return (
     inScript.find(({ languages }) => languages.some((language) => said.includes(language))) ??
     inScript[0] ??
@@ -84,6 +90,6 @@ export function modelForMost<Model extends Speaker>(own: readonly Model[]): Mode
 
 /** The models that answer when none is named: the first for each language. */
 export const defaultsAmong = <Model extends Speaker>(models: readonly Model[]): Model[] =>
-  models.filter(({ languages }, at) =>
-    languages.some((language) => models.findIndex((model) => model.languages.includes(language)) === at),
+  inTurn(models).filter(({ languages }, at, all) =>
+    languages.some((language) => all.findIndex((model) => model.languages.includes(language)) === at),
   );

@@ -2,6 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { makeKey } from '../../../build/keys/key-file.ts';
 import { startWorkers } from '../../../build/local/workerd.ts';
+import { modelFor } from '../../../edge/core/models/language.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';
 import { call, REVERSED, SAME } from '../api/http.ts';
 import { browserWith, check, download, drop, hasChromium, inChromium, PATIENCE_MS, verdictOn } from './visit.ts';
@@ -61,7 +62,10 @@ describe.skipIf(!hasChromium)(inChromium('the playground on the server'), { time
     expect((await example('A reversal')).headline).toBe('Different meaning');
     const { card, headline } = await example('Chinese');
     if (idsOf('zh').length > 0)
-      expect([await card.getAttribute('aria-label'), headline]).toEqual([idsOf('zh')[0], 'Same meaning']);
+      expect([await card.getAttribute('aria-label'), headline]).toEqual([
+        modelFor(models, ['密码']).id,
+        'Same meaning',
+      ]);
     else
       expect([headline, await card.textContent()]).toEqual([
         'Cannot tell',

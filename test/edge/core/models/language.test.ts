@@ -3,8 +3,8 @@ import { defaultsAmong, modelFor, modelForMost, unreadLanguage } from '../../../
 
 const english = { id: 'english', languages: ['en'] };
 const multi = { id: 'multi', languages: ['zh', 'es', 'de', 'fr', 'pt', 'it', 'ja', 'ru', 'en'] };
-const chinese = { id: 'chinese', languages: ['zh'] };
-const MODELS = [english, { ...english, id: 'second' }, multi, chinese];
+const chinese = { id: 'chinese', languages: ['zh'], encoder: 'bimpm' };
+const MODELS = [english, { ...english, id: 'second' }, chinese, multi];
 
 const PREAMBLE = 'You are a helpful assistant for an online shop. Answer the question of the customer below. '.repeat(
   3,
