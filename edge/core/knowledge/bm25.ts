@@ -1,12 +1,15 @@
-import type { ByteReader } from './bytes.ts';
+import { ByteReader } from './bytes.ts';
 import type { LengthRun } from './directory.ts';
-import { splitRuns } from './postings.ts';
 
 const K1 = 1.2;
 const B = 0.75;
 
 /** Outlines scored at a time, so that memory does not grow with the pack. */
 const WINDOW = 16_384;
+/** A short first window soon gives a score to beat, which few outlines in the others do. */
+const FIRST_WINDOW = 1024;
+/** A pack of up to this many outlines keeps its windows, at eight bytes an outline. */
+const KEPT_OUTLINES = 65_536;
 
 export interface WeightedRuns {
   /** The most that the term can add to a score. */
@@ -22,7 +25,10 @@ export interface Hit {
 interface Cursor {
   weight: number;
   frequency: number;
-  gaps: ByteReader;
+  bytes: Uint8Array;
+  /** Where the next gap starts, and where the last one ends. */
+  at: number;
+  end: number;
   outline: number;
 }
 
@@ -51,12 +57,15 @@ export function saturations(lengths: readonly LengthRun[]): { saturation: number
 export function createRanker(lengths: readonly LengthRun[]): (terms: readonly WeightedRuns[], count: number) => Hit[] {
   const runs = saturations(lengths);
   const scores = new Float64Array(WINDOW);
+  const keep = (window: Window): Window => ({ ...window, saturation: window.saturation.slice(0, window.size) });
+  const outlines = runs.reduce((sum, run) => sum + run.count, 0);
+  const kept = outlines <= KEPT_OUTLINES ? Array.from(windows(runs), keep) : undefined;
 
   return (terms, count) => {
     const cursors = terms.flatMap(openCursors);
     const best: Hit[] = [];
     if (cursors.length === 0 || count < 1) return best;
-    for (const window of windows(runs)) {
+    for (const window of kept ?? windows(runs)) {
       const floor = best[count - 1]?.score ?? 0;
       const rising: number[] = [];
       scores.fill(0, 0, window.size);
@@ -67,8 +76,17 @@ export function createRanker(lengths: readonly LengthRun[]): (terms: readonly We
   };
 }
 
-function openCursors({ weight, runs }: WeightedRuns): Cursor[] {
-  return Array.from(splitRuns(runs), ({ frequency, gaps }) => ({ weight, frequency, gaps, outline: gaps.varint() }));
+/** One for each run, in the layout that postings.ts draws. */
+function openCursors({ weight, runs: bytes }: WeightedRuns): Cursor[] {
+  const cursors: Cursor[] = [];
+  for (const reader = new ByteReader(bytes); !reader.done; ) {
+    const frequency = reader.varint();
+    const end = reader.varint() + reader.position;
+    const outline = reader.varint();
+    cursors.push({ weight, frequency, bytes, at: reader.position, end, outline });
+    reader.position = end;
+  }
+  return cursors;
 }
 
 /** Shared by all rankings, none of which is ever interrupted. */
@@ -79,13 +97,14 @@ function* windows(runs: ReturnType<typeof saturations>): Generator<Window> {
   let size = 0;
   for (const { saturation, count } of runs) {
     for (let left = count; left > 0; ) {
-      const taken = Math.min(left, WINDOW - size);
+      const full = start === 0 ? FIRST_WINDOW : WINDOW;
+      const taken = Math.min(left, full - size);
       windowSaturation.fill(saturation, size, size + taken);
       size += taken;
       left -= taken;
-      if (size < WINDOW) continue;
+      if (size < full) continue;
       yield { start, size, saturation: windowSaturation };
-      start += WINDOW;
+      start += size;
       size = 0;
     }
   }
@@ -96,17 +115,28 @@ const EXHAUSTED = 2 ** 30 - 1;
 
 /** Adds a cursor's postings in the window, and lists in `rising` each outline whose score passes `floor` by them. */
 function accumulate(cursor: Cursor, window: Window, scores: Float64Array, floor: number, rising: number[]): void {
-  const { weight, frequency, gaps } = cursor;
+  const { weight, frequency, bytes, end } = cursor;
   const { start, size, saturation } = window;
-  let { outline } = cursor;
+  let { outline, at } = cursor;
   while (outline < start + size) {
     const before = scores[outline - start];
     const after = before + (weight * frequency) / (frequency + saturation[outline - start]);
     scores[outline - start] = after;
     if (after > floor && before <= floor) rising.push(outline);
-    outline = gaps.done ? EXHAUSTED : outline + gaps.varint();
+    if (at >= end) {
+      outline = EXHAUSTED;
+      break;
+    }
+    // A varint, read here because most of a retrieval's time is this loop's.
+    let byte = bytes[at++];
+    outline += byte & 127;
+    for (let shift = 7; byte & 128; shift += 7) {
+      byte = bytes[at++];
+      outline += (byte & 127) << shift;
+    }
   }
   cursor.outline = outline;
+  cursor.at = at;
 }
 
 function keepBest(best: Hit[], count: number, outline: number, score: number): void {

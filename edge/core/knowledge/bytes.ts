@@ -9,20 +9,20 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
  */
 export class ByteReader {
   readonly #bytes: Uint8Array;
-  #position = 0;
+  position = 0;
 
   constructor(bytes: Uint8Array) {
     this.#bytes = bytes;
   }
 
   get done(): boolean {
-    return this.#position >= this.#bytes.length;
+    return this.position >= this.#bytes.length;
   }
 
   varint(): number {
     let value = 0;
     for (let shift = 0; ; shift += 7) {
-      const byte = this.#bytes[this.#position++];
+      const byte = this.#bytes[this.position++];
       value |= (byte & 127) << shift;
       if (!(byte & 128)) return value >>> 0;
     }
@@ -30,8 +30,8 @@ export class ByteReader {
 
   sized(): Uint8Array {
     const length = this.varint();
-    this.#position += length;
-    return this.#bytes.subarray(this.#position - length, this.#position);
+    this.position += length;
+    return this.#bytes.subarray(this.position - length, this.position);
   }
 
   string(): string {

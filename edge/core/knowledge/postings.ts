@@ -33,13 +33,15 @@ const encoder = new TextEncoder();
 export function findTerm(bucket: Uint8Array, term: string): TermEntry | undefined {
   const wanted = encoder.encode(term);
   for (const reader = new ByteReader(bucket); !reader.done; ) {
-    const name = reader.sized();
+    const length = reader.varint();
+    const name = reader.position;
+    reader.position += length;
     const outlines = reader.varint();
     const tail = reader.varint();
-    const runs = reader.sized();
-    if (name.length === wanted.length && name.every((byte, i) => byte === wanted[i])) {
-      return { outlines, tail: tail === 0 ? undefined : tail - 1, runs };
+    if (length === wanted.length && wanted.every((byte, i) => byte === bucket[name + i])) {
+      return { outlines, tail: tail === 0 ? undefined : tail - 1, runs: reader.sized() };
     }
+    reader.position = reader.varint() + reader.position;
   }
   return undefined;
 }
