@@ -1,5 +1,6 @@
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
 import { unigram } from './unigram.ts';
+import { wordPiece } from './word-piece.ts';
 
 /** The parts of a Hugging Face tokenizer.json that we look into. */
 export interface TokenizerFile {
@@ -24,26 +25,19 @@ export function createTokenizer(file: TokenizerFile): Tokenizer {
     return token.id;
   };
   const unknown = file.model.unk_id ?? idOf(file.model.unk_token);
-  const encode = Array.isArray(file.model.vocab)
-    ? unigramEncoder(file, file.model.vocab, unknown)
-    : wordPieceEncoder(file);
-  return { encode, cls: idOf('[CLS]'), sep: idOf('[SEP]'), unknown };
-}
-
-function wordPieceEncoder(file: TokenizerFile): Tokenizer['encode'] {
-  const hub = new HubTokenizer({ ...file, added_tokens: [] }, {});
-  return (text) => hub.encode(text, { add_special_tokens: false }).ids;
-}
-
-function unigramEncoder(file: TokenizerFile, pieces: [string, number][], unknown: number): Tokenizer['encode'] {
+  const { vocab } = file.model;
+  const split = Array.isArray(vocab)
+    ? unigram(vocab, unknown, new Set(file.added_tokens.map(({ id }) => id)))
+    : wordPiece({ ...file.model, vocab }, unknown);
   // The library normalises the text and marks its words, with no vocabulary of its own.
   const model = { type: 'Unigram', vocab: [['', 0]], unk_id: 0 };
   const { normalizer, pre_tokenizer } = new HubTokenizer({ ...file, added_tokens: [], model }, {});
-  const split = unigram(pieces, unknown, new Set(file.added_tokens.map(({ id }) => id)));
-  return (text) => {
+
+  function encode(text: string): number[] {
     const normal = normalizer?.normalize(text) ?? text;
     return normal === '' ? [] : (pre_tokenizer?.pre_tokenize(normal) ?? [normal]).flatMap(split);
-  };
+  }
+  return { encode, cls: idOf('[CLS]'), sep: idOf('[SEP]'), unknown };
 }
 
 /** `[CLS] text [SEP]` */

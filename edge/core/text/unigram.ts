@@ -17,8 +17,10 @@ export function unigram(
   const scores = new Float64Array(pieces.length);
   let longest = 0;
   let spansWords = false;
-  for (const [id, [piece, score]] of pieces.entries()) {
-    scores[id] = score;
+  // No iterator and no destructuring: this runs once, before anything is optimised.
+  for (let id = 0; id < pieces.length; id++) {
+    const piece = pieces[id][0];
+    scores[id] = pieces[id][1];
     longest = Math.max(longest, piece.length);
     spansWords ||= piece.includes(WORD_START, 1);
     if (!excluded.has(id)) ids.set(piece, id);
