@@ -29,6 +29,15 @@ program
   .action(async () => print(await (await import('./bench/start.ts')).measureStart()));
 
 program
+  .command('cold')
+  .description("from a fresh workerd to the first verified answer, beside the first release's Workers")
+  .option('--rounds <count>', 'starts of each', wholeNumber, 9)
+  .option(...ARTIFACTS)
+  .action(async ({ rounds, artifacts = program.opts().artifacts }) =>
+    console.table(await (await import('./bench/cold.ts')).measureColdStart(rounds, artifacts)),
+  );
+
+program
   .command('match')
   .description('how well a collection finds an intent, and what a match costs in workerd')
   .addArgument(oneOf('banking77', 'help-desk', 'cost'))

@@ -15,6 +15,7 @@ import { warmUp } from '../edge/origin/engine.ts';
 import { readPointer } from '../edge/origin/releases.ts';
 import { requireFewEntries } from './cloudflare/collections.ts';
 import { migrationCommands } from './cloudflare/database.ts';
+import { defineFlags } from './cloudflare/defines.ts';
 import { modelWorkerConfigs } from './cloudflare/model-workers.ts';
 import { r2Option, uploadCommands, withPacks } from './cloudflare/r2.ts';
 import { MAIN_CONFIG, wrangler } from './cloudflare/wrangler.ts';
@@ -54,8 +55,10 @@ async function deployArtifacts({ dryRun, r2, ...options }: DeployOptions): Promi
   const packs = r2 === undefined ? [] : await uploadCommands(r2, MAIN_CONFIG);
   await loadEverything(artifacts, r2);
   const assets = artifacts ? ['--assets', resolve(artifacts)] : [];
-  const modelWorkers = modelWorkerConfigs().map((config) => ['deploy', '--config', config, ...assets]);
-  const main = ['deploy', '--config', MAIN_CONFIG, '--assets', await assetsWithPlayground(artifacts)];
+  const served = await assetsWithPlayground(artifacts);
+  const defines = defineFlags(served);
+  const modelWorkers = modelWorkerConfigs().map((config) => ['deploy', '--config', config, ...assets, ...defines]);
+  const main = ['deploy', '--config', MAIN_CONFIG, '--assets', served, ...defines];
   send(packs, [...modelWorkers, main], dryRun);
 }
 

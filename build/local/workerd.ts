@@ -12,6 +12,7 @@ import { requireFolder } from '../../edge/origin/server.ts';
 import { BUCKET_BINDING } from '../../edge/worker/bucket.ts';
 import { DATABASE_BINDING } from '../../edge/worker/settings.ts';
 import { declaredDatabase, migrate } from '../cloudflare/database.ts';
+import { definesFor } from '../cloudflare/defines.ts';
 import { modelWorkerConfigs } from '../cloudflare/model-workers.ts';
 import { packObjects } from '../cloudflare/r2.ts';
 import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
@@ -45,10 +46,11 @@ export interface Workers {
 }
 
 /** What wrangler uploads, made with its bundler and its conditions, but in memory. */
-export async function modulesOf(entry: string): Promise<object[]> {
+export async function modulesOf(entry: string, define?: Record<string, string>): Promise<object[]> {
   const wasm = new Set<string>();
   const { outputFiles } = await build({
     entryPoints: [entry],
+    define,
     bundle: true,
     write: false,
     minify: true,
@@ -76,7 +78,7 @@ export async function modulesOf(entry: string): Promise<object[]> {
   return [script, ...(await Promise.all(compiled))];
 }
 
-async function workerOf(configPath: string, artifacts?: string, vars = {}): Promise<V4WorkerOptions> {
+export async function workerOf(configPath: string, artifacts?: string, vars = {}): Promise<V4WorkerOptions> {
   const config = readConfig({ config: configPath });
   const folder = artifacts === undefined ? resolve(ROOT, config.assets?.directory ?? '') : resolve(artifacts);
   await requireFolder(folder);
@@ -88,7 +90,7 @@ async function workerOf(configPath: string, artifacts?: string, vars = {}): Prom
   return {
     name: config.name,
     modulesRoot: ROOT,
-    modules: await modulesOf(config.main as string),
+    modules: await modulesOf(config.main as string, definesFor(folder)),
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,
     bindings: { ...config.vars, ...vars },

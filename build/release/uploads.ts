@@ -5,6 +5,7 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { FileList } from '../../edge/core/artifacts/files.ts';
 import { BUCKET_BINDING, BUCKET_PREFIX } from '../../edge/worker/bucket.ts';
+import { defineFlags, definesFor } from '../cloudflare/defines.ts';
 import { modelWorkerConfigs, rawConfig } from '../cloudflare/model-workers.ts';
 import { uploadCommands } from '../cloudflare/r2.ts';
 import { MAIN_CONFIG } from '../cloudflare/wrangler.ts';
@@ -66,6 +67,7 @@ function publicConfig(release: string, assets: string): object {
     ...config,
     main: resolve(ROOT, main),
     assets: { ...config.assets, directory: assets },
+    define: { ...config.define, ...definesFor(assets) },
     services: services.map((binding) => ({ ...binding, service: names.get(binding.service) ?? binding.service })),
     vars: { ...config.vars, RELEASE: release },
   };
@@ -90,7 +92,7 @@ export async function withUploads<T>(
     return await use({
       packs: existsSync(packs) ? await uploadCommands(packs, MAIN_CONFIG) : [],
       modelWorkers: modelWorkersOf(release.id).map(({ config, name }) => {
-        return ['deploy', '--config', config, '--name', name, '--assets', assets];
+        return ['deploy', '--config', config, '--name', name, '--assets', assets, ...defineFlags(assets)];
       }),
       config,
     });

@@ -22,7 +22,7 @@ const methods: Methods = {
       reply({ progress });
     });
     reply({ progress: { stage: 'starting', loaded: total, total } });
-    engine = createEngine({ read, precision, ...(await startRuntime(setup, binary)) });
+    engine = createEngine({ read, precision, lacksRanges: true, ...(await startRuntime(setup, binary)) });
     const session = await engine.session(setup.defaults);
     await session.checkMany([WARM_UP]);
     return { model: session.model, models: await engine.models() };

@@ -55,8 +55,8 @@ export interface Host {
   segmenter?: () => Promise<Segmenter>;
   /** Memory that may go to keeping more of a knowledge pack. An isolate has none. */
   spareBytes?: number;
-  /** For a host whose reads are slow: keeps alive work that no caller waits for, by which a small pack is read ahead. */
-  inBackground?: (work: Promise<unknown>) => void;
+  /** Whether a range costs as much to read as its whole file. */
+  lacksRanges?: boolean;
   /** Called between two steps of long work, so that the host can attend to others. */
   yieldTurn?: () => Promise<void> | undefined;
 }

@@ -13,3 +13,11 @@ export function createOnce(): Once {
     return loading;
   };
 }
+
+/** `Promise.all`, but a failure waits for the others: in workerd, a load whose request has ended never settles. */
+export async function together<const Loads extends readonly unknown[]>(
+  loads: Loads,
+): Promise<{ -readonly [At in keyof Loads]: Awaited<Loads[At]> }> {
+  await Promise.allSettled(loads);
+  return Promise.all(loads);
+}

@@ -1,5 +1,5 @@
 import { env, waitUntil } from 'cloudflare:workers';
-import type { ByteRange } from '../core/host.ts';
+import type { ByteRange, Host } from '../core/host.ts';
 import { type Fetcher, readAsset } from './assets.ts';
 import { BUCKET_BINDING, BUCKET_PREFIX, type Bucket, readObject } from './bucket.ts';
 import { keepResident, type Resident, type ResidentParts } from './resident.ts';
@@ -21,6 +21,7 @@ const yieldTurn = (): Promise<void> | undefined =>
   ++steps % STEPS_A_TURN === 0 ? new Promise((resolve) => setTimeout(resolve)) : undefined;
 
 /** Keeps models that are read from the Worker's bindings and run on WASM. */
-export function keepInIsolate<Kept>(create: ResidentParts<Kept>['create']): Resident<Kept> {
-  return keepResident({ host: { read, ...runtime, inBackground: waitUntil, yieldTurn }, waitUntil, create });
+export function keepInIsolate<Kept>(create: ResidentParts<Kept>['create'], own?: Partial<Host>): Resident<Kept> {
+  const lacksRanges = env[BUCKET_BINDING] === undefined;
+  return keepResident({ host: { read, lacksRanges, ...runtime, yieldTurn, ...own }, waitUntil, create });
 }

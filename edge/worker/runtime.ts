@@ -2,18 +2,16 @@
 import kernel from '../../dist/kernels/kernel.wasm';
 import type { Host } from '../core/host.ts';
 import { openNetwork } from '../core/runtime/kernel/network.ts';
+import { discard } from './discard.ts';
 
-/** Both runtimes keep their own copy of a file, and the collector may come too late. */
-const discard = ({ buffer }: Uint8Array): void => void (buffer as ArrayBuffer).transfer(0);
+declare global {
+  /** Set by the bundler when the kernel runs every model. ONNX Runtime, which is most of a bundle, is then left out. */
+  var NETWORKS_ONLY: boolean | undefined;
+}
 
 export const runtime: Pick<Host, 'open' | 'openNetwork'> = {
   openNetwork: (network, read) => openNetwork(kernel, network, { read, discard }),
-  async open(files) {
-    try {
-      // A Worker whose models are all networks never starts it.
-      return await (await import('./onnx.ts')).openWasmGraph(files);
-    } finally {
-      for (const { data } of files.weights) discard(data);
-    }
-  },
+  open: globalThis.NETWORKS_ONLY
+    ? () => Promise.reject(new Error('This Worker was built for other models. Start or deploy it again.'))
+    : async (files) => (await import('./onnx.ts')).openWasmGraph(files),
 };

@@ -74,7 +74,10 @@ describe('a deployment', () => {
   test('npm run deploy -- --dry-run builds every Worker', () => {
     const { status, stdout, stderr } = run('deploy', ['--dry-run']);
     expect(status, stderr).toBe(0);
-    expect(stdout.match(/Total Upload/g)).toHaveLength(1 + modelWorkerConfigs().length);
+    const mebibytes = Array.from(stdout.matchAll(/Total Upload: ([\d.]+) KiB/g), ([, kib]) => kib / 1024);
+    expect(mebibytes).toHaveLength(1 + modelWorkerConfigs().length);
+    // Only the Chinese one has ONNX Runtime.
+    expect(mebibytes.filter((size) => size > 8)).toHaveLength(1);
   });
 
   test("wrangler's own build answers from its assets, and gives none of them away", async () => {

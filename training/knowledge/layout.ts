@@ -1,7 +1,7 @@
 import type { TableName } from '../../edge/core/knowledge/manifest.ts';
 import type { BlockLayout } from './table-writer.ts';
 
-/** `assets`: many small files, each read whole. `r2`: a few large files, read by range. */
+/** `assets`: many small files, each read whole, unless the pack is small. `r2`: a few large files, read by range. */
 export const LAYOUTS = ['assets', 'r2'] as const;
 export type LayoutName = (typeof LAYOUTS)[number];
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sha256 } from '../../edge/core/artifacts/files.ts';
+import { type FileList, sha256 } from '../../edge/core/artifacts/files.ts';
 import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
 import { DIRECTORY_FILE } from '../../edge/core/knowledge/directory.ts';
-import { PACK_FORMAT, type PackManifest } from '../../edge/core/knowledge/manifest.ts';
+import { isSmall, PACK_FORMAT, type PackManifest } from '../../edge/core/knowledge/manifest.ts';
 import { replaceFolder } from '../../edge/node/outputs.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { packCard } from './card.ts';
@@ -13,7 +13,7 @@ import { chooseLayout, type Layout, type LayoutName } from './layout.ts';
 import { mergePostings } from './merge-postings.ts';
 import { countOutlines, type Numbering, numberOutlines } from './numbering.ts';
 import type { Part } from './part.ts';
-import { createTable, type WrittenTable } from './table-writer.ts';
+import { createTable, joinFiles, type WrittenTable } from './table-writer.ts';
 
 /** What the manifest and the card say of a pack, and how it is laid out. */
 export interface PackDescription extends Pick<PackManifest, 'encoder' | 'dimensions' | 'sources' | 'urlPrefix'> {
@@ -51,9 +51,14 @@ async function writePack(
   layout: Layout,
   about: PackDescription,
 ): Promise<PackManifest> {
-  const { postings, tails, outlines } = await writeTables(parts, numbering, folder, layout);
-  const directory = new ByteWriter().raw(postings.entries).raw(tails.entries).raw(outlines.entries);
+  let tables = await writeTables(parts, numbering, folder, layout);
+  const directory = new ByteWriter();
+  for (const { entries } of tables) directory.raw(entries);
   for (const { length, count } of numbering.lengths) directory.uint32(length).uint32(count);
+  const listed = { [DIRECTORY_FILE]: { bytes: directory.bytes.length, sha256: await sha256(directory.bytes) } };
+  const files = (): FileList => Object.assign({}, listed, ...tables.map((table) => table.files));
+  if (isSmall(files())) tables = await Promise.all(tables.map((table) => joinFiles(folder, table)));
+  const [postings, tails, outlines] = tables;
   const manifest: PackManifest = {
     format: PACK_FORMAT,
     analyser: ANALYSER_VERSION,
@@ -63,12 +68,7 @@ async function writePack(
     terms: about.terms ?? 'Not stated. The terms of the sources apply.',
     urlPrefix: about.urlPrefix,
     tables: { postings: postings.shape, tails: tails.shape, outlines: outlines.shape },
-    files: {
-      [DIRECTORY_FILE]: { bytes: directory.bytes.length, sha256: await sha256(directory.bytes) },
-      ...postings.files,
-      ...tails.files,
-      ...outlines.files,
-    },
+    files: files(),
   };
   await writeFile(join(folder, DIRECTORY_FILE), directory.bytes);
   await writeFile(join(folder, 'manifest.json'), `${JSON.stringify(manifest, null, 1)}\n`);
@@ -76,12 +76,13 @@ async function writePack(
   return manifest;
 }
 
+/** The postings, the tails and the outlines. */
 async function writeTables(
   parts: readonly Part[],
   numbering: Numbering,
   folder: string,
   layout: Layout,
-): Promise<Record<keyof PackManifest['tables'], WrittenTable>> {
+): Promise<WrittenTable[]> {
   const postings = createTable(folder, 'postings', layout.postings);
   const tails = createTable(folder, 'tails', layout.tails);
   await mergePostings(parts, numbering, layout.buckets, { postings, tails });
@@ -91,5 +92,5 @@ async function writeTables(
   for (const { part, count } of numbering.stretches) {
     for (let i = 0; i < count; i++) await outlines.add(readers[part].next().value as Uint8Array);
   }
-  return { postings: await postings.close(), tails: await tails.close(), outlines: await outlines.close() };
+  return [await postings.close(), await tails.close(), await outlines.close()];
 }

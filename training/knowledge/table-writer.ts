@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { appendFile, mkdir } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { FileList } from '../../edge/core/artifacts/files.ts';
+import { type FileList, sha256 } from '../../edge/core/artifacts/files.ts';
 import type { TableName, TableShape } from '../../edge/core/knowledge/manifest.ts';
 import { checksum, tableFile } from '../../edge/core/knowledge/table.ts';
 import { ByteWriter } from './byte-writer.ts';
@@ -55,4 +55,17 @@ export function createTable(folder: string, name: TableName, layout: BlockLayout
       return { shape: { records, ...layout }, entries: entries.bytes, files };
     },
   };
+}
+
+/** Makes one file of a table's files. The blocks stay as they are. */
+export async function joinFiles(folder: string, table: WrittenTable): Promise<WrittenTable> {
+  const names = Object.keys(table.files);
+  if (names.length < 2) return table;
+  const parts = [];
+  for (const name of names) parts.push(await readFile(join(folder, name)));
+  const bytes = Buffer.concat(parts);
+  await writeFile(join(folder, names[0]), bytes);
+  for (const name of names.slice(1)) await rm(join(folder, name));
+  const shape = { ...table.shape, blocksPerFile: table.shape.blocksPerFile * names.length };
+  return { ...table, shape, files: { [names[0]]: { bytes: bytes.length, sha256: await sha256(bytes) } } };
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { KnowingError } from '../errors.ts';
 import type { ByteRange, ReadFile } from '../host.ts';
 

@@ -4,7 +4,7 @@
 //   models/<id>/manifest.json      a model or a verifier, with the hash of each of its files
 //   knowledge/<pack>/manifest.json see ../knowledge
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { KnowingError } from '../errors.ts';
 import type { Graph, GraphFiles, Host, ReadFile } from '../host.ts';
 import { createTokenizer, type Tokenizer } from '../text/tokenizer.ts';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { fileListSchema, readManifest } from '../artifacts/files.ts';
+import * as z from 'zod';
+import { type FileList, fileListSchema, readManifest } from '../artifacts/files.ts';
 import { KnowingError } from '../errors.ts';
 import type { ReadFile } from '../host.ts';
 import { ANALYSER_VERSION } from './analyser.ts';
@@ -29,6 +29,12 @@ const manifestSchema = z.object({
 });
 export type PackManifest = z.infer<typeof manifestSchema>;
 export type TableName = keyof PackManifest['tables'];
+
+/** A pack of this size is kept whole, and is built with one file for each table. */
+export const SMALL_PACK_BYTES = 20 * 2 ** 20;
+
+export const isSmall = (files: FileList): boolean =>
+  Object.values(files).reduce((sum, { bytes }) => sum + bytes, 0) <= SMALL_PACK_BYTES;
 
 export async function readPackManifest(read: ReadFile, folder: string): Promise<PackManifest> {
   const manifest = await readManifest(read, `${folder}/manifest.json`, manifestSchema, PACK_FORMAT);

@@ -1,19 +1,18 @@
 import { LRUCache } from 'lru-cache';
-import { damaged } from '../artifacts/files.ts';
-import type { ReadFile } from '../host.ts';
+import { damaged, readListed } from '../artifacts/files.ts';
+import type { Host, ReadFile } from '../host.ts';
+import { together } from '../once.ts';
 import { createRanker, termWeight, type WeightedRuns } from './bm25.ts';
 import { readDirectory } from './directory.ts';
-import { type PackManifest, readPackManifest, type TableName } from './manifest.ts';
+import { isSmall, type PackManifest, readPackManifest, SMALL_PACK_BYTES, type TableName } from './manifest.ts';
 import { decodeOutline } from './outline.ts';
 import { bucketOf, findTerm, hashTerm, type TermEntry } from './postings.ts';
 import { type QueryTerm, queryTerms } from './query.ts';
 import type { Retriever } from './retriever.ts';
-import { type BlockCache, openTable, type Table } from './table.ts';
+import { type BlockCache, openTable, type Table, tableFile } from './table.ts';
 
 const MIB = 2 ** 20;
-/** A pack of this size is kept whole. */
-const WHOLE_PACK_BYTES = 20 * MIB;
-/** For a larger pack. */
+/** For a pack that is not small. */
 const POSTINGS_CACHE_BYTES = 8 * MIB;
 const OUTLINE_CACHE_BYTES = 2 * MIB;
 /** What a cached value costs beyond its bytes. */
@@ -25,41 +24,48 @@ const TAIL_READS = 16;
 
 export interface Pack extends Retriever {
   readonly manifest: PackManifest;
-  /** Reads all of a pack that is kept whole, after which a retrieval reads nothing. It leaves a larger one alone. */
-  readAhead(): Promise<void>;
 }
 
 type FoundTerm = TermEntry & WeightedRuns;
 
 /**
- * Opens a knowledge pack. It reads the manifest and the directory now, and the rest as queries need it. With
- * `spareBytes` it keeps that much more of what it has read.
+ * Opens a knowledge pack. It reads the manifest and the directory now, and the rest as queries need it. For a host
+ * that lacks ranges, it reads a small pack's tables now too.
  *
  * @example
  * const pack = await openPack(host.read, 'knowledge/wikipedia');
  * const { outlines } = await pack.retrieve(['RAM loses its contents.', 'Main memory is volatile.'], 5);
  */
-export async function openPack(read: ReadFile, folder: string, spareBytes = 0): Promise<Pack> {
+export async function openPack(
+  read: ReadFile,
+  folder: string,
+  { spareBytes = 0, lacksRanges = false }: Pick<Host, 'spareBytes' | 'lacksRanges'> = {},
+): Promise<Pack> {
   const manifest = await readPackManifest(read, folder);
   const directory = await readDirectory(read, folder, manifest);
-  const table = (name: TableName, cache?: BlockCache): Table =>
-    openTable(read, `${folder}/${name}`, manifest.tables[name], directory.blocks[name], cache);
-  const packBytes = Object.values(manifest.files).reduce((sum, { bytes }) => sum + bytes + ENTRY_OVERHEAD, 0);
-  // A pack that is laid out for ranges has more blocks than are worth a read each.
-  const isKeptWhole = packBytes <= WHOLE_PACK_BYTES && manifest.tables.outlines.blocksPerFile === 1;
-  const blockCache = byteCache<string>((isKeptWhole ? WHOLE_PACK_BYTES : POSTINGS_CACHE_BYTES) + spareBytes);
-  const postings = table('postings', blockCache);
-  const tails = table('tails', blockCache);
-  const outlines = table('outlines', isKeptWhole || spareBytes > 0 ? blockCache : undefined);
+  const isKeptWhole = isSmall(manifest.files);
+
+  async function table(name: TableName, cache?: BlockCache): Promise<Table> {
+    const opened = openTable(read, `${folder}/${name}`, manifest.tables[name], directory.blocks[name], cache);
+    const isOneFile = tableFile(name, 0) in manifest.files && !(tableFile(name, 1) in manifest.files);
+    if (lacksRanges && isKeptWhole && isOneFile) {
+      opened.hold(await readListed(read, folder, manifest.files, tableFile(name, 0)));
+    }
+    return opened;
+  }
+
+  const blockCache = byteCache<string>((isKeptWhole ? SMALL_PACK_BYTES + MIB : POSTINGS_CACHE_BYTES) + spareBytes);
+  const [postings, tails, outlines] = await together([
+    table('postings', blockCache),
+    table('tails', blockCache),
+    table('outlines', isKeptWhole || spareBytes > 0 ? blockCache : undefined),
+  ]);
   const readOutlines = isKeptWhole ? outlines.records : cachedRecords(outlines);
   const rank = createRanker(directory.lengths);
 
   return {
     manifest,
     dimensions: manifest.dimensions,
-    async readAhead() {
-      for (const one of isKeptWhole ? [postings, tails, outlines] : []) await one.readAhead();
-    },
     async retrieve(texts, count, memo) {
       const terms = await lookUp(queryTerms(texts, memo), postings, manifest);
       const hits = rank(await withTails(terms, tails), count);

@@ -7,9 +7,6 @@ import type { TableShape } from './manifest.ts';
 /** Checked blocks only, never promises: in workerd one request must not wait for another's read. */
 export type BlockCache = LRUCache<string, Uint8Array>;
 
-/** A Worker's request may have six reads open, and its checks need some. */
-const READS_AHEAD = 3;
-
 /**
  * Numbered records, kept in blocks. A block is the unit of reading, checking and caching.
  *
@@ -21,8 +18,8 @@ const READS_AHEAD = 3;
 export interface Table {
   /** The bytes that reading this record costs. */
   cost(record: number): number;
-  /** Reads every block into the cache. */
-  readAhead(): Promise<void>;
+  /** Caches all the blocks of a table that is one file, which the caller has checked. */
+  hold(file: Uint8Array): void;
   /** Views into the records' blocks, each of which is read once. */
   records(numbers: readonly number[]): Promise<Uint8Array[]>;
 }
@@ -44,10 +41,10 @@ export function openTable(
 ): Table {
   const blockOf = (record: number): number => Math.floor(record / recordsPerBlock);
   const sizeOf = (block: number): number => uint32At(entries, 2 * block);
+  const keyOf = (block: number): string => `${folder}/${block}`;
 
   async function readBlock(block: number): Promise<Uint8Array> {
-    const key = `${folder}/${block}`;
-    const cached = cache?.get(key);
+    const cached = cache?.get(keyOf(block));
     if (cached) return cached;
 
     const path = tableFile(folder, Math.floor(block / blocksPerFile));
@@ -57,7 +54,7 @@ export function openTable(
     if (bytes.length !== range.length) throw damaged(path, `a read gave ${bytes.length} bytes, not ${range.length}`);
     if ((await checksum(bytes)) !== uint32At(entries, 2 * block + 1)) throw damaged(path, 'a checksum is wrong');
     // The cache must not keep alive a larger buffer of the host's.
-    cache?.set(key, bytes.buffer.byteLength > bytes.length ? new Uint8Array(bytes) : bytes);
+    cache?.set(keyOf(block), bytes.buffer.byteLength > bytes.length ? new Uint8Array(bytes) : bytes);
     return bytes;
   }
 
@@ -69,13 +66,10 @@ export function openTable(
 
   return {
     cost: (record) => sizeOf(blockOf(record)),
-    async readAhead() {
-      // Readers that share one iterator each take the next block.
-      const blocks = Array(entries.length / 8).keys();
-      async function readOn(): Promise<void> {
-        for (const block of blocks) await readBlock(block);
+    hold(file) {
+      for (let block = 0, start = 0; block < entries.length / 8; start += sizeOf(block++)) {
+        cache?.set(keyOf(block), file.subarray(start, start + sizeOf(block)));
       }
-      await Promise.all(Array.from({ length: READS_AHEAD }, readOn));
     },
     async records(numbers) {
       const wanted = [...new Set(numbers.map(blockOf))];

@@ -1,6 +1,5 @@
 import type { Host } from '../host.ts';
 import { openPack } from '../knowledge/pack.ts';
-import type { Retriever } from '../knowledge/retriever.ts';
 import { createOnce } from '../once.ts';
 import type { ModelContext } from './family.ts';
 import { loadVerifier, type OpenVerifier } from './knowing/verifier.ts';
@@ -12,22 +11,6 @@ export interface ContextOptions {
   sharedTokens?: number;
 }
 
-/** Reading ahead begins with the first retrieval, when the graphs have loaded and no longer need the room. */
-async function openRetriever({ read, spareBytes, inBackground }: Host, name: string): Promise<Retriever> {
-  const pack = await openPack(read, `knowledge/${name}`, spareBytes);
-  let hasBegun = false;
-  return {
-    dimensions: pack.dimensions,
-    async retrieve(...query) {
-      const retrieval = await pack.retrieve(...query);
-      // A damaged block is reported to the retrieval that needs it.
-      if (!hasBegun) inBackground?.(pack.readAhead().catch(() => undefined));
-      hasBegun = true;
-      return retrieval;
-    },
-  };
-}
-
 /** Models that name one pack or one verifier share it. */
 export function createModelContext(host: Host, options: ContextOptions = {}): ModelContext {
   const { openVerifier = (name) => loadVerifier(host, name), sharedTokens } = options;
@@ -35,7 +18,7 @@ export function createModelContext(host: Host, options: ContextOptions = {}): Mo
   return {
     host,
     sharedTokens,
-    openPack: (name) => once(`pack ${name}`, () => openRetriever(host, name)),
+    openPack: (name) => once(`pack ${name}`, () => openPack(host.read, `knowledge/${name}`, host)),
     openVerifier: (name) => once(`verifier ${name.id} ${name.version}`, () => openVerifier(name)),
   };
 }

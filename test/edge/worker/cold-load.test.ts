@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { describeWorkers, runWorkers, startWorkers } from '../../../build/local/workerd.ts';
 import { PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
+import { fixture } from '../../released/checkout.ts';
 import { scratchFolder } from '../../scratch.ts';
 import { call, expectProblem, REVERSED, SAME } from '../api/http.ts';
 
@@ -29,7 +30,7 @@ function slowAssets() {
   return { reads, packReads, gates, serve };
 }
 
-test('a client that leaves during the cold load harms no other request, and a warm check reads no pack', async () => {
+test('a client that leaves during the cold load harms no other request, and the pack is four reads', async () => {
   const { reads, packReads, gates, serve } = slowAssets();
   const workers = await describeWorkers();
   for (const { serviceBindings } of workers) serviceBindings.ASSETS = serve;
@@ -59,13 +60,9 @@ test('a client that leaves during the cold load harms no other request, and a wa
   await vi.waitFor(() => expect(lines.filter((line) => JSON.parse(line).status === 499)).toHaveLength(2), 10_000);
   expect(reads).toEqual([...new Set(reads)]);
 
-  const { files } = JSON.parse(readFileSync(join(PACKAGE_ARTIFACTS, 'knowledge/wikipedia/manifest.json'), 'utf8'));
-  const paths = Object.keys(files).map((name) => `/knowledge/wikipedia/${name}`);
-  await vi.waitFor(() => expect(packReads).toEqual(expect.arrayContaining(paths)), 60_000);
-  packReads.length = 0;
   const pair = { text_a: 'Aspirin thins the blood.', text_b: 'A compiler translates source code.', explain: true };
   expect((await call(url, '/v1/paraphrase', pair)).body.evidence.outlines).toHaveLength(5);
-  expect(packReads).toEqual([]);
+  expect(packReads).toHaveLength(4);
 });
 
 test('a missing or damaged artifact is a 503 that names it, and the next request tries again', async () => {
@@ -85,9 +82,9 @@ test('a missing or damaged artifact is a 503 that names it, and the next request
   const [model, verifier] = [weightsOf('knowing-bert'), weightsOf('verifier')];
   const harms = [
     ['manifest.json is missing', remove('manifest.json')],
+    ['knowledge/wikipedia/outlines/.* is missing', remove('knowledge/wikipedia/outlines')],
     [`${model} is damaged`, flipBit(model)],
     [`${verifier} is damaged`, flipBit(verifier)],
-    ['knowledge/wikipedia/outlines/.* is missing', remove('knowledge/wikipedia/outlines')],
   ];
   const { url, stop } = await startWorkers({ artifacts: scratch });
   onTestFinished(stop);
@@ -102,4 +99,15 @@ test('a missing or damaged artifact is a 503 that names it, and the next request
   }
   expect((await check(SAME)).body.paraphrase).toBe(true);
   expect((await call(url, '/health')).body).toMatchObject({ status: 'ok', device: 'wasm' });
+});
+
+test('a Worker carries ONNX Runtime only for models that need it', async () => {
+  async function withOnnx(artifacts) {
+    const workers = await describeWorkers({ artifacts });
+    return workers
+      .filter(({ modules }) => modules.some(({ path }) => path.includes('ort-wasm')))
+      .map(({ name }) => name);
+  }
+  expect(await withOnnx()).toEqual(['knowing-chinese']);
+  expect(await withOnnx(fixture('format-2'))).toEqual(expect.arrayContaining(['knowing', 'knowing-verifier']));
 });

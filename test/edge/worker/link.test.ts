@@ -2,6 +2,7 @@
 import { expect, test, vi } from 'vitest';
 import { readKnowingManifest, readModelManifest } from '../../../edge/core/artifacts/model.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
+import { familyOf } from '../../../edge/core/models/families.ts';
 import { createWork } from '../../../edge/core/work.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { linkedModel, linkedVerifier, withLinks } from '../../../edge/worker/link.ts';
@@ -16,7 +17,7 @@ vi.mock('../../../edge/worker/host.ts', () => ({
 }));
 
 const host = await nodeHost({ threads: 1 });
-const worker = new (modelEntrypoint(host.segmenter))();
+const worker = new (modelEntrypoint({ familyOf }))();
 const { verifier: VERIFIER } = await readKnowingManifest(host.read, 'knowing-bert');
 const { id, version } = await readModelManifest(host.read, 'bimpm-zh');
 const CHINESE = { id, version };

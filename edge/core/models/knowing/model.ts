@@ -1,7 +1,7 @@
 // The Knowing family: a first stage predicts, a verifier reads the near-matches, and a calibration joins the two.
 
 import { infoOf, loadTokenizer, type ModelManifest, readModelJson } from '../../artifacts/model.ts';
-import { createOnce } from '../../once.ts';
+import { createOnce, together } from '../../once.ts';
 import { foreignWordFor } from '../../text/reading.ts';
 import type { Tokenizer } from '../../text/tokenizer.ts';
 import { mapWithPauses, type Work } from '../../work.ts';
@@ -26,11 +26,13 @@ export function openKnowing(manifest: ModelManifest, context: ModelContext): Mod
   }
 
   async function stages(options: ScorerOptions, work: Work): Promise<Stages<never>> {
-    const tokenizer = await tokenizerFor(work);
-    const calibration = await once('calibration', () => readModelJson<never>(host.read, manifest, 'calibration.json'));
-    const startFirstStage = await once('first stage', () => loadFirstStage(manifest, context));
+    const [tokenizer, calibration, startFirstStage, verifier] = await together([
+      tokenizerFor(work),
+      once('calibration', () => readModelJson<never>(host.read, manifest, 'calibration.json')),
+      once('first stage', () => loadFirstStage(manifest, context)),
+      options.verify ? openVerifier(manifest.verifier) : undefined,
+    ]);
     const firstStage = startFirstStage(tokenizer, options, work);
-    const verifier = options.verify ? await openVerifier(manifest.verifier) : undefined;
     return { manifest, tokenizer, foreignWord, firstStage, verifier, calibration, explain: options.explain, work };
   }
 

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -201,18 +201,26 @@ test('the shipped pack finds what a pair is about', async () => {
   expect(outlines[0].vector).toHaveLength(pack.dimensions);
 });
 
-test('a host whose reads are slow reads a small pack ahead, once for all models, and after that reads nothing', async () => {
-  const paths = [];
-  const background = [];
-  const read = (path, range) => paths.push(path) && folderReader(PACKAGE_ARTIFACTS)(path, range);
-  const context = createModelContext({ read, inBackground: (work) => background.push(work) });
-  await (await context.openPack('wikipedia')).retrieve(['Main memory is volatile.'], 5);
-  await Promise.all(background);
-  expect(paths).toEqual([...new Set(paths)]);
-
-  paths.length = 0;
+test('a host without ranges reads the shipped pack as four files, once for all models, and finds the same', async () => {
+  const reads = [];
+  const read = (path, range) => reads.push({ path, range }) && folderReader(PACKAGE_ARTIFACTS)(path, range);
+  const context = createModelContext({ read, lacksRanges: true });
+  const byRange = await openPack(folderReader(PACKAGE_ARTIFACTS), 'knowledge/wikipedia');
   for (const text of ['Aspirin thins the blood.', 'A compiler translates source code.', 'Rivers flood in spring.']) {
-    expect((await (await context.openPack('wikipedia')).retrieve([text], 5)).outlines).toHaveLength(5);
+    const found = await (await context.openPack('wikipedia')).retrieve([text], 5);
+    expect(found.outlines).toHaveLength(5);
+    expect(found).toEqual(await byRange.retrieve([text], 5));
   }
-  expect(paths).toEqual([]);
+  const names = ['manifest.json', 'directory.bin', 'postings/0000.bin', 'outlines/0000.bin'];
+  expect(reads).toEqual(names.map((name) => ({ path: `knowledge/wikipedia/${name}`, range: undefined })));
+});
+
+test('a small pack is built with one file for each table, and ranks exactly whether it is held or read by range', async () => {
+  const articles = Array.from({ length: 1100 }, (_, n) => ({ title: `page${n}`, text: `row${n % 9} shelf${n % 50}` }));
+  const { open, file } = await built(articles);
+  const held = await openPack(folderReader(file('..')), 'pack', { lacksRanges: true });
+  expect(Object.keys(held.manifest.files)).toEqual(['directory.bin', 'postings/0000.bin', 'outlines/0000.bin']);
+  expect(readdirSync(file('outlines'))).toEqual(['0000.bin']);
+  const queries = articles.filter((_, n) => n % 100 === 99).map(({ title, text }) => [title, text]);
+  for (const pack of [held, await open()]) await expectExhaustive(pack, articles, queries);
 });
