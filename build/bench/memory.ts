@@ -40,7 +40,7 @@ async function exerciseChinese(client: Client): Promise<void> {
     .map(({ text_a }) => text_a)
     .join('');
   await client.check('如何重置密码', '密码怎么重置');
-  await client.checkMany(sampleChinesePairs(80));
+  for (const some of chunk(sampleChinesePairs(80), 40)) await client.checkMany(some);
   for (const first of [1, 2, 3]) await client.check(prose.slice(0, MAX_CHARACTERS), prose.slice(first, MAX_CHARACTERS));
 }
 

@@ -15,6 +15,7 @@ import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { ROUTES } from '../../../edge/api/routes/index.ts';
 import { createClient } from '../../../edge/library/client.ts';
 import { load } from '../../../edge/library/library.ts';
+import { hasMulti, withMulti } from '../../artifacts/multi.ts';
 import { scratchFolder } from '../../scratch.ts';
 import { call, expectProblem, freePairs, REVERSED, SAME, UNRELATED } from './http.ts';
 
@@ -66,6 +67,27 @@ describe.each([
       expect(verified.evidence.verifier.contradiction).toBeGreaterThan(0.5);
       const { evidence } = await ok('/v1/paraphrase', { ...REVERSED, explain: true, verify: false });
       expect(evidence).not.toHaveProperty('verifier');
+    });
+
+    test.skipIf(!hasMulti)(withMulti('knowing-multi answers for its languages, in every task'), async () => {
+      const [english, german] = ['Where is my order?', 'Wo ist meine Bestellung?'];
+      const pairs = [
+        ['如何重置密码', '密码怎么重置'],
+        ['¿Dónde está mi pedido?', 'Где мой заказ?'],
+        [english, german],
+      ];
+      const multi = { model: 'knowing-multi', warnings: [] };
+      for (const pair of pairs) {
+        const score = expect.closeTo((await library.check(...pair)).score, 1.4);
+        expect(await check(...pair)).toMatchObject({ ...multi, paraphrase: true, score, served_by: place });
+      }
+      const texts = ['Das Wetter ist heute schön.', german];
+      expect(await ok('/v1/rerank', { query: english, documents: texts })).toMatchObject({
+        ...multi,
+        results: [{ index: 1 }, { index: 0 }],
+      });
+      const { groups } = await ok('/v1/dedupe', { texts: [english, ...texts], threshold: 0.5 });
+      expect(groups).toMatchObject([{ keep: 0, duplicates: [{ index: 2 }] }]);
     });
 
     test('bimpm-zh answers by name, in either script', async () => {

@@ -6,6 +6,7 @@ import { makeKey } from '../../../build/keys/key-file.ts';
 import { startWorkers } from '../../../build/local/workerd.ts';
 import { ROOT } from '../../../build/process/root.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';
+import { hasMulti, withMulti } from '../../artifacts/multi.ts';
 import { call, REVERSED, SAME, UNRELATED } from '../api/http.ts';
 import { browserWith, check, download, drop, hasChromium, inChromium, PATIENCE_MS, verdictOn } from './visit.ts';
 
@@ -66,6 +67,7 @@ describe.skipIf(!hasChromium)(inChromium('on the device, with WASM'), { timeout:
     expect(text).toMatch(/^Doe.*uit\.,,.*unsupported_language/m);
     expect(await page.locator('.job tbody').last().textContent()).toMatch(/cannot tell.*Dutch/);
     expect(pathsOf(requests.slice(loaded)).filter((path) => !/^\/playground\/.*\.(js|svg)$/.test(path))).toEqual([]);
+    expect(pathsOf(requests).filter((path) => /multi\/(?!manifest)/.test(path))).toEqual([]);
 
     const reloaded = requests.length;
     await page.reload();
@@ -73,6 +75,20 @@ describe.skipIf(!hasChromium)(inChromium('on the device, with WASM'), { timeout:
     await page.getByRole('switch').uncheck();
     await page.getByText('Press Check to send').waitFor();
     expect(pathsOf(requests.slice(reloaded)).filter((path) => /\.(bin|onnx|gz)$|paraphrase/.test(path))).toEqual([]);
+    expectOnly(url);
+  });
+
+  test.skipIf(!hasMulti)(withMulti('the playground downloads the model for German when it meets some'), async () => {
+    const pair = { text_a: 'Wo ist meine Bestellung?', text_b: 'Where is my order?' };
+    const { page, requests, expectOnly } = await visit(url);
+    await verdictOn(page);
+    await page.getByRole('switch', { name: 'Run on this device' }).check();
+    await page.getByText('Running here').waitFor();
+    const loaded = requests.length;
+    const { card, score } = await check(page, pair);
+    expect(await card.getAttribute('aria-label')).toBe('knowing-multi');
+    expect(score).toBe(Number((await call(url, '/v1/paraphrase', pair)).body.score.toFixed(2)));
+    expect(pathsOf(requests.slice(loaded)).filter((path) => !/^\/(playground|artifacts)\//.test(path))).toEqual([]);
     expectOnly(url);
   });
 

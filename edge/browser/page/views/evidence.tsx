@@ -119,6 +119,8 @@ function decider({ equal, conflict, verdict }: Finding, { verifier, glossary = [
 /** What weighed most comes first. The outlines only inform the first stage, which the verifier can overturn. */
 export function EvidenceView({ finding, evidence }: { finding: Finding; evidence: Evidence }): VNode {
   const { verifier, glossary } = evidence;
+  // A model of many languages retrieves none.
+  const hasOutlines = finding.model.languages.length === 1;
   return (
     <div class="evidence">
       <p class="decider">
@@ -127,14 +129,18 @@ export function EvidenceView({ finding, evidence }: { finding: Finding; evidence
       </p>
       {verifier && <Verifier verifier={verifier} />}
       <Unmatched pair={finding.pair} unmatched={evidence.unmatched} />
-      <Part title="Gate" hint="how much say the outlines have">
-        <ul>
-          <Share label="Gate" value={evidence.gate} />
-          <Share label="Score from the texts alone" value={evidence.text_score} />
-          <Share label="Score with the outlines" value={evidence.knowledge_score} />
-        </ul>
-      </Part>
-      <Outlines outlines={evidence.outlines} />
+      {hasOutlines && (
+        <>
+          <Part title="Gate" hint="how much say the outlines have">
+            <ul>
+              <Share label="Gate" value={evidence.gate} />
+              <Share label="Score from the texts alone" value={evidence.text_score} />
+              <Share label="Score with the outlines" value={evidence.knowledge_score} />
+            </ul>
+          </Part>
+          <Outlines outlines={evidence.outlines} />
+        </>
+      )}
       {!verifier && <Verifier />}
     </div>
   );
