@@ -38,17 +38,23 @@ program
   );
 
 program
-  .command('match')
-  .description('how well a collection finds an intent, and what a match costs in workerd')
-  .addArgument(oneOf('banking77', 'help-desk', 'cost'))
-  .option('--queries <count>', 'of each kind, for validation and again for the test', wholeNumber, 150)
+  .command('faq')
+  .description('how often an FAQ gives the right intent or rightly none, beside the nearest entry by cosine')
+  .addArgument(
+    new Argument('[which]', 'by default, the first three').choices([
+      'clinc150',
+      'banking77',
+      'hwu64',
+      'help-desk',
+      'cost',
+    ]),
+  )
+  .option('--queries <count>', 'for each FAQ', wholeNumber, 400)
+  .option('--fit', "fit the weights of an FAQ's confidence instead, and print them")
   .option(...ARTIFACTS)
-  .action(async (which: string, { queries, artifacts = program.opts().artifacts }) => {
-    const { bankingTask, helpDeskTask } = await import('./bench/match/task.ts');
-    const task = await (which === 'help-desk' ? helpDeskTask : bankingTask)(queries);
-    if (which === 'cost') print(await (await import('./bench/match/cost.ts')).measureCost(task, artifacts));
-    else print(await (await import('./bench/match/quality.ts')).measureQuality(task, artifacts));
-  });
+  .action(async (which, _, command: Command) =>
+    (await import('./bench/faq.ts')).printFaqs(which, command.optsWithGlobals()),
+  );
 
 program
   .command('dedupe')

@@ -5,7 +5,9 @@ import { Command, Option } from 'commander';
 import { artifactsToServe } from '../edge/cli/bundle.ts';
 import {
   type BundleFlags,
+  byOption,
   collectionOption,
+  faqOption,
   glossaryEncodingOption,
   glossaryOption,
 } from '../edge/cli/bundle-flags.ts';
@@ -62,9 +64,12 @@ async function deployArtifacts({ dryRun, r2, ...options }: DeployOptions): Promi
   send(packs, [...modelWorkers, main], dryRun);
 }
 
-async function deployRelease(releases: string, { dryRun, glossary, collection, r2 }: DeployOptions): Promise<void> {
+async function deployRelease(
+  releases: string,
+  { dryRun, glossary, collection, faq, r2 }: DeployOptions,
+): Promise<void> {
   if (!(await readPointer(releases))) throw new Error(`Nothing is published in ${releases}. Run "npm run release".`);
-  if ((glossary ?? collection ?? r2) !== undefined) {
+  if ((glossary ?? collection ?? faq ?? r2) !== undefined) {
     const cure = 'Name them in release.config.json, or deploy another folder with --artifacts.';
     throw new Error(`The live release of ${releases} brings its own glossary, collections and packs. ${cure}`);
   }
@@ -97,6 +102,8 @@ await runScript(
     .addOption(glossaryOption())
     .addOption(glossaryEncodingOption())
     .addOption(collectionOption())
+    .addOption(faqOption())
+    .addOption(byOption())
     .addOption(r2Option())
     .option('--dry-run', 'build the Workers and upload nothing; needs no account')
     .action(deploy),

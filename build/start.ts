@@ -6,7 +6,7 @@ import { parseEnv } from 'node:util';
 import { Command, InvalidArgumentError } from 'commander';
 import { formatKeys } from '../edge/api/access/keys.ts';
 import { artifactsToServe } from '../edge/cli/bundle.ts';
-import { type BundleFlags, collectionOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
+import { type BundleFlags, byOption, collectionOption, faqOption, glossaryOption } from '../edge/cli/bundle-flags.ts';
 import { portOption } from '../edge/cli/serve.ts';
 import { readText } from '../edge/node/inputs.ts';
 import { startOrigin } from '../edge/origin/server.ts';
@@ -86,6 +86,8 @@ await runScript(
     .option('--artifacts <dir>', 'serve the models in this folder')
     .addOption(glossaryOption())
     .addOption(collectionOption())
+    .addOption(faqOption())
+    .addOption(byOption())
     .addOption(r2Option().conflicts('origin'))
     .option('--origin', 'start an origin too, and route large requests to it')
     .option('--keys <file>', 'the file that "npm run keys" wrote (default: keys.json)')

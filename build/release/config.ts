@@ -79,6 +79,7 @@ function configSchema(folder: string) {
     knowledge: knowledge.optional(),
     glossary: path.optional(),
     collections: z.record(collectionName, path).default({}),
+    faqs: z.record(collectionName, path).default({}),
     gate: gateSchema.prefault({}),
     edge: edgeSchema.optional(),
   });

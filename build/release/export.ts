@@ -74,24 +74,24 @@ async function encodeStale(out: string, encoders: Map<string, string>): Promise<
       const texts = stored.entries.map(({ text }) => text);
       const session = await engine.session({ model, verify: false });
       const entries = await Array.fromAsync(encodeEntries(session, [...texts.entries()]));
-      await writeFile(join(out, collectionPath(name)), formatCollection({ model, version, entries }));
+      await writeFile(join(out, collectionPath(name)), formatCollection({ ...stored, model, version, entries }));
     }
   } finally {
     await close();
   }
 }
 
-async function bundle(out: string, { glossary, collections }: Config): Promise<void> {
+async function bundle(out: string, { glossary, collections, faqs }: Config): Promise<void> {
   const read = folderReader(out);
   const encoders = new Map<string, string>();
   for (const name of (await readCatalogue(read)).collections) {
     encoders.set(name, (await readCollection(read, name)).model);
   }
-  const collection = new Map(Object.entries(collections));
-  if (glossary !== undefined || collection.size > 0) {
+  const [collection, faq] = [collections, faqs].map((files) => new Map(Object.entries(files)));
+  if (glossary !== undefined || collection.size + faq.size > 0) {
     // Only a catalogue that lists its collections is taken for a bundle, and may be written in place.
     await replaceJson(join(out, 'manifest.json'), await readCatalogue(read));
-    await writeBundle(out, { artifacts: out, glossary, collection });
+    await writeBundle(out, { artifacts: out, glossary, collection, faq });
   }
   if (encoders.size > 0) await encodeStale(out, encoders);
 }

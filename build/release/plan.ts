@@ -55,11 +55,13 @@ function summaryOf(id: string, { pairs, data, heldOut }: Intake, shortage?: stri
   return `${id}: ${pairs.length} pairs from ${sources}${frozen}${shortage ? `. They wait: ${shortage}` : ''}`;
 }
 
-async function describeBundle({ glossary, collections }: Config): Promise<unknown> {
-  const files = [['', glossary], ...Object.entries(collections)].filter(([, path]) => path !== undefined);
+async function describeBundle({ glossary, collections, faqs }: Config): Promise<unknown> {
+  const ofFaqs = Object.entries(faqs).map(([name, path]) => [`faqs.${name}`, path]);
+  const files = [['', glossary], ...Object.entries(collections), ...ofFaqs].filter(([, path]) => path !== undefined);
   const describe = async ([name, path = '']: (string | undefined)[]): Promise<unknown> => {
     const file = await describeFile(path).catch((cause) => {
-      throw new Error(`${path} cannot be read. Correct "${name ? `collections.${name}` : 'glossary'}".`, { cause });
+      const key = name?.includes('.') ? name : name ? `collections.${name}` : 'glossary';
+      throw new Error(`${path} cannot be read. Correct "${key}".`, { cause });
     });
     return [name, file];
   };

@@ -8,6 +8,7 @@ export const PROBLEMS = {
   unauthorized: { status: 401, title: 'The key is missing or not valid' },
   not_found: { status: 404, title: 'No such route' },
   unknown_collection: { status: 404, title: 'No such collection' },
+  unknown_faq: { status: 404, title: 'No such FAQ' },
   unknown_answer: { status: 404, title: 'This caller got no such answer' },
   unknown_experiment: { status: 404, title: 'No such experiment' },
   no_database: { status: 404, title: 'This server keeps no feedback' },

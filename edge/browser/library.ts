@@ -1,5 +1,6 @@
 // knowing/browser: the model on the visitor's own device.
 import { optionsOf } from '../core/options.ts';
+import type { Faq, FaqEntry, FaqMatch } from '../core/tasks/faq.ts';
 import { acceptText } from '../core/text/clean.ts';
 import type { CheckOptions, Evidence, GlossaryEntry, ModelInfo, Pair, Verdict, Warning } from '../core/types.ts';
 import { type Link, startWorker } from './link.ts';
@@ -9,6 +10,9 @@ export type {
   BrowserErrorCode,
   CheckOptions,
   Evidence,
+  Faq,
+  FaqEntry,
+  FaqMatch,
   GlossaryEntry,
   LoadProgress,
   ModelInfo,
@@ -62,6 +66,11 @@ export interface Knowing {
   check(a: string, b: string, options?: CallOptions): Promise<Verdict & Served>;
   /** Verdicts in order, for any number of pairs. Every text is validated before any is scored. */
   checkMany(pairs: readonly PairInput[], options?: CallOptions): Promise<(Verdict & Served)[]>;
+  /** Fits a classifier to an FAQ. Its `threshold` is a confidence, so the one given to `load` does not apply. */
+  faq(
+    entries: readonly FaqEntry[],
+    options?: Omit<CheckOptions, 'strict' | 'explain'>,
+  ): Promise<Faq<FaqMatch & Served>>;
   /** Ends the web worker and frees its memory. */
   close(): void;
 }
@@ -101,7 +110,20 @@ function acceptPairs(pairs: readonly PairInput[]): Pair[] {
   });
 }
 
-function methodsOf(link: Link, defaults: CheckOptions): Pick<Knowing, 'check' | 'checkMany' | 'close'> {
+function methodsOf(link: Link, defaults: CheckOptions): Pick<Knowing, 'check' | 'checkMany' | 'faq' | 'close'> {
+  const unused = new FinalizationRegistry((id: string) => link.call('dropFaq', id).catch(() => undefined));
+  async function faq(entries: readonly FaqEntry[], options: CheckOptions = {}): Promise<Faq<FaqMatch & Served>> {
+    const id = crypto.randomUUID();
+    await link.call('fitFaq', id, entries, { ...optionsOf(options, defaults), threshold: options.threshold });
+    const match: Faq<FaqMatch & Served>['match'] = async (text, { signal, ...call } = {}) => {
+      signal?.throwIfAborted();
+      const result = await link.call('matchFaq', id, text, call);
+      signal?.throwIfAborted();
+      return { id: crypto.randomUUID(), ...result, served_by: 'browser' };
+    };
+    unused.register(match, id);
+    return { match };
+  }
   async function checkMany(pairs: readonly PairInput[], options: CallOptions = {}): Promise<(Verdict & Served)[]> {
     const accepted = acceptPairs(pairs);
     const verdicts: Verdict[] = [];
@@ -116,6 +138,7 @@ function methodsOf(link: Link, defaults: CheckOptions): Pick<Knowing, 'check' | 
   return {
     check: async (a, b, options) => (await checkMany([[a, b]], options))[0],
     checkMany,
+    faq,
     close: () => link.close(new BrowserError('runtime_failed', 'This model has been closed. Call load() again.')),
   };
 }

@@ -1,5 +1,6 @@
 // What passes between a page and its web worker.
 import type { ErrorCode } from '../core/errors.ts';
+import type { FaqEntry, FaqMatch, FaqMatchOptions } from '../core/tasks/faq.ts';
 import type { CheckOptions, ModelInfo, Pair, Verdict } from '../core/types.ts';
 
 export type Runtime = 'webgpu' | 'wasm';
@@ -25,6 +26,10 @@ export interface Setup {
 export interface Methods {
   load(setup: Setup): Promise<{ model: ModelInfo; models: ModelInfo[] }>;
   checkMany(pairs: Pair[], options: CheckOptions): Promise<Verdict[]>;
+  /** An FAQ stays in the worker, under the id that the page gives it. */
+  fitFaq(id: string, entries: readonly FaqEntry[], options: CheckOptions): Promise<void>;
+  matchFaq(id: string, text: string, options: FaqMatchOptions): Promise<FaqMatch>;
+  dropFaq(id: string): Promise<void>;
 }
 
 export interface Call {

@@ -1,6 +1,7 @@
 // The web worker: a host for core, which keeps inference off the page's thread.
 import { createEngine } from '../core/engine.ts';
 import { KnowingError } from '../core/errors.ts';
+import { createFaq, type Faq } from '../core/tasks/faq.ts';
 import type { Engine } from '../core/types.ts';
 import { downloadAll } from './downloads.ts';
 import { BrowserError, type Call, type Methods, type Reply } from './messages.ts';
@@ -12,6 +13,7 @@ const WARM_UP = { text_a: 'Thanks', text_b: 'Thank you' };
 const reply = (message: Reply): void => postMessage(message);
 
 let engine: Engine;
+const faqs = new Map<string, Faq>();
 
 const methods: Methods = {
   async load(setup) {
@@ -28,6 +30,9 @@ const methods: Methods = {
     return { model: session.model, models: await engine.models() };
   },
   checkMany: async (pairs, options) => (await engine.session(options)).checkMany(pairs),
+  fitFaq: async (id, entries, options) => void faqs.set(id, await createFaq(engine.session, entries, options)),
+  matchFaq: (id, text, options) => (faqs.get(id) as Faq).match(text, options),
+  dropFaq: async (id) => void faqs.delete(id),
 };
 
 /** Core wraps a host's failure in an error of its own, but the host's says more. */

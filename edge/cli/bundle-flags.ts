@@ -6,6 +6,9 @@ export interface BundleFlags {
   glossaryEncoding?: string;
   /** Each collection's file, by its name. */
   collection?: Map<string, string>;
+  /** Each FAQ's, likewise, and the column of their intents. */
+  faq?: Map<string, string>;
+  by?: string;
 }
 
 function addCollection(value: string, files = new Map<string, string>()): Map<string, string> {
@@ -21,6 +24,12 @@ export const glossaryOption = (): Option =>
 
 export const glossaryEncodingOption = (): Option =>
   new Option('--glossary-encoding <name>', "the glossary's encoding, where the file does not show it");
+
+export const faqOption = (): Option =>
+  new Option('--faq <NAME=FILE>', 'an FAQ to answer from; may be repeated').argParser(addCollection);
+
+export const byOption = (): Option =>
+  new Option('--by <column>', "an FAQ's column, such as the answer, that says which rows belong together");
 
 export const collectionOption = (): Option =>
   new Option('--collection <NAME=FILE>', 'a list to match against; may be repeated').argParser(addCollection);

@@ -18,9 +18,13 @@ import {
 import { encodeEntries } from '../core/tasks/entries.ts';
 import type { Session } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS } from '../node/host.ts';
+import { openSource } from '../node/inputs.ts';
 import { temporaryFolder, unwritable } from '../node/outputs.ts';
 import { protectInputs } from '../node/overwrites.ts';
+import { readFaq } from '../tables/faq.ts';
 import { readGlossary } from '../tables/glossary.ts';
+import type { Parsed } from '../tables/parsed.ts';
+import type { Table } from '../tables/rows.ts';
 import { fileError } from '../tables/source.ts';
 import { openTexts, type TextFileOptions } from '../tables/texts.ts';
 import type { BundleFlags } from './bundle-flags.ts';
@@ -34,25 +38,44 @@ export interface BundleOptions extends BundleFlags, TextFileOptions, Pick<NodeHo
   model?: string;
 }
 
-/** A bad row is an error, since leaving it out would shift the indices of those after it. */
-async function readList(path: string, options: TextFileOptions): Promise<string[]> {
-  const texts: string[] = [];
-  for await (const { item, line, problem } of (await openTexts(path, options)).rows) {
-    if (item === undefined) throw fileError(path, `line ${line}: ${problem}`);
-    texts.push(item);
-  }
-  if (texts.length === 0) throw fileError(path, 'it has no rows.');
-  return texts;
+interface List {
+  texts: string[];
+  intents?: readonly string[];
 }
 
-async function encodeList(session: Session, texts: string[]): Promise<string> {
+/** A bad row is an error, since leaving it out would shift the indices of those after it. */
+async function itemsOf<Item>(path: string, table: Table<Parsed<Item>>): Promise<Item[]> {
+  const items: Item[] = [];
+  for await (const { item, line, problem } of table.rows) {
+    if (item === undefined) throw fileError(path, `line ${line}: ${problem}`);
+    items.push(item);
+  }
+  if (items.length === 0) throw fileError(path, 'it has no rows.');
+  return items;
+}
+
+/** `--by` with no `--faq` can only be meant for the collections. */
+async function readLists({ collection = new Map(), faq, ...options }: BundleOptions): Promise<Map<string, List>> {
+  const lists = new Map<string, List>();
+  for (const [name, path] of [...collection, ...(faq ?? [])]) {
+    if (lists.has(name))
+      throw new KnowingError('invalid_field', `An FAQ and a collection are both named ${name}. Rename one.`);
+    if (faq ? faq.has(name) : options.by !== undefined) {
+      const entries = await itemsOf(path, await readFaq(await openSource(path), options));
+      lists.set(name, { texts: entries.map(({ text }) => text), intents: entries.map(({ intent }) => intent) });
+    } else lists.set(name, { texts: await itemsOf(path, await openTexts(path, options)) });
+  }
+  return lists;
+}
+
+async function encodeList(session: Session, { texts, intents }: List): Promise<string> {
   return withProgress('text', async (advance) => {
     const entries = [];
     for await (const entry of encodeEntries(session, [...texts.entries()])) {
       entries.push(entry);
       advance(entries.length, entries.length / texts.length);
     }
-    return formatCollection({ model: session.model.id, version: session.model.version, entries });
+    return formatCollection({ model: session.model.id, version: session.model.version, entries, intents });
   });
 }
 
@@ -62,13 +85,10 @@ async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<str
   const kept = before.glossary && options.glossary === undefined ? await readBundledGlossary(host.read) : [];
   const entries =
     options.glossary === undefined ? kept : await readGlossary(options.glossary, options.glossaryEncoding);
-  const lists = new Map<string, string[]>();
-  for (const [name, path] of options.collection ?? []) lists.set(name, await readList(path, options));
+  const lists = await readLists(options);
   for (const name of before.collections.filter((name) => !lists.has(name))) {
-    lists.set(
-      name,
-      (await readCollection(host.read, name)).entries.map(({ text }) => text),
-    );
+    const { entries, intents } = await readCollection(host.read, name);
+    lists.set(name, { texts: entries.map(({ text }) => text), intents });
   }
 
   const files = new Map<string, string>();
@@ -81,10 +101,10 @@ async function bundledFiles(host: Host, options: BundleOptions): Promise<Map<str
   const engine = createEngine({ ...host, read });
   const models = await engine.models();
   const encoded: [string, string][] = [];
-  for (const [name, texts] of lists) {
-    const model = options.model ?? modelForMost(texts.map((text) => modelFor(models, [text]))).id;
+  for (const [name, list] of lists) {
+    const model = options.model ?? modelForMost(list.texts.map((text) => modelFor(models, [text]))).id;
     const session = await engine.session({ model, verify: false });
-    encoded.push([collectionPath(name), await encodeList(session, texts)]);
+    encoded.push([collectionPath(name), await encodeList(session, list)]);
   }
   return new Map([...encoded, ...files]);
 }
@@ -134,14 +154,10 @@ export async function writeBundle(out: string, options: BundleOptions): Promise<
 }
 
 /** The folder that a host should serve: its own, or a bundle of it that lasts as long as this process. */
-export async function artifactsToServe({
-  artifacts,
-  glossary,
-  glossaryEncoding,
-  collection,
-}: BundleOptions): Promise<string | undefined> {
-  if (glossary === undefined && collection === undefined) return artifacts;
+export async function artifactsToServe(options: BundleOptions): Promise<string | undefined> {
+  const { artifacts, glossary, glossaryEncoding, collection, faq, by } = options;
+  if ((glossary ?? collection ?? faq) === undefined) return artifacts;
   const out = temporaryFolder('bundle');
-  await writeBundle(out, { artifacts, glossary, glossaryEncoding, collection });
+  await writeBundle(out, { artifacts, glossary, glossaryEncoding, collection, faq, by });
   return out;
 }

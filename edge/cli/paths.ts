@@ -15,9 +15,10 @@ export const artifactsIn = (folders: string[]): NamedPaths => ({
   'a file of the artifacts folder': folders.flatMap((folder) => ARTIFACTS.map((name) => join(folder, name))),
 });
 
-export const inputsOf = ({ glossary, collection }: BundleFlags): NamedPaths => ({
+export const inputsOf = ({ glossary, collection, faq }: BundleFlags): NamedPaths => ({
   'the glossary': glossary,
   'a collection': [...(collection?.values() ?? [])],
+  'an FAQ': [...(faq?.values() ?? [])],
 });
 
 /** Runs before every command. */

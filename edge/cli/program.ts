@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { INPUT_FORMATS } from '../tables/rows.ts';
 import { delimiter, fraction, ignorables, oneColumn, twoNames, wholeNumber } from './arguments.ts';
-import { collectionOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
+import { byOption, collectionOption, faqOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
 import { refuseOverwrites } from './paths.ts';
 import { registerServe } from './serve.ts';
 
@@ -74,14 +74,22 @@ function registerScore(program: Command): void {
 function registerEval(program: Command): void {
   const command: Command = program
     .command('eval')
-    .description('measure the model on labelled pairs, and find a threshold')
+    .description('measure the model on labelled pairs, or an FAQ on labelled messages, and find a threshold')
     .argument('<file>', FILE)
     .option('--json', 'print the figures as JSON')
     .option('--precision <share>', 'also find the threshold that gives this precision, such as 0.99', fraction)
     .option('--mistakes <count>', 'how many of the worst mistakes to list', wholeNumber(0), 10)
     .option('--report <file>', 'also write an HTML page with plots')
-    .action(async (file) => (await import('./commands/eval.ts')).evaluateFile(file, command.optsWithGlobals()));
-  readsLabelledPairs(command);
+    .action(async (file, { in: faq, by, text }) => {
+      if (faq !== undefined) return (await import('./commands/faq.ts')).evaluateFaq(file, command.optsWithGlobals());
+      if ((by ?? text) !== undefined) command.error('error: --by and --text are for an FAQ. Name it with --in.');
+      await (await import('./commands/eval.ts')).evaluateFile(file, command.optsWithGlobals());
+    });
+  readsLabelledPairs(command)
+    .optionsGroup("Measuring an FAQ, where --label is each message's intent, and is empty when it is out of scope:")
+    .addOption(new Option('--in <file>', 'the FAQ').conflicts(['report', 'textA', 'textB', 'group']))
+    .addOption(byOption())
+    .option('--text <column>', 'the column of the texts, in either file that has it', oneColumn);
 }
 
 function registerCompare(program: Command): void {
@@ -115,16 +123,19 @@ function registerDedupe(program: Command): void {
 function registerMatch(program: Command): void {
   const command: Command = program
     .command('match')
-    .description('find the entries of a list, such as an FAQ, that mean the same as a text')
+    .description('find the entries of a list that mean the same as a text; with --by, answer from an FAQ')
     .argument('<text>', 'a text')
     .requiredOption('--in <file>', `the list: plain lines, ${FILE}`)
+    .addOption(byOption())
     .option('--top <count>', 'the most matches to give (default: 3)', wholeNumber(1))
     .option('--json', 'print the matches as JSON, each with its row')
     .allowUnknownOption()
     .allowExcessArguments()
     .action(async () => {
       const [text] = textsOf(command, 1, 'one text');
-      await (await import('./commands/match.ts')).matchFile(text, command.optsWithGlobals());
+      if (command.opts().by === undefined)
+        await (await import('./commands/match.ts')).matchFile(text, command.optsWithGlobals());
+      else await (await import('./commands/faq.ts')).matchInFaq(text, command.optsWithGlobals());
     });
   readsFile(command).option('--text <column>', "the column of the list's texts", oneColumn);
 }
@@ -132,14 +143,16 @@ function registerMatch(program: Command): void {
 function registerBundle(program: Command): void {
   const command: Command = program
     .command('bundle')
-    .description('copy the models to a folder, with a glossary and encoded collections, for a deployment')
+    .description('copy the models to a folder, with a glossary, FAQs and collections, for a deployment')
     .requiredOption('--out <dir>', 'a new folder, or an earlier bundle')
     .addOption(collectionOption())
+    .addOption(faqOption())
+    .addOption(byOption())
     .action(async ({ out }) => {
       await (await import('./bundle.ts')).writeBundle(out, command.optsWithGlobals());
       console.error(`The bundle is in ${out}. Serve it with --artifacts.`);
     });
-  readsFile(command).option('--text <column>', "the column of the collections' texts", oneColumn);
+  readsFile(command).option('--text <column>', "the column of the lists' texts", oneColumn);
 }
 
 /** Of the flags that every command has, the only ones that mean something to these. */

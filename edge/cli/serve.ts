@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { RunOptions } from '../origin/run.ts';
 import { wholeNumber } from './arguments.ts';
-import { type BundleFlags, collectionOption } from './bundle-flags.ts';
+import { type BundleFlags, byOption, collectionOption, faqOption } from './bundle-flags.ts';
 
 /** `--port`, else `PORT`, else `fallback`. */
 export function portOption(fallback: number): Option {
@@ -20,6 +20,8 @@ export function registerServe(program: Command): void {
     .option('--artifacts <dir>', 'serve the models in this folder')
     .option('--releases <dir>', 'serve the live release of this folder, and take up each new one')
     .addOption(collectionOption())
+    .addOption(faqOption())
+    .addOption(byOption())
     .addOption(new Option('--device <device>', 'what runs the models').choices(['auto', 'cuda', 'cpu']).default('auto'))
     .addOption(
       new Option('--on-device <models>', 'which model browsers may download; "public" is none that holds your own data')
@@ -42,7 +44,7 @@ export function registerServe(program: Command): void {
     .action(async (_, command: Command) => {
       const { runOrigin } = await import('../origin/run.ts');
       const flags = command.optsWithGlobals<RunOptions & BundleFlags>();
-      if (flags.releases !== undefined && (flags.glossary ?? flags.collection) !== undefined) {
+      if (flags.releases !== undefined && (flags.glossary ?? flags.collection ?? flags.faq) !== undefined) {
         command.error('error: a release brings its own glossary and collections. Name them in release.config.json.');
       }
       const artifacts = await (await import('./bundle.ts')).artifactsToServe(flags);

@@ -187,6 +187,8 @@ export interface StoredCollection {
   model: string;
   version: string;
   entries: readonly Entry[];
+  /** Of an FAQ: each entry's intent. */
+  intents?: readonly string[];
 }
 
 export interface Engine {

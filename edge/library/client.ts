@@ -3,6 +3,7 @@ import { MAX_BODY_BYTES, MAX_DOCUMENTS, MAX_PAIRS } from '../api/limits.ts';
 import { KnowingError } from '../core/errors.ts';
 import { optionsOf } from '../core/options.ts';
 import type { Duplicates } from '../core/tasks/dedupe.ts';
+import type { Faq, FaqMatch } from '../core/tasks/faq.ts';
 import type { Match, Matches } from '../core/tasks/match.ts';
 import type { Ranked } from '../core/tasks/rank.ts';
 import { acceptText } from '../core/text/clean.ts';
@@ -13,6 +14,8 @@ export type {
   CheckOptions,
   Duplicates,
   ExperimentReport,
+  Faq,
+  FaqMatch,
   GlossaryEntry,
   Match,
   Matches,
@@ -57,6 +60,8 @@ export interface Client {
   /** Groups of texts that mean the same. They must fit one request, since any two may belong together. */
   dedupe(texts: readonly string[], options?: CallOptions): Promise<Duplicates & Served>;
   collection(name: string): RemoteCollection;
+  /** An FAQ that is built into the deployment. The client's own threshold is for checks, and does not apply. */
+  faq(name: string): Faq<FaqMatch & Served>;
   models(): Promise<ModelInfo[]>;
   /** Says whether the texts of an earlier verdict do mean the same. A second label replaces the first. */
   feedback(id: string, label: boolean | 0 | 1, options?: Pick<CallOptions, 'signal'>): Promise<void>;
@@ -178,6 +183,22 @@ export function createClient(defaults: ClientOptions): Client {
       }
       const path = `/v1/collections/${encodeURIComponent(name)}/match`;
       return { match: (text, options = {}) => post(path, { text, top_n: options.topN, glossary: undefined }, options) };
+    },
+
+    faq(name) {
+      if (typeof name !== 'string') {
+        throw new KnowingError(
+          'invalid_field',
+          "A server's FAQ is asked for by name. Add it there with --faq NAME=FILE.",
+        );
+      }
+      const { version, ignore, user } = defaults;
+      return {
+        match(text, { threshold, topN, verify = defaults.verify, signal } = {}) {
+          const request = { text, threshold, top_n: topN, verify, version, ignore, user };
+          return send(`/v1/faqs/${encodeURIComponent(name)}/match`, request, signal);
+        },
+      };
     },
 
     models: async () => (await send<{ models: ModelInfo[] }>('/v1/models')).models,

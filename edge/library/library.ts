@@ -5,6 +5,7 @@ import { type Collection, createCollection, type MatchCallOptions } from '../cor
 import { type Duplicates, dedupe, dedupeSessionOptions } from '../core/tasks/dedupe.ts';
 import { type DuplicatePairs, duplicatePairs } from '../core/tasks/duplicate-pairs.ts';
 import type { DedupeOptions } from '../core/tasks/duplicate-search.ts';
+import { createFaq, type Faq, type FaqEntry, type FaqMatch, type FaqMatchOptions } from '../core/tasks/faq.ts';
 import { duplicatesAgainst, type Leaks } from '../core/tasks/leaks.ts';
 import type { Match, Matches } from '../core/tasks/match.ts';
 import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/tasks/rank.ts';
@@ -23,6 +24,10 @@ export type {
   Collection,
   DuplicatePairs,
   Duplicates,
+  Faq,
+  FaqEntry,
+  FaqMatch,
+  FaqMatchOptions,
   GlossaryEntry,
   Leaks,
   Match,
@@ -83,7 +88,15 @@ export interface Knowing {
     options?: DedupeCallOptions,
   ): Promise<Leaks & Served>;
   /**
-   * A list, such as an FAQ or a cache's prompts, that is encoded once and matched many times.
+   * Fits a classifier to an FAQ. Its `threshold` is a confidence, so the one given to `load` does not apply.
+   *
+   * @example
+   * const faq = await knowing.faq([{ text: 'Where is my order?', intent: 'delivery' }]);
+   * const { intent, suggestions } = await faq.match('parcel still not here');
+   */
+  faq(entries: readonly FaqEntry[], options?: Omit<CallOptions, 'strict' | 'explain'>): Promise<Faq<FaqMatch & Served>>;
+  /**
+   * A list that is encoded once and matched many times.
    *
    * @example
    * const faq = knowing.collection(['Where is my order?', 'How do I reset my password?']);
@@ -184,6 +197,13 @@ export async function load({ artifacts, runtime, threads, ...given }: LoadOption
       const find = (session: Session, known: Row[], task: DedupeOptions): Promise<Leaks> =>
         duplicatesAgainst(session, own, known, task);
       return search(find, listOf(against, 'against'), options);
+    },
+    async faq(entries, options) {
+      const faq = await createFaq(engine.session, entries, {
+        ...(await withDefaults(options)),
+        threshold: options?.threshold,
+      });
+      return { match: async (text, call) => served(await faq.match(text, call)) };
     },
     collection,
     models: engine.models,

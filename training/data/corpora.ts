@@ -112,13 +112,16 @@ export async function loadTranslated(name: CorpusName, folder = process.env.KNOW
 }
 
 /** A corpus's English texts. */
+export const loadOpenTexts = async (name: string, folder = process.env.KNOWING_DATA): Promise<GroupedText[]> =>
+  readGroupedTexts(pathIn(folder, name, 'open', name, 'data.jsonl.gz'));
+
 export async function loadCorpus(name: CorpusName, folder = process.env.KNOWING_DATA): Promise<GroupedText[]> {
   const { translated, groups }: Corpus = CORPORA[name];
   if (translated) {
     const english = (await loadTranslated(name, folder)).filter(({ lang }) => lang === 'en');
     return english.map(({ text, group }) => ({ text, group: groups && intentOf(group) }));
   }
-  if (name !== 'wikipedia-en') return readGroupedTexts(pathIn(folder, name, 'open', name, 'data.jsonl.gz'));
+  if (name !== 'wikipedia-en') return loadOpenTexts(name, folder);
   const paths = [];
   for (const part of ARTICLES) {
     const path = pathIn(folder, name, 'knowledge', part);

@@ -1,6 +1,7 @@
 import { batchRoute } from './batch.ts';
 import { dedupeRoute } from './dedupe.ts';
 import { experimentRoute } from './experiment.ts';
+import { faqRoute } from './faq.ts';
 import { feedbackRoute } from './feedback.ts';
 import { healthRoute } from './health.ts';
 import { matchRoute } from './match.ts';
@@ -17,6 +18,7 @@ export const ROUTES: readonly Route[] = [
   ...rerankRoutes,
   dedupeRoute,
   matchRoute,
+  faqRoute,
   feedbackRoute,
   experimentRoute,
   modelsRoute,

@@ -2,10 +2,12 @@
 import { render, type VNode } from 'preact';
 import { watchRequest } from './checks.ts';
 import { restoreDevice } from './device.ts';
+import { watchFaq } from './faq.ts';
 import { guardJob } from './file-job.ts';
 import { connect } from './server.ts';
 import { Code } from './views/code.tsx';
 import { DeviceSwitch } from './views/device-switch.tsx';
+import { FaqPanel } from './views/faq.tsx';
 import { FilePanel } from './views/file.tsx';
 import { ServerTrouble } from './views/server-trouble.tsx';
 import { Texts } from './views/texts.tsx';
@@ -23,6 +25,7 @@ function Page(): VNode {
       <Verdicts />
       <Code />
       <FilePanel />
+      <FaqPanel />
     </>
   );
 }
@@ -30,5 +33,6 @@ function Page(): VNode {
 restoreDevice();
 watchRequest();
 guardJob();
+watchFaq();
 connect();
 render(<Page />, document.getElementById('app') as HTMLElement);

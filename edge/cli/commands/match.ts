@@ -41,13 +41,16 @@ async function findMatches(text: string, { texts, places }: TextRows, flags: Mat
   return { ...result, matches: result.matches.map((match) => ({ ...match, index: places[match.index] })) };
 }
 
-/** Each match with the rest of its row, such as an FAQ's answer. */
+/** The rest of a text's row, such as an FAQ's answer. */
+export const rowLines = (values: Record<string, unknown>, text: string): string[] =>
+  Object.entries(values)
+    .filter(([, value]) => value !== text && value !== '')
+    .map(([name, value]) => `       ${printable(name)}: ${printable(plainText(value ?? 'null'))}`);
+
 function matchLines(rows: TextRow[], { matches, warnings }: Matches): string[] {
   const found = matches.flatMap(({ index, text, score }) => [
     `${figure(score)}  line ${rows[index].line}: ${printable(text)}`,
-    ...Object.entries(rows[index].values)
-      .filter(([, value]) => value !== text && value !== '')
-      .map(([name, value]) => `       ${printable(name)}: ${printable(plainText(value ?? 'null'))}`),
+    ...rowLines(rows[index].values, text),
   ]);
   return [...(found.length > 0 ? found : ['No match.']), ...warnings.map(warningLine)];
 }

@@ -2,7 +2,8 @@
 //
 //   manifest.json             names them, as "glossary": true and "collections": ["faq"]
 //   glossary.json             {format, entries: [{term, aliases, definition}]}
-//   collections/<name>.json   {format, model, version, texts, vectors}: a byte a number, text after text, in base64
+//   collections/<name>.json   {format, model, version, texts, vectors}: a byte a number, text after text, in base64.
+//                             An FAQ is a collection that also has `intents`, one for each text.
 import { z } from 'zod';
 import { damaged, readManifest } from '../artifacts/files.ts';
 import { KnowingError } from '../errors.ts';
@@ -11,7 +12,8 @@ import type { Entry, GlossaryEntry, StoredCollection } from '../types.ts';
 import { entryOf } from './entries.ts';
 
 export const GLOSSARY_FORMAT = 1;
-const COLLECTION_FORMAT = 1;
+/** Only an FAQ is written as 2, so that a release that knows no FAQs still opens the others. */
+const COLLECTION_FORMAT = 2;
 
 export const GLOSSARY_PATH = 'glossary.json';
 export const collectionPath = (name: string): string => `collections/${name}.json`;
@@ -27,6 +29,7 @@ const collectionSchema = z.object({
   version: z.string(),
   dimensions: z.int().min(0),
   texts: z.array(z.string()),
+  intents: z.array(z.string()).optional(),
   vectors: z.string(),
 });
 
@@ -35,14 +38,15 @@ export async function readBundledGlossary(read: ReadFile): Promise<GlossaryEntry
 }
 
 /** The content of a collection's file. */
-export function formatCollection({ model, version, entries }: StoredCollection): string {
+export function formatCollection({ model, version, entries, intents }: StoredCollection): string {
   const bytesOf = ({ vector }: Entry): string => String.fromCharCode(...Uint8Array.from(vector));
   return JSON.stringify({
-    format: COLLECTION_FORMAT,
+    format: intents ? COLLECTION_FORMAT : 1,
     model,
     version,
     dimensions: entries[0]?.vector.length ?? 0,
     texts: entries.map(({ text }) => text),
+    intents: intents && [...intents],
     vectors: btoa(entries.map(bytesOf).join('')),
   } satisfies z.infer<typeof collectionSchema>);
 }
@@ -58,7 +62,7 @@ function decodeVectors(path: string, base64: string): Int8Array {
 
 export async function readCollection(read: ReadFile, name: string): Promise<StoredCollection> {
   const path = collectionPath(name);
-  const { model, version, dimensions, texts, vectors } = await readManifest(
+  const { model, version, dimensions, texts, intents, vectors } = await readManifest(
     read,
     path,
     collectionSchema,
@@ -66,12 +70,13 @@ export async function readCollection(read: ReadFile, name: string): Promise<Stor
   );
   const bytes = decodeVectors(path, vectors);
   if (bytes.length !== texts.length * dimensions) throw damaged(path, 'it does not have one vector for each text');
+  if (intents && intents.length !== texts.length) throw damaged(path, 'it does not have one intent for each text');
   const encoder = { id: model, version };
   const entries = texts.map((text, at) => ({
     ...entryOf(at, text, bytes.subarray(at * dimensions, (at + 1) * dimensions)),
     model: encoder,
   }));
-  return { model, version, entries };
+  return { model, version, entries, intents };
 }
 
 /** Vectors mean something only to the model that made them. */
