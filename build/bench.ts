@@ -71,6 +71,20 @@ program
   });
 
 program
+  .command('cache')
+  .description("a cache's right and wrong hits beside a cosine cache's, or its lookups among 1,000 and 100,000 entries")
+  .argument('<which>', 'scale, or a set of pairs: written, suite or qqp, for example')
+  .option('--split <name>', 'of that set', 'test')
+  .option('--prompts <count>', 'how many to look up', wholeNumber, 300)
+  .option(...ARTIFACTS)
+  .action(async (which: string, _, command: Command) => {
+    const { measureHits } = await import('./bench/cache/hits.ts');
+    const { measureScale } = await import('./bench/cache/scale.ts');
+    const options = { ...command.optsWithGlobals(), set: which } as Parameters<typeof measureHits>[0];
+    console.table(await (which === 'scale' ? measureScale : measureHits)(options));
+  });
+
+program
   .command('knowledge')
   .description("what a query of a pack costs and finds, with PARADE's validation pairs as the queries")
   .addArgument(oneOf('shipped', 'ranking', 'lexical', 'synthetic'))

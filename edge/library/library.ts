@@ -12,6 +12,7 @@ import { RANK_KEEP_TOKENS, type Ranked, type RankOptions, rank } from '../core/t
 import type { Row } from '../core/tasks/rows.ts';
 import type { CheckOptions, GlossaryEntry, ModelInfo, Pair, Session, SessionOptions, Verdict } from '../core/types.ts';
 import { type NodeHostOptions, nodeHost, PACKAGE_ARTIFACTS, type Runtime } from '../node/host.ts';
+import type { Cache, CacheSettings } from './cache/cache.ts';
 import { indexFor } from './vector-index.ts';
 
 export type { ErrorCode } from '../core/errors.ts';
@@ -19,7 +20,10 @@ export type { DuplicateGroup } from '../core/tasks/dedupe.ts';
 export type { DuplicatePair } from '../core/tasks/duplicate-pairs.ts';
 export type { Leak } from '../core/tasks/leaks.ts';
 export type { Evidence, UnmatchedWords, Warning } from '../core/types.ts';
+export type { CacheStats, GetOptions, Hit, SetOptions } from './cache/cache.ts';
+export type { Message, Prompt } from './cache/prompt.ts';
 export type {
+  Cache,
   CheckOptions,
   Collection,
   DuplicatePairs,
@@ -59,6 +63,8 @@ export interface DedupeCallOptions extends CallOptions, Pick<DedupeOptions, 'onP
   /** A file that records the work as it is done, so that a call that was stopped goes on from there. */
   checkpoint?: string;
 }
+
+export interface CacheOptions extends LibraryOptions, CacheSettings {}
 
 /** What makes a result look like the HTTP API's. */
 export interface Served {
@@ -103,6 +109,15 @@ export interface Knowing {
    * const { matches } = await faq.match('How can I reset my password?');
    */
   collection(texts: readonly string[], options?: LibraryOptions): Collection<Matches & Served>;
+  /**
+   * A cache in which a prompt finds what was stored for its rewordings. Strict unless told otherwise.
+   *
+   * @example
+   * const cache = await knowing.cache({ path: 'cache.db' });
+   * await cache.set('How do I enable dark mode?', 'Open Settings.');
+   * const hit = await cache.get('How can I enable dark mode?');
+   */
+  cache<Value = unknown>(options?: CacheOptions): Promise<Cache<Value>>;
   models(): Promise<ModelInfo[]>;
 }
 
@@ -206,6 +221,10 @@ export async function load({ artifacts, runtime, threads, ...given }: LoadOption
       return { match: async (text, call) => served(await faq.match(text, call)) };
     },
     collection,
+    async cache(options = {}) {
+      if (typeof options !== 'object') throw new KnowingError('invalid_field', 'cache takes options, such as {path}.');
+      return (await import('./cache/cache.ts')).openCache(engine, await withDefaults(options), options);
+    },
     models: engine.models,
   };
 }

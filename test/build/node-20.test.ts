@@ -17,7 +17,7 @@ test('everything that is installed with the package accepts that Node', () => {
   expect(refusing.map(([path, { engines }]) => `${path} needs ${engines.node}`)).toEqual([]);
 });
 
-test('the library, the client, the origin and the command run on it', ({ skip }) => {
+test('the library, its cache, the client, the origin and the command run on it', ({ skip }) => {
   const node = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, 'node'))
     .find((file) => spawnSync(file, ['-v'], { encoding: 'utf8' }).stdout?.startsWith(`v${OLDEST.major}.`));
@@ -27,7 +27,9 @@ test('the library, the client, the origin and the command run on it', ({ skip })
     expect(status, stderr).toBe(0);
     return JSON.parse(stdout);
   }
-  expect(run('test/build/on-node-20.mjs')).toEqual(Array(2).fill({ check: false, first: 2, groups: 1 }));
+  expect(run('test/build/on-node-20.mjs', join(scratch, 'cache.db'))).toEqual(
+    Array(2).fill({ check: false, first: 2, groups: 1 }),
+  );
   const file = join(scratch, 'rows.csv');
   writeFileSync(file, 'id,text\n1,Where is my café?\n2,Where is my café?\n3,It rains.\n', 'latin1');
   expect(run('dist/cli/main.js', 'dedupe', file, '--json').groups).toHaveLength(1);

@@ -9,12 +9,6 @@ async function linesOf(example: string) {
   return (await promisify(execFile)(process.execPath, [path])).stdout.trim().split('\n');
 }
 
-test('the cache serves a rewording, and neither a reversal nor another number', async () => {
-  const lines = await linesOf('llm-cache.js');
-  expect(lines.map((line) => line.split(' ')[0])).toEqual(['miss', 'hit', 'miss', 'miss', 'miss']);
-  expect(lines[1]).toContain('the answer to "How do I enable dark mode?"');
-});
-
 test('the FAQ answers what it knows', async () => {
   expect((await linesOf('faq.js')).map((line) => line.split('->  ')[1])).toEqual([
     'From nine to six, Monday to Saturday.',

@@ -4,7 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
 const root = new URL('../../../', import.meta.url);
-const { bin, dependencies, optionalDependencies } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
+const { bin, dependencies, optionalDependencies, peerDependencies } = JSON.parse(
+  readFileSync(new URL('package.json', root), 'utf8'),
+);
 
 // In a checkout a devDependency resolves too, so no other test would notice one that users do not get.
 test('the package depends on all that its code imports', () => {
@@ -18,7 +20,9 @@ test('the package depends on all that its code imports', () => {
   ]);
   const packages = new Set(imports.map(([, name]) => name));
   expect(packages).toContain('commander');
-  expect([...packages].filter((name) => !(name in { ...dependencies, ...optionalDependencies }))).toEqual([]);
+  expect(
+    [...packages].filter((name) => !(name in { ...dependencies, ...optionalDependencies, ...peerDependencies })),
+  ).toEqual([]);
 });
 
 // Other tests run the command from its source, and users run this bundle.
