@@ -1,6 +1,6 @@
-// How near the default encoder comes to the rate at which the same runtime does nothing but multiply.
+// How near the default encoder comes to the rate at which the native runtime does nothing but multiply.
 import { loadGraphs, readCatalogue, readKnowingManifest, readModelFile } from '../../edge/core/artifacts/model.ts';
-import { nodeHost, type Runtime } from '../../edge/node/host.ts';
+import { nodeHost } from '../../edge/node/host.ts';
 import { FLOAT, graphWriter, layOut, readExternal } from '../../training/export/onnx-writer.ts';
 import { type Contenders, median, timeInTurns } from './timing.ts';
 
@@ -22,8 +22,8 @@ function bareProduct(): Uint8Array {
   return g.finish({ x: [FLOAT, [ROWS, DEPTH]] }, { y: [FLOAT, [ROWS, COLUMNS]] }, { y });
 }
 
-async function onRuntime(runtime: Runtime, artifacts?: string): Promise<object> {
-  const host = await nodeHost({ runtime, artifacts, threads: 1 });
+export async function measureProducts({ artifacts }: { artifacts?: string }): Promise<object[]> {
+  const host = await nodeHost({ runtime: 'native', artifacts, threads: 1 });
   const manifest = await readKnowingManifest(host.read, (await readCatalogue(host.read)).models[0]);
   const { int8, weights } = manifest.graphs.encoder;
   const files = new Map<string, Uint8Array>();
@@ -45,10 +45,5 @@ async function onRuntime(runtime: Runtime, artifacts?: string): Promise<object> 
   const times = await timeInTurns(contenders, ROUNDS);
   const [peak, ...reached] = times.map((ms, at) => multiplications[at] / median(ms) / 1e6);
   const shares = LENGTHS.map((length, index) => [`share at ${length} tokens`, reached[index] / peak]);
-  return { runtime, 'billion int8 multiplications a second': peak, ...Object.fromEntries(shares) };
+  return [{ 'billion int8 multiplications a second': peak, ...Object.fromEntries(shares) }];
 }
-
-export const measureProducts = async ({ artifacts }: { artifacts?: string }): Promise<object[]> => [
-  await onRuntime('wasm', artifacts),
-  await onRuntime('native', artifacts),
-];
