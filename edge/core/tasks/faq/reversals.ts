@@ -28,20 +28,39 @@ interface Hearing {
 const withOneNumber = (text: string): string => text.replace(/\d+/g, '2');
 
 const contradictionOf = ({ evidence }: Verdict): number => evidence?.verifier?.contradiction ?? 0;
+const contradicts = (verdict: Verdict): boolean => contradictionOf(verdict) >= DOUBTED;
 
 const reverses = (verdict: Verdict): boolean =>
   contradictionOf(verdict) > REVERSED.contradiction &&
   (verdict.evidence?.verifier?.same ?? verdict.score) < REVERSED.same;
 
+const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+
+/** A wording with only the words that another has too. */
+function frameOf(wording: string, other: string): string {
+  const [own, others] = [wording, other].map((text) =>
+    Array.from(segmenter.segment(text.toLowerCase()), ({ segment }) => segment),
+  );
+  const shared = new Set(others);
+  return own.filter((word) => shared.has(word)).join('');
+}
+
 /** `wordings` are one intent's, the nearest first. The session must explain. */
 async function hear(session: Session, message: string, wordings: readonly string[]): Promise<Hearing> {
+  const check = async (a: string, b: string): Promise<Verdict> =>
+    (await session.checkMany([{ text_a: withOneNumber(a), text_b: withOneNumber(b) }]))[0];
   const verdicts: Verdict[] = [];
+  const found = (finding: Hearing['finding']): Hearing => ({ finding, verdict: verdicts[0] });
   for (const wording of wordings.slice(0, WITNESSES)) {
-    const [verdict] = await session.checkMany([{ text_a: withOneNumber(message), text_b: withOneNumber(wording) }]);
-    verdicts.push(verdict);
-    if (contradictionOf(verdict) < DOUBTED) return { finding: 'agreed', verdict: verdicts[0] };
+    verdicts.push(await check(message, wording));
+    if (!contradicts(verdicts[verdicts.length - 1])) return found('agreed');
   }
-  return { finding: verdicts.some(reverses) ? 'reversed' : 'doubted', verdict: verdicts[0] };
+  if (!verdicts.some(reverses)) return found('doubted');
+  // An intent that holds "My coat is late" and "My lamp is late" has a slot, so only what they share can be reversed.
+  const [first, second] = wordings;
+  if (second === undefined || !contradicts(await check(first, second))) return found('reversed');
+  const frame = frameOf(first, second);
+  return found(/\p{L}/u.test(frame) && contradicts(await check(message, frame)) ? 'reversed' : 'agreed');
 }
 
 /** Each candidate's probability. The verifier reads the leader, and then any that takes its place and reaches `least`. */
