@@ -9,7 +9,8 @@ export interface Message {
   content?: unknown;
 }
 
-export type Prompt = string | readonly Message[];
+/** A message may have more fields, such as `name` and `tool_calls`. */
+export type Prompt = string | readonly (Message | (Message & Record<string, unknown>))[];
 
 const hashOf = (data: string | Uint8Array): string =>
   createHash('sha256').update(data).digest('base64url').slice(0, 22);
