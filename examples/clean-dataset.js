@@ -4,18 +4,17 @@ import { load } from 'knowing';
 
 const lines = (await readFile(new URL('data/reviews.jsonl', import.meta.url), 'utf8')).trim().split('\n');
 const rows = lines.map((line) => JSON.parse(line));
+const [train, test] = ['train', 'test'].map((name) => rows.filter(({ split }) => split === name));
 const textsOf = (some) => some.map(({ text }) => text);
+const without = (some, found) => some.filter((_, at) => !found.some(({ index }) => index === at));
 const knowing = await load();
 
-// A row may leak a test row without fitting its group, so this step asks for pairs.
-const { pairs } = await knowing.duplicatePairs(textsOf(rows));
-const across = pairs.filter(({ first, second }) => rows[first].split !== rows[second].split);
-const leaked = new Set(across.flatMap(({ first, second }) => [rows[first].text, rows[second].text]));
-const train = rows.filter(({ split, text }) => split === 'train' && !leaked.has(text));
+const { matches } = await knowing.duplicatesAgainst(textsOf(train), textsOf(test));
+const unleaked = without(train, matches);
 
-const { groups } = await knowing.dedupe(textsOf(train));
-const repeats = new Set(groups.flatMap(({ duplicates }) => duplicates.map(({ index }) => index)));
+const { groups } = await knowing.dedupe(textsOf(unleaked));
+const repeats = groups.flatMap(({ duplicates }) => duplicates);
 
-const kept = [...rows.filter(({ split }) => split === 'test'), ...train.filter((_, index) => !repeats.has(index))];
+const kept = [...test, ...without(unleaked, repeats)];
 for (const row of kept) console.log(JSON.stringify(row));
 console.error(`Kept ${kept.length} of ${rows.length} rows.`);

@@ -27,6 +27,13 @@ export function oneColumn(value: string, earlier = value): string {
   throw new InvalidArgumentError(`--text was already given as '${earlier}'. It takes one column.`);
 }
 
+export const columns = (value: string, earlier: string[] = []): string[] => [...new Set([...earlier, value])];
+
+export function oneFile(value: string, earlier = value): string {
+  if (value === earlier) return value;
+  throw new InvalidArgumentError(`It was already given as '${earlier}', and takes one file.`);
+}
+
 export function ignorables(value: string, earlier: string[] = []): string[] {
   const kinds = value.split(',').map((kind) => kind.trim().toLowerCase());
   if (kinds.every((kind) => IGNORABLE.some((known) => known === kind))) return [...earlier, ...kinds];

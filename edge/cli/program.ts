@@ -2,12 +2,12 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { INPUT_FORMATS } from '../tables/rows.ts';
-import { delimiter, fraction, ignorables, oneColumn, twoNames, wholeNumber } from './arguments.ts';
+import { columns, delimiter, fraction, ignorables, oneColumn, oneFile, twoNames, wholeNumber } from './arguments.ts';
 import { byOption, collectionOption, faqOption, glossaryEncodingOption, glossaryOption } from './bundle-flags.ts';
 import { refuseOverwrites } from './paths.ts';
 import { registerServe } from './serve.ts';
 
-const FILE = 'CSV, TSV or JSON Lines; - for standard input';
+const FILE = 'CSV, TSV, JSON Lines, a JSON array or .xlsx; - for standard input';
 
 function readsFile(command: Command): Command {
   return command
@@ -16,6 +16,7 @@ function readsFile(command: Command): Command {
     .option('--encoding <name>', 'such as windows-1252 or gb18030')
     .option('--delimiter <character>', 'what separates the columns', delimiter)
     .addOption(new Option('--quotes <kind>', 'whether quotes wrap cells or are text').choices(['csv', 'literal']))
+    .option('--sheet <name>', "a workbook's sheet, by name or by number from 1")
     .option('--no-header', 'the first row is data; columns are named by number, from 1');
 }
 
@@ -107,17 +108,26 @@ function registerCompare(program: Command): void {
 function registerDedupe(program: Command): void {
   const command: Command = program
     .command('dedupe')
-    .description('find groups of texts that mean the same')
+    .description('find groups of rows that mean the same, or the rows that are already in another file')
     .argument('<file>', `plain lines, ${FILE}`)
     .option('--json', 'print the groups as JSON, by index')
     .option('--kept <file>', 'write the rows that are not duplicates')
     .option('--removed <file>', 'write the duplicates, each beside the text that was kept')
+    .option('--report <file>', 'write an HTML page with the groups, the least sure first')
+    .option('--against <file>', 'find the rows that are already in this file, such as leaks between splits', oneFile)
     .addOption(
-      new Option('--pairs', 'list pairs of duplicates instead of groups; slower').conflicts(['kept', 'removed']),
+      new Option('--pairs', 'list pairs of duplicates instead of groups; slower').conflicts([
+        'kept',
+        'removed',
+        'against',
+      ]),
     )
     .option('--checkpoint <file>', 'record the work here, and go on from it after a stop')
     .action(async (file) => (await import('./commands/dedupe.ts')).dedupeFile(file, command.optsWithGlobals()));
-  readsFile(command).option('--text <column>', 'the column of the text', oneColumn);
+  readsFile(command)
+    .option('--text <column>', 'a column, or a path such as fields.body; repeat it to compare several', columns)
+    .option('--against-text <column>', 'the same for the file of --against, where its names differ', columns)
+    .option('--against-sheet <name>', 'the sheet of the file of --against');
 }
 
 function registerMatch(program: Command): void {

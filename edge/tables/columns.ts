@@ -7,6 +7,10 @@ export interface Field {
   /** Its usual other names, as {@link plainName} writes them. */
   synonyms?: RegExp;
   optional?: boolean;
+  /** A row of JSON may leave it out, if it has another field. */
+  mayBeEmpty?: boolean;
+  /** In JSON it may be a list of messages. */
+  takesChats?: boolean;
 }
 
 const STEM = '(text|sentence|sent|question|query|prompt|string|phrase|definition|utterance|q|s)';
@@ -45,7 +49,7 @@ export function missingFields(fields: readonly Field[], header: readonly string[
   );
 }
 
-const quoted = (names: readonly string[]): string =>
+export const quoted = (names: readonly string[]): string =>
   names
     .slice(0, 12)
     .map((name) => JSON.stringify(name.length > 40 ? `${name.slice(0, 40)}…` : name))
@@ -56,7 +60,7 @@ export function headerProblem(fields: readonly Field[], header: readonly string[
   const missing = missingFields(fields, header);
   if (missing.length > 0) {
     const names = missing.map(({ name, chosen }) => chosen ?? name).join(' or ');
-    const flags = missing.map(({ flag }) => flag).join(' and ');
+    const flags = [...new Set(missing.map(({ flag }) => flag))].join(' and ');
     return `there is no ${names} among the columns ${quoted(header)}. Name the right one with ${flags}.`;
   }
   for (const field of fields) {

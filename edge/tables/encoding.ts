@@ -28,6 +28,8 @@ export interface DecodeOptions {
   /** The flag by which a user names the encoding, if there is one. */
   flag?: string;
   maxLineMegabytes?: number;
+  /** Gives pieces in place of lines, as {@link splitLines} cuts them. */
+  pieceBytes?: number;
 }
 
 /** jschardet takes a tenth of a second to load, so it is asked only about what is not UTF-8. */
@@ -96,7 +98,7 @@ export async function* decodeLines(file: Source, options: DecodeOptions = {}): A
   const [source, declared] = await withoutUtf16(file, named);
   const cure = flag ? `name the file's encoding with ${flag} NAME` : 'save the file as UTF-8';
   let [encoding, number, offset] = [declared, 0, 0];
-  for await (const lines of splitLines(source, maxLineMegabytes)) {
+  for await (const lines of splitLines(source, maxLineMegabytes, options.pieceBytes)) {
     // ASCII is the same in every candidate, so the choice waits for the first line that is not.
     if (!encoding) {
       encoding = await encodingOf(lines);

@@ -25,6 +25,7 @@ const forGlossary = (message: string): string =>
   message
     .replace(', pass --no-header.', ', add one: term,aliases,definition')
     .replace(/, or pass (the heading "\w+"|--quotes literal if quotes are part of the texts)/, '')
+    .replace(' To read another, pass --sheet.', '')
     .replace('--encoding', '--glossary-encoding');
 
 async function readTerms(source: Source, encoding?: string): Promise<Term[]> {
@@ -47,7 +48,7 @@ async function readTerms(source: Source, encoding?: string): Promise<Term[]> {
   }
 }
 
-/** Reads CSV, TSV or JSON Lines with `term`, `aliases` and `definition`. Any bad row is an error that names its line. */
+/** Reads a table with `term`, `aliases` and `definition`. Any bad row is an error that names its line. */
 export async function readGlossary(path: string, encoding?: string): Promise<Term[]> {
   const source = await openSource(path);
   return readTerms({ ...source, tell: (notice) => source.tell(forGlossary(notice)) }, encoding).catch((cause) => {

@@ -26,7 +26,7 @@ function cellOf(value: unknown): string {
 }
 
 /** An own column with the name of an added one gives way, so that `score` always means the same. */
-function ownName(name: string, own: readonly string[], added: readonly string[]): string {
+export function ownName(name: string, own: readonly string[], added: readonly string[]): string {
   if (!added.includes(name)) return name;
   let renamed = `input_${name}`;
   while (own.includes(renamed)) renamed = `input_${renamed}`;

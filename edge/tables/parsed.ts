@@ -9,6 +9,10 @@ export type Parsed<T> = Omit<Row, 'problem' | 'fields'> &
 /** A row's text as it was written, once it is known that a model accepts it. */
 export function textOf(fields: Row['fields'], name: string): string {
   const text = fields[name] ?? '';
+  if (typeof text === 'object') {
+    const path = Array.isArray(text) ? 'messages.0.content' : 'fields.body';
+    throw new KnowingError('invalid_field', `${name} must be a string. Name one inside it by a path, such as ${path}.`);
+  }
   acceptText(text, name);
   return text as string;
 }

@@ -13,7 +13,7 @@ export interface Source {
   passOver?(line: { number: number; text: string }): void;
 }
 
-const [LINE_FEED, RETURN] = [0x0a, 0x0d];
+const [LINE_FEED, RETURN, COMMA] = [0x0a, 0x0d, 0x2c];
 
 /** An error about an input file as a whole. */
 export function fileError(name: string, message: string, cause?: unknown): KnowingError {
@@ -62,16 +62,25 @@ export async function withHead(chunks: Source['chunks'], headBytes = 4): Promise
   return { head, chunks: again(), close: async () => void (await rest.return?.()) };
 }
 
-/** The lines that each chunk completes, still as bytes. */
-export async function* splitLines({ name, chunks }: Source, maxMegabytes: number): AsyncGenerator<Uint8Array[]> {
+/**
+ * The lines that each chunk completes, still as bytes. With `pieceBytes`, a line that is longer is cut after its next
+ * comma, which no encoding has inside a character, and each piece keeps the byte that ended it.
+ */
+export async function* splitLines(
+  { name, chunks }: Source,
+  maxMegabytes: number,
+  pieceBytes?: number,
+): AsyncGenerator<Uint8Array[]> {
   let unfinished: Uint8Array[] = [];
   let [length, previous] = [0, 0];
   for await (const chunk of chunks) {
     const lines: Uint8Array[] = [];
     let start = 0;
     for (let end = 0; end < chunk.length; previous = chunk[end++]) {
-      if (chunk[end] !== LINE_FEED && chunk[end] !== RETURN) continue;
-      if (chunk[end] === RETURN || previous !== RETURN) lines.push(concat([...unfinished, chunk.subarray(start, end)]));
+      const isCut = pieceBytes && chunk[end] === COMMA && length + end - start >= pieceBytes;
+      if (!isCut && chunk[end] !== LINE_FEED && chunk[end] !== RETURN) continue;
+      const last = chunk.subarray(start, pieceBytes ? end + 1 : end);
+      if (chunk[end] !== LINE_FEED || previous !== RETURN) lines.push(concat([...unfinished, last]));
       [unfinished, length, start] = [[], 0, end + 1];
     }
     if (start < chunk.length) unfinished.push(chunk.subarray(start));

@@ -1,9 +1,23 @@
 import { type Field, missingFields } from './columns.ts';
-import { delimitedTable, findHeading } from './delimited.ts';
-import { jsonLinesTable } from './json-lines.ts';
+import { delimitedTable, nextHeadings } from './delimited.ts';
+import { bestHeading } from './header.ts';
+import { jsonTable } from './json-rows.ts';
 import { filledLines, type Lines, nextFilled, readLines } from './lines.ts';
 import type { FileOptions, Row, Table } from './rows.ts';
-import { fileError, type Source } from './source.ts';
+import { fileError, type Source, startsWith, withHead } from './source.ts';
+
+const JSON_NAME = /\.(jsonl?|ndjson)(\.gz)?$/i;
+
+/** A plain line may start with a bracket too, as "[bug] It fails" does. The NULs are UTF-16's. */
+function isArray(name: string, head: Uint8Array, format: FileOptions['inputFormat']): boolean {
+  if (format && format !== 'json' && format !== 'jsonl') return false;
+  const start = new TextDecoder()
+    .decode(head.subarray(0, 4096))
+    .replace(/^\ufffd+|\0/g, '')
+    .trimStart();
+  if (format || JSON_NAME.test(name)) return start.startsWith('[');
+  return /^\[[ \t]*([\r\n]|\{\s*("|$)|\]\s*$|"([^"\\\n]|\\.)*"\s*(,\s*"|\]\s*$))/.test(start);
+}
 
 async function* plainRows(lines: Lines, { name }: Field): AsyncGenerator<Row> {
   for await (const { text, number, progress, problem } of filledLines(lines)) {
@@ -15,15 +29,16 @@ async function* plainRows(lines: Lines, { name }: Field): AsyncGenerator<Row> {
 async function isPlainLines(lines: Lines, fields: Field[], options: FileOptions): Promise<boolean> {
   if (fields.length > 1 || fields[0].chosen || options.delimiter || /\.[ct]sv(\.gz)?$/i.test(lines.name)) return false;
   if (options.header === false) return true;
-  return missingFields(fields, (await findHeading(lines, fields, options, 1)).cells).length > 0;
+  const { cells } = await bestHeading(nextHeadings(lines, options, 1), fields);
+  return missingFields(fields, cells).length > 0;
 }
 
 async function tableOf(lines: Lines, fields: Field[], options: FileOptions): Promise<Table> {
   const { text } = (await nextFilled(lines)) ?? {};
   if (text === undefined) throw fileError(lines.name, 'it is empty.');
   const format = options.inputFormat;
-  const looksJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(lines.name) || /^(\[$|(\[\s*)?\{\s*")/.test(text.trim());
-  if (format ? format === 'jsonl' : looksJson) return jsonLinesTable(lines, fields);
+  const looksJson = JSON_NAME.test(lines.name) || /^\{\s*"/.test(text.trim());
+  if (format ? format.startsWith('json') : looksJson) return jsonTable(lines, fields, 'jsonl');
   const plain = format ? format === 'lines' : await isPlainLines(lines, fields, options);
   if (!plain) return delimitedTable(lines, fields, options);
   if (fields.length > 1)
@@ -32,11 +47,17 @@ async function tableOf(lines: Lines, fields: Field[], options: FileOptions): Pro
 }
 
 /**
- * Reads CSV, TSV, JSON Lines or (for a single field) plain lines, as people save them.
+ * Reads CSV, TSV, JSON Lines, a JSON array, a workbook or (for a single field) plain lines, as people save them.
  * What is wrong with the whole file is thrown, and what is wrong with one row is that row's `problem`.
  */
-export async function readTable(source: Source, fields: Field[], options: FileOptions = {}): Promise<Table> {
-  const lines = await readLines(source, options.encoding);
+export async function readTable(file: Source, fields: Field[], options: FileOptions = {}): Promise<Table> {
+  const { head, chunks } = await withHead(file.chunks);
+  const source = { ...file, chunks };
+  if (startsWith(head, 'PK\x03\x04') || options.inputFormat === 'xlsx') {
+    return (await import('./workbook/read.ts')).workbookTable(source, fields, options);
+  }
+  const array = isArray(source.name, head, options.inputFormat) ? await import('./json-array.ts') : undefined;
+  const lines = await readLines(source, options.encoding, array?.itemsOf);
   async function* closing(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
     try {
       yield* rows;
@@ -45,7 +66,7 @@ export async function readTable(source: Source, fields: Field[], options: FileOp
     }
   }
   try {
-    const table = await tableOf(lines, fields, options);
+    const table = await (array ? jsonTable(lines, fields, 'json') : tableOf(lines, fields, options));
     return { ...table, rows: closing(table.rows) };
   } catch (error) {
     await lines.close();

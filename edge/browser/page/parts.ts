@@ -8,10 +8,10 @@ export const reading: Promise<Reading> = import('./reading.ts').catch((cause) =>
   Promise.reject(new Error(`${NEEDS_NETWORK} Go online, then reload the page.`, { cause })),
 );
 
-/** The reader of files imports its detector of encodings by itself, and each browser words that failure its own way. */
+/** The reader of files imports its rarer parts by itself, and each browser words that failure its own way. */
 export function readingFailure({ name, message }: Error): string {
   const isImport = name === 'TypeError' && /import/i.test(message);
-  return isImport ? `${NEEDS_NETWORK} Go online and reload the page, or pass --encoding.` : message;
+  return isImport ? `${NEEDS_NETWORK} Go online and reload the page, or pass --encoding for a CSV file.` : message;
 }
 
 let failures = 0;

@@ -22,7 +22,7 @@ export interface Sheet {
   notices: string[];
   problems: string[];
   /** Every row beside its result. Rows past the last finding say that they were not scored. */
-  withResults(findings: readonly Finding[]): File;
+  withResults(findings: readonly Finding[]): Promise<File>;
 }
 
 interface Contents extends Omit<Table, 'rows'> {
@@ -78,6 +78,24 @@ function written(contents: Contents, findings: readonly Finding[]): string {
   return format !== 'jsonl' && /\P{ASCII}/u.test(whole) ? `\ufeff${whole}` : whole;
 }
 
+/** An array or a workbook has no lines to keep in place. Their writer is downloaded when such a file is read. */
+async function writerFor(contents: Contents): Promise<(findings: readonly Finding[]) => Promise<BlobPart[]>> {
+  const { format, rows } = contents;
+  if (format !== 'json' && format !== 'xlsx') return async (findings) => [written(contents, findings)];
+  const [{ writeTable }] = await Promise.all([
+    import('../../tables/write.ts'),
+    format === 'xlsx' && import('../../tables/workbook/write.ts'),
+  ]);
+  return async (findings) => {
+    const results = resultsFor(rows, findings, format === 'json' ? 'jsonl' : 'csv');
+    const scored = rows.map((row, index) => ({ row, results: results[index] }));
+    const layout = { ...contents, format, header: contents.header || undefined };
+    const parts: unknown[] = [];
+    for await (const part of writeTable(layout, scored, resultColumns())) parts.push(part);
+    return parts as BlobPart[];
+  };
+}
+
 export async function readSheet(file: File, options: PairOptions): Promise<Sheet> {
   const { name, size } = file;
   if (size > MAX_BYTES) throw fileError(name, `it is over ${MAX_BYTES / 1e6} MB. Split it, or use "knowing score".`);
@@ -96,7 +114,8 @@ export async function readSheet(file: File, options: PairOptions): Promise<Sheet
   const rows: Parsed<Pair>[] = [];
   for await (const row of table.rows) rows.push(row);
   if (rows.length === 0) throw fileError(name, 'it has no rows below its header.');
-  const scoredName = name.replace(/(\.\w+)?$/, '.scored$1');
+  const scoredName = name.replace(/(\.\w+)?$/, table.format === 'xlsx' ? '.scored.xlsx' : '.scored$1');
+  const write = await writerFor({ ...table, rows, otherLines });
   return {
     name,
     pairs: rows.flatMap(({ item }) => item ?? []),
@@ -104,7 +123,6 @@ export async function readSheet(file: File, options: PairOptions): Promise<Sheet
     notices,
     problems: rows.flatMap(({ line, problem }) => (problem ? `Line ${line}: ${problem}` : [])),
     // With a type that says text, a browser might add an extension of its own.
-    withResults: (findings) =>
-      new File([written({ ...table, rows, otherLines }, findings)], scoredName, { type: 'application/octet-stream' }),
+    withResults: async (findings) => new File(await write(findings), scoredName, { type: 'application/octet-stream' }),
   };
 }

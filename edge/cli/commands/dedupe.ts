@@ -1,144 +1,143 @@
-import { extname } from 'node:path';
 import { KnowingError } from '../../core/errors.ts';
-import type { DuplicateGroup, Duplicates } from '../../core/tasks/dedupe.ts';
-import type { DuplicatePairs } from '../../core/tasks/duplicate-pairs.ts';
+import type { Duplicates } from '../../core/tasks/dedupe.ts';
+import type { Row } from '../../core/tasks/rows.ts';
 import type { DedupeCallOptions } from '../../library/library.ts';
+import { displayName } from '../../node/inputs.ts';
 import { replaceFile } from '../../node/outputs.ts';
-import { type OutputFormat, rowFormatter } from '../../tables/output.ts';
-import type { TextFileOptions } from '../../tables/texts.ts';
+import { type Findings, findingLines, type ShownRow } from '../report/duplicates.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { printJson, printLines } from '../terminal/streams.ts';
-import { countOf, figure, printable, warningLine } from '../terminal/text.ts';
+import { type Input, type InputFlags, readInput, readOther } from './dedupe/inputs.ts';
+import { writeKept, writeRemoved } from './dedupe/outputs.ts';
 import { type GlobalFlags, openLibrary, openService } from './scorer.ts';
 import { type Service, tellTermsOfSearch } from './terms.ts';
-import { readTextRows, type TextRow, type TextRows } from './text-rows.ts';
 
-interface DedupeFlags extends GlobalFlags, TextFileOptions {
+interface DedupeFlags extends GlobalFlags, InputFlags {
   json?: boolean;
   pairs?: boolean;
   kept?: string;
   removed?: string;
+  report?: string;
   checkpoint?: string;
 }
 
-const FORMATS: Record<string, OutputFormat> = { '.csv': 'csv', '.tsv': 'tsv', '.jsonl': 'jsonl', '.ndjson': 'jsonl' };
-const REMOVED_COLUMNS = ['line', 'duplicate_of_line', 'duplicate_of', 'score'];
+/** What `--json` prints, where an index counts bad rows too, and the same for people. */
+type Found = Pick<Findings, 'kind' | 'groups' | 'other'> & { json: Pick<Findings, 'warnings'> };
 
-const formatOf = (path: string): OutputFormat | undefined => FORMATS[extname(path).toLowerCase()];
+const refusal = (message: string, cause?: unknown): KnowingError =>
+  new KnowingError('invalid_field', message, { cause });
+const localOnly = (what: string): KnowingError =>
+  refusal(`${what} is for work on this machine. Drop it, or drop --url.`);
+
+const cellsOf = ({ texts }: Input): Row[] => texts.map(({ cells }) => cells);
+const rowAt = ({ rows }: Input, index: number): ShownRow => rows[index] as ShownRow;
 
 function refuseTooMany(error: unknown): never {
   if ((error as { status?: number }).status !== 413) throw error;
   const message =
     'The file is more than the server takes in one request, and in parts duplicates between them would be missed. ' +
     `Run without --url, which has no limit. The server said: ${(error as Error).message}`;
-  throw new KnowingError('invalid_field', message, { cause: error });
+  throw refusal(message, error);
 }
 
-async function search<Found>(
-  texts: string[],
+async function search<Result>(
+  input: Input,
   { checkpoint, model }: DedupeFlags,
   service: Service,
-  find: (texts: string[], options: Omit<DedupeCallOptions, 'glossary'>) => Promise<Found>,
-): Promise<Found> {
+  find: (rows: Row[], options: Omit<DedupeCallOptions, 'glossary'>) => Promise<Result>,
+): Promise<Result> {
   const found = await withProgress('text', (advance) =>
-    find(texts, { checkpoint, onProgress: (done, total) => advance(done, done / total) }),
+    find(cellsOf(input), { checkpoint, onProgress: (done, total) => advance(done, done / total) }),
   );
+  const texts = input.texts.flatMap(({ parts }) => parts.map(({ text }) => text));
   await tellTermsOfSearch(service, texts, model);
   return found;
 }
 
-async function findGroups({ texts, places }: TextRows, flags: DedupeFlags): Promise<Duplicates> {
-  if (texts.length === 0) return { groups: [], warnings: [] };
+async function searchGroups(input: Input, flags: DedupeFlags): Promise<Duplicates> {
+  if (input.texts.length === 0) return { groups: [], warnings: [] };
+  const isPlain = cellsOf(input).every((cells) => typeof cells === 'string');
+  if (flags.url !== undefined && !isPlain)
+    throw refusal('A server compares one text a row. Name it with --text, or drop --url.');
   const service = await openService(flags);
-  const found = await search<Duplicates>(texts, flags, service, service.dedupe).catch(refuseTooMany);
-  const groups = found.groups.map(({ keep, duplicates }) => ({
-    keep: places[keep],
-    duplicates: duplicates.map(({ index, score }) => ({ index: places[index], score })),
-  }));
-  return { ...found, groups };
+  return search<Duplicates>(input, flags, service, (rows, options) => service.dedupe(rows as string[], options)).catch(
+    refuseTooMany,
+  );
 }
 
-async function findPairs({ texts, places }: TextRows, flags: DedupeFlags): Promise<DuplicatePairs> {
+async function findGroups(input: Input, flags: DedupeFlags): Promise<Found> {
+  const found = await searchGroups(input, flags);
+  const groups = found.groups.map(({ keep, duplicates }) => ({
+    keep: input.places[keep],
+    duplicates: duplicates.map(({ index, score }) => ({ index: input.places[index], score })),
+  }));
+  const shown = groups.map(({ keep, duplicates }) => ({
+    first: rowAt(input, keep),
+    duplicates: duplicates.map(({ index, score }) => ({ row: rowAt(input, index), score })),
+  }));
+  const json = { ...found, groups };
+  return { kind: 'groups', json, groups: shown };
+}
+
+const twoRows = (first: ShownRow, row: ShownRow, score: number): Findings['groups'][number] => ({
+  first,
+  duplicates: [{ row, score }],
+});
+
+async function findPairs(input: Input, flags: DedupeFlags): Promise<Found> {
   const library = await openLibrary(flags);
-  const found = await search(texts, flags, library, library.duplicatePairs);
+  const found = await search(input, flags, library, library.duplicatePairs);
+  const { places } = input;
   const pairs = found.pairs.map(({ first, second, score }) => ({
     first: places[first],
     second: places[second],
     score,
   }));
-  return { ...found, pairs };
+  const groups = pairs.map(({ first, second, score }) => twoRows(rowAt(input, first), rowAt(input, second), score));
+  const json = { ...found, pairs };
+  return { kind: 'pairs', json, groups };
 }
 
-/** With no extension to say otherwise, texts alone stay plain lines, and rows with more stay whole as CSV. */
-function* keptRows(path: string, columns: string[], rows: TextRow[], groups: DuplicateGroup[]): Generator<string> {
-  const removed = new Set(groups.flatMap(({ duplicates }) => duplicates.map(({ index }) => index)));
-  const kept = rows.filter((_, index) => !removed.has(index)).map(({ values }) => values);
-  const cells = kept.map((values) => Object.values(values));
-  const isLine = (row: unknown[]): boolean => row.length === 1 && typeof row[0] === 'string' && !/[\r\n]/.test(row[0]);
-  if (!formatOf(path) && cells.every(isLine)) return yield* cells.map(([text]) => `${text}\n`);
-  const { header, format } = rowFormatter(formatOf(path) ?? 'csv', columns, []);
-  yield header;
-  for (const values of kept) yield format(values, {});
+async function findLeaks(input: Input, path: string, flags: DedupeFlags): Promise<Found> {
+  const other = await readOther(path, input, flags);
+  const library = await openLibrary(flags);
+  const found = await search(input, flags, library, (rows, options) =>
+    library.duplicatesAgainst(rows, cellsOf(other), options),
+  );
+  const matches = found.matches.map(({ index, against, score }) => ({
+    index: input.places[index],
+    against: other.places[against],
+    score,
+  }));
+  const groups = matches.map(({ index, against, score }) => twoRows(rowAt(other, against), rowAt(input, index), score));
+  const json = { ...found, matches };
+  return { kind: 'leaks', json, groups, other: displayName(path) };
 }
 
-function* removedRows(path: string, columns: string[], rows: TextRow[], groups: DuplicateGroup[]): Generator<string> {
-  const { header, format } = rowFormatter(formatOf(path) ?? 'csv', columns, REMOVED_COLUMNS);
-  yield header;
-  for (const { keep, duplicates } of groups) {
-    for (const { index, score } of duplicates) {
-      const { values, line } = rows[index];
-      yield format(values, { line, duplicate_of_line: rows[keep].line, duplicate_of: rows[keep].item, score });
-    }
+function checkFlags(path: string, flags: DedupeFlags): void {
+  const local = (['pairs', 'against', 'checkpoint'] as const).find((flag) => flags[flag] !== undefined);
+  if (local && flags.url !== undefined) throw localOnly(`--${local}`);
+  if (path === '-' && flags.against === '-') throw refusal('Only one of the two files can be standard input.');
+  if (flags.against === undefined && (flags.againstText ?? flags.againstSheet) !== undefined) {
+    throw refusal('--against-text and --against-sheet need --against FILE.');
   }
-}
-
-const rowLine = ({ line, item }: TextRow): string => `line ${line}: ${printable(item as string)}`;
-
-function pairLines(rows: TextRow[], { pairs, warnings }: DuplicatePairs): string[] {
-  return [
-    ...pairs.flatMap(({ first, second, score }) => [
-      `${figure(score)}  ${rowLine(rows[first])}`,
-      `       ${rowLine(rows[second])}`,
-      '',
-    ]),
-    `${countOf(pairs.length, 'pair')} among ${countOf(rows.length, 'row')}.`,
-    ...warnings.map(warningLine),
-  ];
-}
-
-function groupLines(rows: TextRow[], { groups, warnings }: Duplicates): string[] {
-  const removed = groups.reduce((sum, { duplicates }) => sum + duplicates.length, 0);
-  return [
-    ...groups.flatMap(({ keep, duplicates }) => [
-      `keep   ${rowLine(rows[keep])}`,
-      ...duplicates.map(({ index, score }) => `${figure(score)}  ${rowLine(rows[index])}`),
-      '',
-    ]),
-    `${countOf(removed, 'duplicate')} in ${countOf(groups.length, 'group')}, among ${countOf(rows.length, 'row')}.`,
-    ...warnings.map(warningLine),
-  ];
 }
 
 export async function dedupeFile(path: string, flags: DedupeFlags): Promise<void> {
-  const { kept, removed, checkpoint, url } = flags;
-  if (url !== undefined && (checkpoint !== undefined || flags.pairs)) {
-    const flag = flags.pairs ? '--pairs' : '--checkpoint';
-    throw new KnowingError('invalid_field', `${flag} is for work on this machine. Drop it, or drop --url.`);
-  }
-  const file = await readTextRows(path, flags);
-  const { columns, rows } = file;
-  if (flags.pairs) {
-    const found = await findPairs(file, flags);
-    return flags.json ? printJson(found) : printLines(pairLines(rows, found));
-  }
-  const result = await findGroups(file, flags);
+  checkFlags(path, flags);
+  const { kept, removed, report, against } = flags;
+  const input = await readInput(path, flags);
+  const find = flags.pairs ? findPairs : findGroups;
+  const { json, ...found } = await (against === undefined ? find(input, flags) : findLeaks(input, against, flags));
+  const findings = { ...found, name: displayName(path), rows: input.rows.length, warnings: json.warnings };
+  if (report) await replaceFile(report, (await import('../report/duplicates-page.ts')).duplicatesPage(findings));
   const outputs = [
-    [kept, keptRows],
-    [removed, removedRows],
+    [kept, writeKept],
+    [removed, writeRemoved],
   ] as const;
   // Standard output comes last, because a reader that closes the pipe ends the process.
-  for (const [output, rowsOf] of kept?.startsWith('/dev/') ? outputs.toReversed() : outputs) {
-    if (output) await replaceFile(output, rowsOf(output, columns, rows, result.groups));
+  for (const [output, write] of kept?.startsWith('/dev/') ? outputs.toReversed() : outputs) {
+    if (output) await write(output, input, findings);
   }
-  await (flags.json ? printJson(result) : printLines(groupLines(rows, result)));
+  await (flags.json ? printJson(json) : printLines(findingLines(findings)));
 }

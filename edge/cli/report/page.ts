@@ -6,19 +6,15 @@ import type { Scored } from '../../evaluation/classification.ts';
 import { precisionRecallCurve } from '../../evaluation/thresholds.ts';
 import { figure } from '../terminal/text.ts';
 import type { Evaluation } from './evaluation.ts';
+import { pageHead } from './head.ts';
 import { figureRows, findings, headline } from './summary.ts';
 
 const MAX_POINTS = 1000;
 
 const STYLE = `
-body { font: 15px/1.5 system-ui, sans-serif; color: #1d2433; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
-h1 { margin-bottom: 0; overflow-wrap: anywhere } h2 { font-size: 1.15rem; margin: 1.75rem 0 .25rem }
-h1 + p, figure p { color: #566074; margin-top: .25rem } ul { padding-left: 1.2rem; margin: .4rem 0 }
 .halves { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); gap: 0 2.5rem }
 figure { margin: 0; min-width: 0 }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
-th, td { text-align: left; vertical-align: top; padding: .35rem .75rem .35rem 0; border-bottom: 1px solid #dde1e8 }
-.text { white-space: pre-wrap; overflow-wrap: anywhere; width: 38% }
+.text { width: 38% }
 .u-legend { font-size: 13px } .u-legend th, .u-legend td { border: 0 } .u-legend .u-marker { display: none }`;
 
 /** Runs in the page, after uPlot and a constant `plots`. */
@@ -90,15 +86,8 @@ function mistakesSection({ mistakes }: Evaluation): unknown {
 /** One HTML page that holds all that it needs. */
 export async function reportPage(name: string, evaluation: Evaluation, rows: readonly Scored[]): Promise<string> {
   const figures = figureRows(evaluation).map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`);
-  const page = await html`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>Knowing on ${name}</title>
-<style>${raw(await uplot('uPlot.min.css'))}${raw(STYLE)}</style>
-<h1>Knowing on ${name}</h1>
-<p>${headline(evaluation)}</p>
+  const page =
+    await html`${pageHead(`Knowing on ${name}`, headline(evaluation), (await uplot('uPlot.min.css')) + STYLE)}
 <div class="halves">
   <section><h2>Figures</h2><table><tr><th>Figure<th>Value<th>95% interval</tr>${figures}</table></section>
   <section><h2>Findings</h2><ul>${findings(evaluation).map((sentence) => html`<li>${sentence}</li>`)}</ul></section>

@@ -43,7 +43,9 @@ test.each([
   ['compare pairs.csv --models a,./other >> weights-twin', 'The output would overwrite a file of the artifacts'],
   ['bundle --artifacts own --out own --collection faq=own/collections/faq.json', '--out would overwrite a collection'],
   ['dedupe rows.txt --kept rows.txt/kept', 'rows.txt/kept cannot be written: a part of its path is not a folder'],
-  ['dedupe pairs.csv --text text_a --text text_b', "--text was already given as 'text_a'"],
+  ['match Hi --in pairs.csv --text text_a --text text_b', "--text was already given as 'text_a'"],
+  ['dedupe pairs.csv --against rows.txt --report rows-twin', '--report would overwrite the file of --against'],
+  ['dedupe rows.txt --against pairs.csv --against rows.txt', "already given as 'pairs.csv'"],
 ])('knowing %s is refused, and changes nothing', (line, message) => {
   const { stderr, status } = run(`knowing ${line}`);
   expect([stderr.trim().split('\n'), status]).toEqual([[expect.stringContaining(message)], 2]);

@@ -2,6 +2,7 @@
 export const CONTROLS: Record<string, string> = {
   '--text-a': 'First column',
   '--text-b': 'Second column',
+  '--sheet': 'Sheet',
   '--encoding': 'Encoding',
   '--no-header': 'No header row',
   '--quotes literal': 'Literal quotes',

@@ -16,6 +16,7 @@ const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252', 'gb18030', '
 
 const file = signal<File | undefined>(undefined);
 const [textA, textB, encoding, model] = [signal(''), signal(''), signal(''), signal('')];
+const sheet = signal('');
 const [noHeader, literalQuotes] = [signal(false), signal(false)];
 
 const modelIds = (): string[] => (device.value.state === 'off' ? (models.value ?? []).map(({ id }) => id) : []);
@@ -37,6 +38,7 @@ function score(chosen = file.value): void {
   const reading: PairOptions = {
     textA: textA.value.trim() || undefined,
     textB: textB.value.trim() || undefined,
+    sheet: sheet.value.trim() || undefined,
     encoding: encoding.value || undefined,
     header: !noHeader.value,
     quotes: literalQuotes.value ? 'literal' : undefined,
@@ -75,12 +77,12 @@ function DropZone(): VNode {
       <input
         type="file"
         class="unseen"
-        accept=".csv,.tsv,.txt,.jsonl,.ndjson"
+        accept=".csv,.tsv,.txt,.jsonl,.ndjson,.json,.xlsx"
         onChange={(event) => choose(event.currentTarget)}
       />
       <strong>Drop a CSV here, or choose one</strong>
       <small>
-        with the columns <code>text_a</code> and <code>text_b</code>.{' '}
+        with the columns <code>text_a</code> and <code>text_b</code>. JSON and .xlsx work too.{' '}
         {device.value.state === 'off' ? 'Its pairs are sent to the server.' : 'It stays on this device.'}
       </small>
     </label>
@@ -114,6 +116,7 @@ function FileOptions(): VNode {
       <form class="file-options" onSubmit={submit}>
         <Column label={CONTROLS['--text-a']} value={textA} />
         <Column label={CONTROLS['--text-b']} value={textB} />
+        <Column label={CONTROLS['--sheet']} value={sheet} />
         <Select label={CONTROLS['--encoding']} value={encoding} fallback="Detect" choices={ENCODINGS} />
         <Select label="Model for the file" value={model} fallback="Default" choices={modelIds()} />
         <Checkbox label={CONTROLS['--no-header']} value={noHeader} />

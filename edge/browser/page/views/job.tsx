@@ -21,8 +21,8 @@ export const describeOptions = ({ model, threshold, verify = true, strict }: Che
     `Strict ${strict ? 'on' : 'off'}`,
   ].join(', ');
 
-function download({ sheet, findings }: Job): void {
-  const results = sheet.withResults(findings);
+async function download({ sheet, findings }: Job): Promise<void> {
+  const results = await sheet.withResults(findings);
   const href = URL.createObjectURL(results);
   Object.assign(document.createElement('a'), { href, download: results.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
