@@ -26,8 +26,7 @@ export function refuseOverwrites(command: Command): Promise<void> {
   const flags = command.optsWithGlobals();
   const { artifacts = PACKAGE_ARTIFACTS, models = [], report, kept, removed, checkpoint } = flags;
   const inputs = {
-    'the input': command.registeredArguments[0]?.name() === 'file' ? command.args[0] : undefined,
-    'the file of --in': flags.in,
+    'the input': [command.registeredArguments[0]?.name() === 'file' ? command.args[0] : [], flags.in ?? []].flat(),
     'the file of --against': flags.against,
     'the keys': flags.keys,
     ...inputsOf(flags),

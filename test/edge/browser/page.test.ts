@@ -5,6 +5,7 @@ import { startWorkers } from '../../../build/local/workerd.ts';
 import { modelFor } from '../../../edge/core/models/language.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';
 import { call, REVERSED, SAME } from '../api/http.ts';
+import { read, workbook } from '../tables/files.ts';
 import { browserWith, check, download, drop, hasChromium, inChromium, PATIENCE_MS, verdictOn } from './visit.ts';
 
 const visit = browserWith();
@@ -122,6 +123,21 @@ describe.skipIf(!hasChromium)(inChromium('the playground on the server'), { time
     expect(rows[3]['Question 1']).toBe("'=SUM(A1) café");
     expect(new Set(statuses)).toEqual(new Set([200, 413]));
     expect(await page.getByRole('progressbar', { name: 'Pairs scored' }).evaluate((bar) => bar.position)).toBe(1);
+  });
+
+  test('gives back a workbook as a workbook and an array as an array, and loads their readers only then', async () => {
+    const { page, requests } = await visit(url);
+    await verdictOn(page);
+    const scripts = () => requests.filter((request) => request.resourceType() === 'script').map((one) => one.url());
+    expect(scripts().join()).not.toMatch(/json-array|\/(read|write)-/);
+    await drop(page, 'pairs.xlsx', workbook([{ rows: [['id', 'text_a', 'text_b'], [7, '=1+1', '=1+1']] }]));
+    const { name, bytes } = await download(page);
+    const { rows } = await read(name, bytes, { fields: [{ name: 'text_a' }] });
+    expect([name, rows[0].values]).toMatchObject(['pairs.scored.xlsx', { id: 7, text_a: '=1+1', paraphrase: true }]);
+    await drop(page, 'pairs.json', JSON.stringify([{ ...SAME, meta: { tags: ['a'] } }]));
+    await page.getByRole('heading', { name: 'pairs.json' }).waitFor();
+    expect(JSON.parse((await download(page)).text)).toMatchObject([{ meta: { tags: ['a'] }, paraphrase: true }]);
+    expect(scripts().join()).toMatch(/json-array/);
   });
 
   test('says what a file lacks, waits out a rate limit, and loses nothing to a failure', async () => {

@@ -66,8 +66,6 @@ export async function download(page, button = 'Download the results') {
     page.waitForEvent('download'),
     page.getByRole('button', { name: button }).click(),
   ]);
-  return {
-    name: saved.suggestedFilename(),
-    text: Buffer.concat(await (await saved.createReadStream()).toArray()).toString(),
-  };
+  const bytes = Buffer.concat(await (await saved.createReadStream()).toArray());
+  return { name: saved.suggestedFilename(), bytes, text: bytes.toString() };
 }
