@@ -17,7 +17,10 @@ test('the page on cleaning drops a repeat and a leak', () => {
   // As npm links a package from a folder. `npm install` itself would build it again.
   const install = `mkdir -p node_modules/.bin; ln -s "$0" node_modules/knowing
     ln -s ../knowing/${bin.knowing} node_modules/.bin/knowing; chmod +x node_modules/.bin/knowing`;
-  execFileSync('bash', ['-ec', `${install}\n${text}`, ROOT], { cwd: project, env: { ...process.env, npm_config_offline: 'true' } });
+  execFileSync('bash', ['-ec', `${install}\n${text}`, ROOT], {
+    cwd: project,
+    env: { ...process.env, npm_config_offline: 'true' },
+  });
   expect(inProject('train.csv').match(/^\w+/gm)).toEqual(['id', '1', '3', '4']);
   expect(inProject('leaks.csv').match(/^\w+/gm)).toEqual(['id', '5']);
   expect(inProject('groups.html')).toContain('1 duplicate in 1 group, among 5 rows.');

@@ -1,6 +1,7 @@
 import { KnowingError } from '../../core/errors.ts';
 import type { Duplicates } from '../../core/tasks/dedupe.ts';
 import type { Row } from '../../core/tasks/rows.ts';
+import { isBlank } from '../../core/text/clean.ts';
 import type { DedupeCallOptions } from '../../library/library.ts';
 import { displayName } from '../../node/inputs.ts';
 import { replaceFile } from '../../node/outputs.ts';
@@ -49,7 +50,9 @@ async function search<Result>(
   const found = await withProgress('text', (advance) =>
     find(cellsOf(input), { checkpoint, onProgress: (done, total) => advance(done, done / total) }),
   );
-  const texts = input.texts.flatMap(({ parts }) => parts.map(({ text }) => text));
+  const texts = cellsOf(input)
+    .flat()
+    .filter((text) => !isBlank(text));
   await tellTermsOfSearch(service, texts, model);
   return found;
 }
@@ -110,7 +113,7 @@ async function findLeaks(input: Input, path: string, flags: DedupeFlags): Promis
     score,
   }));
   const groups = matches.map(({ index, against, score }) => twoRows(rowAt(other, against), rowAt(input, index), score));
-  const json = { ...found, matches };
+  const json = { matches, warnings: found.warnings };
   return { kind: 'leaks', json, groups, other: displayName(path) };
 }
 

@@ -8,7 +8,10 @@ const MAX_CELL_CHARACTERS = 32_767;
 
 /** A workbook writes a character as `_x000D_`, and so must guard that spelling too. The writer misses these. */
 const escaped = (text: string): string =>
-  text.replace(/_(?=x[\da-f]{4})|[\ufffe\uffff]/gi, (mark) => `_x${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`);
+  text.replace(
+    /_(?=x[\da-f]{4})|[\ufffe\uffff]/gi,
+    (mark) => `_x${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+  );
 
 /** A list, an object or a number too long for a sheet becomes text. */
 function cellOf(value: unknown): SheetCell {

@@ -130,7 +130,18 @@ describe.skipIf(!hasChromium)(inChromium('the playground on the server'), { time
     await verdictOn(page);
     const scripts = () => requests.filter((request) => request.resourceType() === 'script').map((one) => one.url());
     expect(scripts().join()).not.toMatch(/json-array|\/(read|write)-/);
-    await drop(page, 'pairs.xlsx', workbook([{ rows: [['id', 'text_a', 'text_b'], [7, '=1+1', '=1+1']] }]));
+    await drop(
+      page,
+      'pairs.xlsx',
+      workbook([
+        {
+          rows: [
+            ['id', 'text_a', 'text_b'],
+            [7, '=1+1', '=1+1'],
+          ],
+        },
+      ]),
+    );
     const { name, bytes } = await download(page);
     const { rows } = await read(name, bytes, { fields: [{ name: 'text_a' }] });
     expect([name, rows[0].values]).toMatchObject(['pairs.scored.xlsx', { id: 7, text_a: '=1+1', paraphrase: true }]);

@@ -3,7 +3,11 @@ import { readTable } from '../../../edge/tables/table.ts';
 import { writeTable } from '../../../edge/tables/write.ts';
 
 /** Reads a whole table, in chunks of `step` bytes. */
-export async function read(name, content, { fields = [{ name: 'text', flag: '--text' }], step = 65_536, ...options } = {}) {
+export async function read(
+  name,
+  content,
+  { fields = [{ name: 'text', flag: '--text' }], step = 65_536, ...options } = {},
+) {
   const [bytes, notices] = [Buffer.from(content), []];
   async function* chunks() {
     for (let at = 0; at < bytes.length; at += step) yield bytes.subarray(at, at + step);
@@ -14,7 +18,12 @@ export async function read(name, content, { fields = [{ name: 'text', flag: '--t
 }
 
 export async function write(layout, rows) {
-  const parts = await Array.fromAsync(writeTable(layout, rows.map((row) => ({ row }))));
+  const parts = await Array.fromAsync(
+    writeTable(
+      layout,
+      rows.map((row) => ({ row })),
+    ),
+  );
   return Buffer.concat(parts.map((part) => Buffer.from(part)));
 }
 
@@ -50,16 +59,22 @@ function sheetXml({ rows, merges = [] }) {
 /** A workbook made without the library that reads it. A cell is a text, a number, null, or its XML's `{t, s, f, v}`. */
 export function workbook(sheets, { is1904 = false, level = 6 } = {}) {
   const listed = sheets.map(
-    ({ name = 'Sheet1', state = 'visible' }, at) => `<sheet name="${name}" sheetId="${at + 1}" state="${state}" r:id="rId${at}"/>`,
+    ({ name = 'Sheet1', state = 'visible' }, at) =>
+      `<sheet name="${name}" sheetId="${at + 1}" state="${state}" r:id="rId${at}"/>`,
   );
   const formats = [0, 14, 21, 9, 164].map((id) => `<xf numFmtId="${id}" applyNumberFormat="1"/>`).join('');
   const parts = {
     '[Content_Types].xml': `<Types xmlns="${SCHEMAS}/package/2006/content-types"/>`,
     '_rels/.rels': links([['officeDocument', 'xl/workbook.xml']]),
     'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${KINDS}"><workbookPr date1904="${+is1904}"/><sheets>${listed.join('')}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': links([...sheets.map((_, at) => ['worksheet', `worksheets/sheet${at + 1}.xml`]), ['styles', 'styles.xml']]),
+    'xl/_rels/workbook.xml.rels': links([
+      ...sheets.map((_, at) => ['worksheet', `worksheets/sheet${at + 1}.xml`]),
+      ['styles', 'styles.xml'],
+    ]),
     'xl/styles.xml': `<styleSheet ${MAIN}><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs>${formats}</cellXfs></styleSheet>`,
     ...Object.fromEntries(sheets.map((sheet, at) => [`xl/worksheets/sheet${at + 1}.xml`, sheetXml(sheet)])),
   };
-  return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])), { level }));
+  return Buffer.from(
+    zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])), { level }),
+  );
 }

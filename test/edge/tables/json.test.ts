@@ -4,9 +4,16 @@ import { readTable } from '../../../edge/tables/table.ts';
 import { read, write } from './files.ts';
 
 test('an array gives its items, however it is spaced, encoded and cut into chunks', async () => {
-  const text = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('], [{"', 'é, '.repeat(200), '\\', '\ud83d', '\udc00\ud83d\n\x01', '\ufeff', 'constructor'));
+  const text = fc.oneof(
+    fc.string({ unit: 'grapheme' }),
+    fc.constantFrom('], [{"', 'é, '.repeat(200), '\\', '\ud83d', '\udc00\ud83d\n\x01', '\ufeff', 'constructor'),
+  );
   const items = fc.array(fc.record({ text, more: fc.jsonValue({ maxDepth: 2 }) }), { maxLength: 5 });
-  const saved = fc.record({ indent: fc.constantFrom(0, 2, '\t'), end: fc.constantFrom('\n', '\r\n'), encoding: fc.constantFrom('utf8', 'utf16le') });
+  const saved = fc.record({
+    indent: fc.constantFrom(0, 2, '\t'),
+    end: fc.constantFrom('\n', '\r\n'),
+    encoding: fc.constantFrom('utf8', 'utf16le'),
+  });
   await fc.assert(
     fc.asyncProperty(items, saved, fc.integer({ min: 1, max: 99 }), async (rows, { indent, end, encoding }, step) => {
       const json = JSON.stringify(rows, null, indent).replaceAll('\n', end);
@@ -23,7 +30,10 @@ test('an array gives its items, however it is spaced, encoded and cut into chunk
 
 test('numbers and nesting are written as they were read', async () => {
   const row = '{"id":12345678901234567890,"text":"a","2":1.0,"meta":{"ratio":0.10000000000000000001,"far":[1e400]}}';
-  for (const [name, content] of [['rows.jsonl', `${row}\n"b"\n`], ['rows.json', `[\n${row},\n"b"\n]\n`]]) {
+  for (const [name, content] of [
+    ['rows.jsonl', `${row}\n"b"\n`],
+    ['rows.json', `[\n${row},\n"b"\n]\n`],
+  ]) {
     const table = await read(name, content);
     expect(String(await write(table, table.rows))).toBe(content);
   }
@@ -83,7 +93,15 @@ test.each([
   ['a.b', 'flat'],
   ['fields.v1.2', 'dotted'],
 ])('the path %s leads to its text', async (chosen, text) => {
-  const row = { fields_body: 'other', fields: { body: 'body', 'v1.2': 'dotted' }, messages: [{ content: 'first' }, { content: 'last' }], 'a.b': 'flat', a: { b: 'deep' } };
-  const { texts } = await read('rows.jsonl', `${JSON.stringify(row)}\n{"id":2}`, { fields: [{ name: 'text', flag: '--text', chosen }] });
+  const row = {
+    fields_body: 'other',
+    fields: { body: 'body', 'v1.2': 'dotted' },
+    messages: [{ content: 'first' }, { content: 'last' }],
+    'a.b': 'flat',
+    a: { b: 'deep' },
+  };
+  const { texts } = await read('rows.jsonl', `${JSON.stringify(row)}\n{"id":2}`, {
+    fields: [{ name: 'text', flag: '--text', chosen }],
+  });
   expect(texts).toEqual([text, expect.stringContaining(`there is no ${chosen}`)]);
 });

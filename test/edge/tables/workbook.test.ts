@@ -40,9 +40,21 @@ test("an old Mac's dates count from 1904", async () => {
 });
 
 test('a title, empty rows and a stray style are passed over, and a line is a row of the sheet', async () => {
-  const rows = [[], ['Tickets'], [], [null, 'id', 'Text'], [null, 1, 'a'], [' '], [null, 2, 0.1 + 0.2], [{ at: 'XFD1048576', s: DATE }]];
+  const rows = [
+    [],
+    ['Tickets'],
+    [],
+    [null, 'id', 'Text'],
+    [null, 1, 'a'],
+    [' '],
+    [null, 2, 0.1 + 0.2],
+    [{ at: 'XFD1048576', s: DATE }],
+  ];
   const table = await read('-', workbook([{ rows, merges: ['A2:C2'] }]));
-  expect(table.rows.map(({ line, fields }) => [line, fields.text])).toEqual([[5, 'a'], [7, '0.3']]);
+  expect(table.rows.map(({ line, fields }) => [line, fields.text])).toEqual([
+    [5, 'a'],
+    [7, '0.3'],
+  ]);
   expect(table.notices).toEqual([expect.stringMatching(/^row 4 is the header/)]);
 });
 
@@ -63,7 +75,10 @@ test('the sheet is the first that shows and has the column, unless one is named'
     { name: 'Train', rows: [['text'], ['a']] },
     { name: 'Test', rows: [['text'], ['b']] },
   ]);
-  expect(await read('book.xlsx', book)).toMatchObject({ texts: ['a'], notices: [expect.stringMatching(/"Train" is read, and not "Notes", "Test".*--sheet/)] });
+  expect(await read('book.xlsx', book)).toMatchObject({
+    texts: ['a'],
+    notices: [expect.stringMatching(/"Train" is read, and not "Notes", "Test".*--sheet/)],
+  });
   expect(await read('book.xlsx', book, { sheet: 'test' })).toMatchObject({ texts: ['b'], notices: [] });
   expect((await read('book.xlsx', book, { sheet: '1' })).texts).toEqual(['old']);
   await expect(read('book.xlsx', book, { sheet: 'Dev' })).rejects.toThrow(/no sheet "Dev" among "Old", "Notes"/);
@@ -78,7 +93,10 @@ test('an error, or a formula that was never worked out, is no text', async () =>
 });
 
 test('a sheet with no header is read by number, and written with none', async () => {
-  const rows = [['a', 1], ['b', 2]];
+  const rows = [
+    ['a', 1],
+    ['b', 2],
+  ];
   await expect(readRows(rows)).rejects.toThrow(/no text among the columns "a", "1".*--no-header/);
   const table = await readRows(rows, { header: false });
   expect((await read('again.xlsx', await write(table, table.rows), { header: false })).texts).toEqual(['a', 'b']);
@@ -86,21 +104,32 @@ test('a sheet with no header is read by number, and written with none', async ()
 
 test('any text comes out of a workbook as the text that went in', async () => {
   const awkward = fc.constantFrom('=1+1', '#N/A', '007', ' a ', 'a\r\nb', '_x0041_', '\x01', '<&>', 'TRUE', '\ufffe');
-  const text = fc.array(fc.oneof(awkward, fc.string({ unit: 'binary' })), { maxLength: 2 }).map((parts) => parts.join(''));
+  const text = fc
+    .array(fc.oneof(awkward, fc.string({ unit: 'binary' })), { maxLength: 2 })
+    .map((parts) => parts.join(''));
   await fc.assert(
     fc.asyncProperty(fc.array(text, { minLength: 20, maxLength: 30 }), async (texts) => {
-      const book = await write({ format: 'xlsx', columns: ['id', 'text'] }, texts.map((text, id) => ({ values: { id, text } })));
+      const book = await write(
+        { format: 'xlsx', columns: ['id', 'text'] },
+        texts.map((text, id) => ({ values: { id, text } })),
+      );
       expect((await read('texts.xlsx', book)).texts).toEqual(texts);
       const parts = unzipSync(book);
       expect(strFromU8(parts['xl/worksheets/sheet1.xml'])).not.toMatch(/<f>|t="e"/);
-      expect(Object.values(parts).map((xml) => strFromU8(xml)).join('')).not.toMatch(/[^\t\n -\ufffd]/);
+      expect(
+        Object.values(parts)
+          .map((xml) => strFromU8(xml))
+          .join(''),
+      ).not.toMatch(/[^\t\n -\ufffd]/);
     }),
     { seed: 19, numRuns: 10 },
   );
 });
 
 test('a text that no cell can hold is not cut short', async () => {
-  await expect(write({ format: 'xlsx', columns: ['text'] }, [{ values: { text: 'a'.repeat(32_768) } }])).rejects.toThrow(/A2 would have more/);
+  await expect(
+    write({ format: 'xlsx', columns: ['text'] }, [{ values: { text: 'a'.repeat(32_768) } }]),
+  ).rejects.toThrow(/A2 would have more/);
 });
 
 const SMALL = workbook([{ rows: [['text'], ['hello']] }], { level: 0 });
