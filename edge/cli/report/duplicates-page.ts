@@ -59,7 +59,7 @@ function sectionOf({ first, duplicates }: Group, rank: number, { kind }: Finding
   const known = wordsOf(first);
   const [least] = duplicates;
   const rows = duplicates.map(({ row, score }) => rowOf(row, figure(score), known));
-  return html`<section><h2>${rank + 1}. ${countOf(rows.length + 1, 'row')}, lowest score ${figure(least.score)}</h2>
+  return html`<section><h2>Group ${rank + 1}: ${countOf(rows.length + 1, 'row')}, lowest score ${figure(least.score)}</h2>
 <table>${rowOf(first, WORDING[kind].first, wordsOf(least.row), 'first')}${rows}</table></section>\n`.toString();
 }
 
