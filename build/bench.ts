@@ -58,16 +58,16 @@ program
 
 program
   .command('dedupe')
-  .description('how de-duplication scales, what it finds, what it holds, and how often a merge is right')
-  .addArgument(oneOf('scaling', 'recall', 'memory', 'templates'))
+  .description('what de-duplication costs, how it scales, what it finds, what it holds, and how often a merge is right')
+  .addArgument(oneOf('cost', 'scaling', 'recall', 'memory', 'templates'))
   .option('--no-verify', 'skip the second model')
   .option('--runs <folder>', "where recall keeps the verifier's judgements", 'runs')
   .option(...ARTIFACTS)
-  .action(async (which: 'scaling' | 'recall' | 'memory' | 'templates', _, command: Command) => {
-    const { measureScaling: scaling, measureMemory: memory } = await import('./bench/dedupe/cost.ts');
+  .action(async (which: 'cost' | 'scaling' | 'recall' | 'memory' | 'templates', _, command: Command) => {
+    const { measureCost: cost, measureScaling: scaling, measureMemory: memory } = await import('./bench/dedupe/cost.ts');
     const { measureRecall: recall } = await import('./bench/dedupe/recall.ts');
     const { measureTemplates: templates } = await import('./bench/dedupe/templates.ts');
-    print(await { scaling, recall, memory, templates }[which](command.optsWithGlobals()));
+    print(await { cost, scaling, recall, memory, templates }[which](command.optsWithGlobals()));
   });
 
 program

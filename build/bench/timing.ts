@@ -8,7 +8,7 @@ export const median = (values: readonly number[]): number => percentile(values, 
 export type Contenders = Record<string, (round: number) => unknown>;
 
 /** Of all of this process's threads. */
-function cpuMs(): number {
+export function cpuMs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }

@@ -1,7 +1,29 @@
+import { createEngine } from '../../../edge/core/engine.ts';
+import { nodeHost } from '../../../edge/node/host.ts';
+import { cpuMs } from '../timing.ts';
 import { bankingTexts, runDedupe, type Setup } from './setup.ts';
 import { numberedRows } from './templates.ts';
 
 const MANY_ROWS = 100_000;
+const [SAMPLE, WARM_UP] = [600, 100];
+
+/** A sample of Banking77, in times the cost of encoding each text once. That is timed before and after. */
+export async function measureCost(setup: Setup): Promise<object> {
+  const texts = await bankingTexts();
+  const sample = texts.slice(-SAMPLE);
+  const engine = createEngine(await nodeHost({ artifacts: setup.artifacts, threads: 1 }));
+  async function encodingSeconds(): Promise<number> {
+    const session = await engine.session({ verify: false });
+    const before = cpuMs();
+    await session.embed(sample);
+    return (cpuMs() - before) / 1000;
+  }
+  await runDedupe(texts.slice(0, WARM_UP), setup, engine);
+  const before = await encodingSeconds();
+  const { cost } = await runDedupe(sample, setup, engine);
+  const encoding = (before + (await encodingSeconds())) / 2;
+  return { ...cost, encodingSeconds: encoding, timesEncoding: cost.cpuSeconds / encoding };
+}
 
 /** All of Banking77 against a random tenth. */
 export async function measureScaling(setup: Setup): Promise<object> {

@@ -2,7 +2,7 @@ import { withProgress } from '../../../edge/cli/terminal/progress.ts';
 import { createEngine } from '../../../edge/core/engine.ts';
 import { seededRandom, shuffled } from '../../../edge/core/random.ts';
 import { type DuplicateGroup, dedupe, dedupeSessionOptions } from '../../../edge/core/tasks/dedupe.ts';
-import type { Session } from '../../../edge/core/types.ts';
+import type { Engine, Session } from '../../../edge/core/types.ts';
 import { indexFor } from '../../../edge/library/vector-index.ts';
 import { nodeHost } from '../../../edge/node/host.ts';
 import { loadBankingTexts } from '../../../training/data/sets.ts';
@@ -25,8 +25,8 @@ export async function bankingTexts(): Promise<string[]> {
 }
 
 /** De-duplicates as the command does, on one thread. Its cost leaves out the loading of the models. */
-export async function runDedupe(texts: readonly string[], { artifacts, verify }: Setup): Promise<Run> {
-  const engine = createEngine(await nodeHost({ artifacts, threads: 1 }));
+export async function runDedupe(texts: readonly string[], { artifacts, verify }: Setup, loaded?: Engine): Promise<Run> {
+  const engine = loaded ?? createEngine(await nodeHost({ artifacts, threads: 1 }));
   const session = await engine.session(dedupeSessionOptions({ verify }));
   let checks = 0;
   const counting: Session = {

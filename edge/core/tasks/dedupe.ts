@@ -60,7 +60,7 @@ export function dedupeSessionOptions(options: SessionOptions = {}, maxTokens = 2
 }
 
 /**
- * The more checks a row has cost so far, the likelier a check must be to pay. So a row costs about as much in a long list
+ * The more checks a row is costing, the likelier a check must be to pay. So a row costs about as much in a long list
  * as in a short one, whatever the model's cosines are like. A near-copy is always checked.
  */
 function effortAt(checksARow: number): Effort {
@@ -83,6 +83,7 @@ function nearestMembers({ members }: Group, row: EncodedRow, count: number): Row
 function createGrouping(search: DuplicateSearch): { place(batch: Batch): Promise<void>; groups: Group[] } {
   const groups: Group[] = [];
   const groupOf = new Map<EncodedRow, Group>();
+  const rows = search.rows.length;
   let checks = 0;
 
   /** The neighbour whose group is the likeliest to take a row, going by both that neighbour and the kept row. */
@@ -126,10 +127,10 @@ function createGrouping(search: DuplicateSearch): { place(batch: Batch): Promise
   }
 
   async function place(batch: Batch): Promise<void> {
-    const rows = groupOf.size + batch.newcomers.length;
     let left = batch.newcomers.map((newcomer): Waiting => ({ ...newcomer, tries: 0 }));
     while (left.length > 0) {
-      const effort = effortAt(checks / Math.max(SHORT_LIST, rows - left.length));
+      // The rows to come are reckoned at one check each.
+      const effort = effortAt((checks + rows - groupOf.size) / Math.max(SHORT_LIST, rows));
       const taken = new Map<Group, Attempt>();
       for (const waiting of left) await nextAttempt(waiting, effort, taken);
       await decide([...taken.values()], batch);
