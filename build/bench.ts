@@ -64,7 +64,11 @@ program
   .option('--runs <folder>', "where recall keeps the verifier's judgements", 'runs')
   .option(...ARTIFACTS)
   .action(async (which: 'cost' | 'scaling' | 'recall' | 'memory' | 'templates', _, command: Command) => {
-    const { measureCost: cost, measureScaling: scaling, measureMemory: memory } = await import('./bench/dedupe/cost.ts');
+    const {
+      measureCost: cost,
+      measureScaling: scaling,
+      measureMemory: memory,
+    } = await import('./bench/dedupe/cost.ts');
     const { measureRecall: recall } = await import('./bench/dedupe/recall.ts');
     const { measureTemplates: templates } = await import('./bench/dedupe/templates.ts');
     print(await { cost, scaling, recall, memory, templates }[which](command.optsWithGlobals()));

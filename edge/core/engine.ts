@@ -90,7 +90,7 @@ export function createEngine(host: Host, engineOptions: EngineOptions = {}): Eng
       const { id } = modelFor((await runnable()).map(infoOf), texts, work.memo);
       return serve(await manifestOf(id));
     }
-    const parts = { first, choose, glossary: await glossaryFor(options), work };
+    const parts = { first, choose, glossary: await glossaryFor(options), work, pairsAtOnce: host.pairsAtOnce };
     return createSession({ ...parts, named: ({ id, version }) => named({ model: id, version }) }, options);
   }
 

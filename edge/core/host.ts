@@ -51,6 +51,8 @@ export interface Host {
   precision?: Precision;
   /** How many runs of a graph are worth asking for at once. @default 1 */
   lanes?: number;
+  /** Among more pairs, more sequences are of one length and can share a run. An isolate has no room for them. */
+  pairsAtOnce?: number;
   /** Loads Jieba, which takes 59 MiB. A host without it runs no BiMPM model. */
   segmenter?: () => Promise<Segmenter>;
   /** Memory that may go to keeping more of a knowledge pack. An isolate has none. */

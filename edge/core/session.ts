@@ -30,9 +30,6 @@ import type {
 } from './types.ts';
 import { mapWithPauses, type Work } from './work.ts';
 
-/** Pairs whose encodings are held at once. */
-const CHUNK = 64;
-
 /** What is left of a score when each text has a term or an emoji that the other lacks. It keeps such pairs in order. */
 const DIFFERENT_TERMS = 0.05;
 
@@ -54,11 +51,13 @@ export interface SessionParts {
   named(model: ModelVersion): Promise<Served>;
   glossary: Glossary;
   work: Work;
+  /** Pairs whose encodings are held at once. @default 64 */
+  pairsAtOnce?: number;
 }
 
 /** Loads the first model now, and any other when a text needs it. */
 export async function createSession(parts: SessionParts, options: SessionOptions): Promise<Session> {
-  const { first, choose, named, glossary, work } = parts;
+  const { first, choose, named, glossary, work, pairsAtOnce = 64 } = parts;
   const { strict = false, explain = false, verify = true, keepTokens = 4096 } = options;
   const { memo } = work;
   const reader = { memo, glossary, strict, ignore: options.ignore };
@@ -73,7 +72,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
       const served = await choose([raw.text_a, raw.text_b]);
       return { served, item: preparePair(reader, served.manifest.format, raw) };
     });
-    return inChunksByModel(assigned, (served, chunk) => checkChunk(served, chunk, verify));
+    return inChunksByModel(assigned, pairsAtOnce, (served, chunk) => checkChunk(served, chunk, verify));
   }
 
   async function checkChunk(served: Served, pairs: Prepared[], verify: boolean): Promise<Verdict[]> {
@@ -149,7 +148,7 @@ export async function createSession(parts: SessionParts, options: SessionOptions
       acceptOnce(memo, text, `texts[${index}]`);
       return { served, item: prepareText(reader, served.manifest.format, text) };
     });
-    return inChunksByModel(assigned, async (_, chunk) => (await scorerOf(served)).embed(chunk));
+    return inChunksByModel(assigned, pairsAtOnce, async (_, chunk) => (await scorerOf(served)).embed(chunk));
   }
 
   await scorerOf(first);
@@ -169,13 +168,14 @@ export async function createSession(parts: SessionParts, options: SessionOptions
 /** Gives each model its own items, a chunk at a time, and returns the results in the items' order. */
 async function inChunksByModel<Item, Result>(
   assigned: { served: Served; item: Item }[],
+  size: number,
   run: (served: Served, chunk: Item[]) => Promise<Result[]>,
 ): Promise<Result[]> {
   const results = new Array<Result>(assigned.length);
   for (const served of new Set(assigned.map(({ served }) => served))) {
     const places = [...assigned.keys()].filter((place) => assigned[place].served === served);
-    for (let start = 0; start < places.length; start += CHUNK) {
-      const chunk = places.slice(start, start + CHUNK).map((place) => assigned[place].item);
+    for (let start = 0; start < places.length; start += size) {
+      const chunk = places.slice(start, start + size).map((place) => assigned[place].item);
       for (const [at, result] of (await run(served, chunk)).entries()) results[places[start + at]] = result;
     }
   }

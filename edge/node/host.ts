@@ -82,6 +82,7 @@ async function nativeRuntime(threads?: number): Promise<Omit<NodeHost, 'read'>> 
   let isExact: Promise<boolean> | undefined;
   return {
     runtime: 'native',
+    pairsAtOnce: 256,
     async open(files) {
       if (!files.unsigned) return open(files);
       const { multipliesSignedExactly, withSignedKernels } = await import('./signed.ts');

@@ -5,9 +5,14 @@ import { bankingTexts, runDedupe, type Setup } from './setup.ts';
 import { numberedRows } from './templates.ts';
 
 const MANY_ROWS = 100_000;
-const [SAMPLE, WARM_UP] = [600, 100];
+const [SAMPLE, WARM_UP] = [600, 60];
+/** All the texts of two intents that are close have as many neighbours as they have in the whole set. */
+const CROWDED = ['card_arrival', 'card_delivery_estimate'];
 
-/** A sample of Banking77, in times the cost of encoding each text once. That is timed before and after. */
+/**
+ * A sample of Banking77, in times the cost of encoding each text once, which is timed before and after. A crowded sample
+ * stands in for the whole set, to estimate in a minute what `measureScaling` measures.
+ */
 export async function measureCost(setup: Setup): Promise<object> {
   const texts = await bankingTexts();
   const sample = texts.slice(-SAMPLE);
@@ -22,7 +27,15 @@ export async function measureCost(setup: Setup): Promise<object> {
   const before = await encodingSeconds();
   const { cost } = await runDedupe(sample, setup, engine);
   const encoding = (before + (await encodingSeconds())) / 2;
-  return { ...cost, encodingSeconds: encoding, timesEncoding: cost.cpuSeconds / encoding };
+  const { cost: tenth } = await runDedupe(texts.slice(0, Math.round(texts.length / 10)), setup, engine);
+  const { cost: crowded } = await runDedupe(await bankingTexts(CROWDED), setup, engine);
+  const allSeconds = (crowded.cpuSeconds * texts.length) / crowded.texts;
+  return {
+    sample: { ...cost, encodingSeconds: encoding, timesEncoding: cost.cpuSeconds / encoding },
+    tenth,
+    crowded,
+    estimated: { allCpuMinutes: allSeconds / 60, timesTheTenth: allSeconds / tenth.cpuSeconds },
+  };
 }
 
 /** All of Banking77 against a random tenth. */

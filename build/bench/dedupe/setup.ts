@@ -19,9 +19,11 @@ export interface Run {
 }
 
 /** Both splits, in a fixed random order, so that the first so many are a sample. */
-export async function bankingTexts(): Promise<string[]> {
+export async function bankingTexts(intents?: string[]): Promise<string[]> {
   const rows = [...(await loadBankingTexts('train')), ...(await loadBankingTexts('test'))];
-  return shuffled(rows, seededRandom(1)).map(({ text }) => text);
+  return shuffled(rows, seededRandom(1)).flatMap(({ text, intent }) =>
+    intents?.includes(intent) === false ? [] : text,
+  );
 }
 
 /** De-duplicates as the command does, on one thread. Its cost leaves out the loading of the models. */

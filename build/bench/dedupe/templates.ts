@@ -1,4 +1,8 @@
+import { createEngine } from '../../../edge/core/engine.ts';
 import { seededRandom, shuffled } from '../../../edge/core/random.ts';
+import type { DuplicateGroup } from '../../../edge/core/tasks/dedupe.ts';
+import { exactIndex } from '../../../edge/core/tasks/neighbours.ts';
+import { nodeHost } from '../../../edge/node/host.ts';
 import { pairsWithin, runDedupe, type Setup } from './setup.ts';
 
 /** Values come in look-alike pairs, which are the hardest to tell apart. */
@@ -28,6 +32,20 @@ export function numberedRows(count: number): string[] {
   return Array.from({ length: count }, (_, row) => TEMPLATES[row % TEMPLATES.length][1].replace('{}', `${1000 + row}`));
 }
 
+const COSINES = [0.85, 0.9, 0.95];
+
+/** What a user would do with vectors alone: a text goes to the nearest kept one, if that is near enough. */
+function cosineGroups(vectors: Float32Array[], least: number): DuplicateGroup[] {
+  const kept = exactIndex();
+  const groups: DuplicateGroup[] = [];
+  for (const [index, vector] of vectors.entries()) {
+    const [nearest] = kept.nearest(vector, 1);
+    if (nearest?.cosine >= least) groups[nearest.id].duplicates.push({ index, score: nearest.cosine });
+    else kept.add(groups.push({ keep: index, duplicates: [] }) - 1, vector);
+  }
+  return groups;
+}
+
 /** A merge is two rows in one group. It is right when they are wordings of one message with one value. */
 export async function measureTemplates(setup: Setup): Promise<object> {
   const ordered = TEMPLATES.flatMap(([kind, ...wordings], template) =>
@@ -36,17 +54,18 @@ export async function measureTemplates(setup: Setup): Promise<object> {
       .flatMap((value) => wordings.map((wording) => ({ text: wording.replace('{}', value), template, value }))),
   );
   const rows = shuffled(ordered, seededRandom(1));
-  const { groups, cost } = await runDedupe(
-    rows.map(({ text }) => text),
-    setup,
-  );
-  const merges = pairsWithin(groups).map((pair) => pair.map((index) => rows[index]));
-  const wrong = merges.filter(([a, b]) => a.template !== b.template || a.value !== b.value);
-  return {
-    ...cost,
-    merges: merges.length,
-    possible: rows.length / 2,
-    rightShare: 1 - wrong.length / merges.length,
-    wrong: wrong.map((pair) => pair.map(({ text }) => text)),
-  };
+  const texts = rows.map(({ text }) => text);
+  function mergesOf(groups: DuplicateGroup[]): { right: number; wrong: string[][] } {
+    const merges = pairsWithin(groups).map((pair) => pair.map((index) => rows[index]));
+    const wrong = merges.filter(([a, b]) => a.template !== b.template || a.value !== b.value);
+    return { right: merges.length - wrong.length, wrong: wrong.map((pair) => pair.map(({ text }) => text)) };
+  }
+  const engine = createEngine(await nodeHost({ artifacts: setup.artifacts, threads: 1 }));
+  const { groups, cost } = await runDedupe(texts, setup, engine);
+  const vectors = await (await engine.session()).embed(texts);
+  const byCosine = COSINES.map((cosine) => {
+    const { right, wrong } = mergesOf(cosineGroups(vectors, cosine));
+    return { cosine, right, wrong: wrong.length };
+  });
+  return { ...cost, possible: rows.length / 2, ...mergesOf(groups), byCosine };
 }

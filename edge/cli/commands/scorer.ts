@@ -21,7 +21,7 @@ export interface Scorer {
 }
 
 /** Here, enough for every core and few enough for steady progress; as many as a server takes, since it counts requests. */
-export const pairsPerCall = ({ url }: GlobalFlags): number => (url === undefined ? 64 : 256);
+export const pairsPerCall = ({ url }: GlobalFlags): number => (url === undefined ? 128 : 256);
 
 async function optionsOf(flags: GlobalFlags): Promise<CheckOptions> {
   const { model, threshold, strict, ignore, verify, explain, glossary, glossaryEncoding } = flags;
