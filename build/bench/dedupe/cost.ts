@@ -29,7 +29,10 @@ export async function measureCost(setup: Setup): Promise<object> {
   const encoding = (before + (await encodingSeconds())) / 2;
   const { cost: tenth } = await runDedupe(texts.slice(0, Math.round(texts.length / 10)), setup, engine);
   const { cost: crowded } = await runDedupe(await bankingTexts(CROWDED), setup, engine);
-  const allSeconds = (crowded.cpuSeconds * texts.length) / crowded.texts;
+  // The crowded texts are shorter than most, so they give only the number of checks, and the tenth gives their price.
+  const aText = encoding / SAMPLE;
+  const aCheck = (tenth.cpuSeconds - aText * tenth.texts) / tenth.checks;
+  const allSeconds = texts.length * (aText + (aCheck * crowded.checks) / crowded.texts);
   return {
     sample: { ...cost, encodingSeconds: encoding, timesEncoding: cost.cpuSeconds / encoding },
     tenth,

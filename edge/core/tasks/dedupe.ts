@@ -9,8 +9,6 @@ const CANDIDATES = 16;
 const MAX_TRIES = 4;
 /** How many of a group's duplicates may be asked about a newcomer, and among how many of the latest they are sought. */
 const [MAX_ASKED, MAX_SEARCHED] = [16, 256];
-/** About what a list may spend. A check costs as much as encoding three texts. */
-const CHECKS_A_ROW = 1.2;
 /** A shorter list may make as many checks as one of this many rows. */
 const SHORT_LIST = 100;
 
@@ -62,13 +60,13 @@ export function dedupeSessionOptions(options: SessionOptions = {}, maxTokens = 2
 }
 
 /**
- * The more of its allowance a list is going to spend, the likelier a check must be to pay. So a row costs about as much in
- * a long list as in a short one, whatever the model's cosines are like. A near-copy is always checked.
+ * The more checks a row is costing, the likelier a check must be to pay. So a row costs about as much in a long list as
+ * in a short one, whatever the model's cosines are like. A near-copy is always checked.
  */
-function effortAt(spent: number): Effort {
+function effortAt(checksARow: number): Effort {
   return {
-    floor: Math.min(0.85, MIN_LIKENESS + 0.2 * spent ** 2),
-    asked: spent < 0.7 ? MAX_ASKED : 1,
+    floor: Math.min(0.85, MIN_LIKENESS + 0.2 * checksARow ** 2),
+    asked: checksARow < 0.7 ? MAX_ASKED : 1,
   };
 }
 
@@ -131,8 +129,8 @@ function createGrouping(search: DuplicateSearch): { place(batch: Batch): Promise
   async function place(batch: Batch): Promise<void> {
     let left = batch.newcomers.map((newcomer): Waiting => ({ ...newcomer, tries: 0 }));
     while (left.length > 0) {
-      // The rows to come are reckoned to spend just their own allowance.
-      const effort = effortAt((checks / CHECKS_A_ROW + rows - groupOf.size) / Math.max(SHORT_LIST, rows));
+      // The rows to come are reckoned at one check each.
+      const effort = effortAt((checks + rows - groupOf.size) / Math.max(SHORT_LIST, rows));
       const taken = new Map<Group, Attempt>();
       for (const waiting of left) await nextAttempt(waiting, effort, taken);
       await decide([...taken.values()], batch);
