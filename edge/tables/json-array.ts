@@ -5,6 +5,8 @@ import { MAX_LINE_MEGABYTES } from './lines.ts';
 import { concat, fileError, type Source } from './source.ts';
 
 const PIECE_BYTES = 256;
+/** A code fence or a comment, before the array or after it. */
+const AROUND = /^(```|\/\/)/;
 const { LEFT_BRACE, LEFT_BRACKET, RIGHT_BRACE, RIGHT_BRACKET, COMMA } = TokenType;
 const STEPS: Record<number, number> = { [LEFT_BRACE]: 1, [LEFT_BRACKET]: 1, [RIGHT_BRACE]: -1, [RIGHT_BRACKET]: -1 };
 
@@ -39,6 +41,7 @@ function itemCutter(): { write(piece: Line, line: number): Line[]; isClosed(): b
 
   function write(piece: Line, line: number): Line[] {
     current = { ...piece, number: line };
+    if (depth === 0 && AROUND.test(piece.text)) return [];
     const bytes = encoder.encode(piece.text.replace(/\r$/, '\n'));
     held.push(bytes);
     end += bytes.length;
@@ -51,6 +54,7 @@ function itemCutter(): { write(piece: Line, line: number): Line[]; isClosed(): b
 }
 
 function reasonOf({ name, message }: Error): string {
+  if (/^Unexpected "[NI]"/.test(message)) return 'JSON has no NaN, None or Infinity. Write null.';
   const [mark] = message.match(/^Unexpected "[ -~]"/) ?? ['a stray character'];
   return name === 'SyntaxError' ? message : `it is not JSON (${mark}). Mend it.`;
 }

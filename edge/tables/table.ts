@@ -14,6 +14,7 @@ function isArray(name: string, head: Uint8Array, format: FileOptions['inputForma
   const start = new TextDecoder()
     .decode(head.subarray(0, 4096))
     .replace(/^\ufffd+|\0/g, '')
+    .replace(/^(```|\/\/).*/, '')
     .trimStart();
   if (format || JSON_NAME.test(name)) return start.startsWith('[');
   return /^\[[ \t]*([\r\n]|\{\s*("|$)|\]\s*$|"([^"\\\n]|\\.)*"\s*(,\s*"|\]\s*$))/.test(start);

@@ -73,11 +73,19 @@ test('escapes do not shift where an item ends', async () => {
   expect((await read('rows.json', content)).texts).toEqual(['é😀/你', '\ud83dA', 'b', 'c']);
 });
 
+test.each(['```json\n[{"text":"a"}]\n```\n', '// exported today\n[\n{"text":"a"}\n]'])(
+  '%j is an array',
+  async (content) => {
+    expect(await read('rows.txt', content)).toMatchObject({ format: 'json', texts: ['a'] });
+  },
+);
+
 test('a plain line may start with a bracket', async () => {
   expect((await read('list.txt', '[bug] It fails\n[idea] Try this\n')).texts).toHaveLength(2);
 });
 
 test.each([
+  ['[{"text":"a","cost":NaN}]', /line 1: JSON has no NaN/],
   ['[{"text":"a"},{"text":', /never closed/],
   ['[{"text":"a"}]\n[{"text":"b"}]', /line 2: there is more after the array/],
   ['[{"text":"a"},\n{text:"b"}]', /line 2: it is not JSON/],
