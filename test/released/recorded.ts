@@ -6,7 +6,7 @@ import { fixture } from './checkout.ts';
 export function recorded(name, digits = 4) {
   const near = (key, value) => {
     // The one recorded text in another script is Russian, for which there is now a second warning.
-    if (key === 'warnings' && value.includes('unsupported_script')) return [...value, 'unsupported_language'];
+    if (key === 'warnings' && value.includes?.('unsupported_script')) return [...value, 'unsupported_language'];
     return typeof value === 'number' && !Number.isInteger(value) ? expect.closeTo(value, digits) : value;
   };
   return JSON.parse(readFileSync(fixture('answers', `${name}.json`), 'utf8'), near);

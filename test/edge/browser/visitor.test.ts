@@ -72,6 +72,9 @@ describe.skipIf(!hasChromium)(inChromium('the playground'), { timeout: PATIENCE_
     expect(await page.locator('.terms').allTextContents()).toEqual([
       expect.stringContaining(`research only: ${other.id}`),
     ]);
+    // The real server knows that this model reads no German.
+    const { body } = await call(url, '/v1/paraphrase', { ...GERMAN, model: other.id, explain: true });
+    await page.route('**/v1/paraphrase', (route) => route.fulfill({ json: { ...body, warnings: [] } }));
     const { headline } = await check(page, GERMAN);
     expect(await page.locator('article h3').allTextContents()).toEqual([other.id]);
     expect(headline).toMatch(/meaning$/);

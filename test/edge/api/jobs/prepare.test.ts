@@ -1,5 +1,5 @@
 // Work is counted and not timed: by the characters that are normalised, and those that are tokenized.
-import { Tokenizer } from '@huggingface/tokenizers';
+import { BertNormalizer } from '@huggingface/tokenizers';
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { expectProblem, SAME } from '../http.ts';
@@ -15,7 +15,8 @@ afterEach(() => vi.restoreAllMocks());
 /** The texts that a request cleaned and tokenized. */
 async function workOf(path, body) {
   const normalize = vi.spyOn(String.prototype, 'normalize');
-  const encode = vi.spyOn(Tokenizer.prototype, 'encode');
+  // Tokenizing starts with this.
+  const encode = vi.spyOn(BertNormalizer.prototype, 'normalize');
   const answer = await edge().send(path, { verify: false, ...body });
   const cleaned = normalize.mock.contexts.filter((_, i) => normalize.mock.calls[i][0] === 'NFKC').map(String);
   const tokenized = encode.mock.calls.map(([text]) => text);

@@ -78,9 +78,7 @@ describe('the artifacts', () => {
     ];
     for (const path of secrets) cpSync(join(artifacts, MODEL), join(artifacts, path));
     const { send } = serving({ artifacts, onDevice: 'any' });
-    const { models } = JSON.parse(readFileSync(join(PACKAGE_ARTIFACTS, 'manifest.json'), 'utf8'));
-    const defaults = models.filter((id) => ['knowing-bert', 'knowing-multi'].includes(id));
-    expect((await send('/artifacts/manifest.json')).body).toEqual({ format: 1, models: defaults });
+    expect((await send('/artifacts/manifest.json')).body).toEqual({ format: 1, models: ['knowing-bert'] });
     for (const path of [...secrets, 'models/knowing-bert/..%2F..%2Fglossary.json']) {
       expectProblem(await send(`/artifacts/${path}`), 404, 'not_found');
     }
