@@ -23,7 +23,7 @@ export const SYNONYMS = {
 };
 
 /** `Text A`, `text_a` and `TEXT-A` are one name. Normalising a long run of marks would take its square in time. */
-function plainName(name: string): string {
+export function plainName(name: string): string {
   return name
     .slice(0, 200)
     .normalize('NFKC')

@@ -6,7 +6,7 @@ import type { Row as Cells } from '../core/tasks/rows.ts';
 import { acceptText, isBlank } from '../core/text/clean.ts';
 import { readChat, type Turn } from '../core/text/said/chat.ts';
 import { openSource } from '../node/inputs.ts';
-import type { Field } from './columns.ts';
+import { type Field, plainName } from './columns.ts';
 import { plainText } from './output.ts';
 import { type Parsed, parseRows, textOf } from './parsed.ts';
 import type { FileOptions, Row, Table } from './rows.ts';
@@ -29,7 +29,7 @@ function asMessage(turn: unknown): unknown {
 
 /** Who speaks in which order, and any images and tool calls, as one number, so that they must be equal. */
 function shapeOf(turns: Turn[]): string {
-  const shape = JSON.stringify(turns.map(({ role, attached }) => [role, attached]));
+  const shape = JSON.stringify(turns.map(({ role, attached }) => [plainName(role), attached]));
   return `chat ${createHash('sha256').update(shape).digest().readUIntBE(0, 6)}`;
 }
 

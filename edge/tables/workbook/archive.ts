@@ -4,7 +4,8 @@ import { parseCellRef, rangeRef, readXlsx, type Sheet } from 'hucre/xlsx';
 import { KnowingError } from '../../core/errors.ts';
 import { concat, fileError, type Source } from '../source.ts';
 
-const MAX_MEGABYTES = 100;
+/** A sheet takes about twenty times its unpacked size in memory. */
+const MAX_MEGABYTES = 64;
 /** Counting the empty ones among them, for which the reader takes room too. */
 const MAX_CELLS = 20_000_000;
 /** The most by which deflate can shrink anything. */

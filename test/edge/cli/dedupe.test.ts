@@ -89,7 +89,7 @@ test('chats need no flag, and agree in every turn, speaker and image', async () 
     );
   const rows = [
     chat(RESET, answer),
-    { prompt: REWORDED, ...chat(REWORDED, answer) },
+    { prompt: REWORDED, ...chat(REWORDED, answer, ' User.') },
     chat(ORDER, 'See the Orders page.'),
     chat(RESET, 'Call the help desk.'),
     chat(RESET, answer, 'system'),

@@ -145,7 +145,7 @@ test.each([
   ['another archive', zipSync({ 'rows.csv': Buffer.from('text\na') }), /zip archive, but no \.xlsx/],
   ['a cut workbook', SMALL.subarray(0, 900), /damaged or cut short/],
   ['a changed byte', Buffer.from(SMALL.toString('latin1').replace('hello', 'jello'), 'latin1'), /damaged/],
-  ['too much to unpack', claiming(101 * 2 ** 20), /unpacks to over 100 MB/],
+  ['too much to unpack', claiming(65 * 2 ** 20), /unpacks to over 64 MB/],
   ['a far stray value', workbook([{ rows: [['text'], [{ at: 'XFD99999', v: 1 }]] }]), /span A1:XFD99999/],
   ['an empty workbook', workbook([{ rows: [] }]), /it is empty/],
 ])('%s is refused with its cause', async (_, content, message) => {
