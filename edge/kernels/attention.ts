@@ -68,7 +68,8 @@ function softmax(scores: usize, length: usize, scale: f32): void {
 /**
  * From `length` rows of [queries, keys, values] to the first `wanted` rows of `out`. `buckets` points at the row number
  * for a distance of zero, with its neighbours on both sides, or is 0 without position tables.
- * `work` holds `length + 7 · size + 8` rows of `length + 32` floats.
+ * `work` holds `size + 4` rows of `length + 32` floats, and with the tables `length + 7 · size + 8`. These heads may be
+ * only some of a layer's: a row of `out` or of a table has `inner` numbers.
  */
 export function attend(
   qkv: usize,
@@ -76,6 +77,7 @@ export function attend(
   wanted: usize,
   heads: usize,
   size: usize,
+  inner: usize,
   out: usize,
   work: usize,
   buckets: usize,
@@ -104,9 +106,9 @@ export function attend(
       // Columns are ordered so that each token meets a run of them, which begins one earlier for the next token.
       const farthest = (length - 1) * 4;
       const distances = length * 2 - 1;
-      lookUp(positionKeys + head, keyScales, width, buckets + farthest, -4, distances, size, byKey);
+      lookUp(positionKeys + head, keyScales, inner, buckets + farthest, -4, distances, size, byKey);
       transpose(byKey, size * 4, distances, size, farKeys, 2 * pitch);
-      lookUp(positionQueries + head, queryScales, width, buckets - farthest, 4, distances, size, byKey);
+      lookUp(positionQueries + head, queryScales, inner, buckets - farthest, 4, distances, size, byKey);
       transpose(byKey, size * 4, distances, size, farQueries, 2 * pitch);
       for (let row: usize = 0; row < length; row += 2) {
         floatProduct(
@@ -139,7 +141,7 @@ export function attend(
       }
       softmax(scores, length, scale);
       softmax(scores + pitch, length, scale);
-      floatProduct(scores, pitch, key + width * 4, stride, length, size, out + (row * width + head) * 4, width * 4);
+      floatProduct(scores, pitch, key + width * 4, stride, length, size, out + (row * inner + head) * 4, inner * 4);
     }
   }
 }

@@ -104,7 +104,7 @@ describe('a deployment', () => {
   // An isolate has 128 MB, which is 122 MiB, for its heap and its WASM memory together, and local workerd enforces
   // nothing. This measures one request at a time, so 12 MiB are left for what others bring: up to 8 MiB of bodies in
   // flight, and garbage that the collector has not reached.
-  test('with every model loaded, each Worker peaks under 110 MiB', async () => {
+  test('with every model loaded, each Worker peaks under 110 MiB, and each English one at 90 or less', async () => {
     const workers = await measureWorkerMemory();
     for (const { peakMiB } of workers) expect(peakMiB).toBeLessThan(110);
     const [main, verifier] = workers;
@@ -113,6 +113,6 @@ describe('a deployment', () => {
       bytesOf(Object.values(JSON.parse(readFileSync(`artifacts/models/${id}/manifest.json`, 'utf8')).files)) / 2 ** 20;
     expect(main.peakMiB).toBeGreaterThan(weightsMiB('knowing-bert') + weightsMiB('knowing-albert'));
     expect(verifier.peakMiB).toBeGreaterThan(weightsMiB('verifier'));
-    expect(verifier.peakMiB).toBeLessThan(90);
+    for (const { peakMiB } of [main, verifier]) expect(peakMiB).toBeLessThanOrEqual(90);
   }, 360_000);
 });

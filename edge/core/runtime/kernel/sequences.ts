@@ -82,5 +82,9 @@ export async function openTransformer(
   files: Files,
 ): Promise<(inputs: Tensors) => Tensors> {
   const run = runnerOf(network, await loadWeights(module, network, files, areaSizes(network)));
-  return (inputs) => stack(run(Array.from({ length: inputs.ids.dims[0] }, (_, row) => rowsOf(inputs, row, 1))));
+  return (inputs) => {
+    const outputs = run(Array.from({ length: inputs.ids.dims[0] }, (_, row) => rowsOf(inputs, row, 1)));
+    // A copy of the states would be most of a check's garbage.
+    return outputs.length === 1 ? outputs[0] : stack(outputs);
+  };
 }

@@ -2,14 +2,17 @@
 import type { TransformerNetwork } from '../../artifacts/network.ts';
 import type { Loaded } from './memory.ts';
 
-/** `states` are a layer's input and output, `narrow` is as wide as they are, and `wide` is wider. */
+/** `states` are a layer's input and output, `narrow` is as wide as they are, and `wide` holds part of a wider step. */
 export type Area = 'states' | 'narrow' | 'wide' | 'rounded' | 'attention' | 'buckets';
 
 export const widthOf = ({ tensors, layers }: TransformerNetwork): number => tensors[`${layers[0]}.qkv.kernel`].shape[0];
 
+/** The rows that the kernel multiplies at a time. */
+const BLOCK = 64;
+
 /** The bytes of each area, as edge/kernels asks for them. */
 export function areaSizes(network: TransformerNetwork): Record<Area, number> {
-  const { tokens, tensors, headWidth } = network;
+  const { tokens, tensors, headWidth, buckets } = network;
   const widest = Math.max(
     ...Object.entries(tensors).flatMap(([name, { shape }]) => (name.endsWith('.kernel') ? shape : [])),
   );
@@ -17,12 +20,15 @@ export function areaSizes(network: TransformerNetwork): Record<Area, number> {
   return {
     states: rows(widthOf(network)),
     narrow: rows(widthOf(network)),
-    wide: rows(widest),
-    rounded: 64 * widest * 2,
-    attention: (tokens + 7 * headWidth + 8) * (tokens + 32) * 4,
+    wide: Math.max(rows(widthOf(network)), rows(3 * headWidth), BLOCK * widest * 4),
+    rounded: BLOCK * widest * 2,
+    attention: (buckets ? tokens + 7 * headWidth + 8 : headWidth + 4) * (tokens + 32) * 4,
     buckets: 2 * tokens * 4,
   };
 }
+
+/** Some of a layer's columns, which go into rows of `pitch` floats. */
+type Columns = [first: number, count: number, pitch: number];
 
 export interface Transformer {
   /**
@@ -41,16 +47,15 @@ export function transformerOf(
   const { tensors, layers, headWidth, epsilon, buckets } = network;
   const { states, narrow, wide } = areas;
   const width = widthOf(network);
+  const wideFloats = areaSizes(network).wide / 4;
   new Int32Array(floats.buffer, areas.buckets).set(buckets ?? []);
 
-  /** The columns from `first` to `end` of a layer, or all of them. */
-  function dense(name: string, x: number, rows: number, out: number, first = 0, end?: number): void {
+  function dense(name: string, x: number, rows: number, out: number, part?: Columns): void {
     const [inputs, columns] = tensors[`${name}.kernel`].shape;
+    const [first, count, pitch] = part ?? [0, columns, columns];
     const weights = addressOf(`${name}.kernel`) + first * inputs;
-    const [scales, bias, to] = [addressOf(`${name}.kernel.scale`), addressOf(`${name}.bias`), out].map(
-      (at) => at + first * 4,
-    );
-    kernel.dense(x, rows, inputs, weights, scales, bias, (end ?? columns) - first, to, columns * 4, areas.rounded);
+    const [scales, bias] = [`${name}.kernel.scale`, `${name}.bias`].map((tensor) => addressOf(tensor) + first * 4);
+    kernel.dense(x, rows, inputs, weights, scales, bias, count, out, pitch * 4, areas.rounded);
   }
 
   function addAndNorm(name: string, x: number, added: number, rows: number): void {
@@ -58,35 +63,53 @@ export function transformerOf(
     kernel.addAndNorm(x, added, rows, size, addressOf(`${name}.gain`), addressOf(`${name}.bias`), epsilon);
   }
 
-  function positionsOf(layer: string): number[] {
+  function positionsOf(layer: string, first: number): number[] {
     if (!buckets) return [0, 0, 0, 0, 0];
-    const tables = ['keys', 'keys.scale', 'queries', 'queries.scale'].map((part) => `${layer}.position_${part}`);
-    return [areas.buckets + (buckets.length >> 1) * 4, ...tables.map(addressOf)];
+    const tables = ['keys', 'queries'].map((part) => `${layer}.position_${part}`);
+    const addresses = tables.flatMap((table) => [addressOf(table) + first, addressOf(`${table}.scale`)]);
+    return [areas.buckets + (buckets.length >> 1) * 4, ...addresses];
   }
 
-  /** Leaves the heads' outputs in `narrow`. */
+  /** Leaves the heads' outputs in `narrow`. It takes as many heads at a time as `wide` has room for. */
   function attention(layer: string, lengths: number[], rows: number, firstOnly: boolean): void {
     const [inner] = tensors[`${layer}.attended.kernel`].shape;
-    dense(`${layer}.qkv`, states, rows, wide, firstOnly ? inner : 0);
-    let start = 0;
-    for (const [index, length] of lengths.entries()) {
-      const qkv = wide + start * inner * 12;
-      if (firstOnly) {
-        floats.copyWithin(states / 4 + index * width, states / 4 + start * width, states / 4 + (start + 1) * width);
-        dense(`${layer}.qkv`, states + index * width * 4, 1, qkv, 0, inner);
+    const most = Math.floor(wideFloats / (3 * (rows + 4) * headWidth)) * headWidth;
+    for (let first = 0; first < inner; first += most) {
+      const size = Math.min(most, inner - first);
+      const project = (part: number, start: number, count: number): void => {
+        const [x, out] = [states + start * width * 4, wide + (start * 3 + part) * size * 4];
+        dense(`${layer}.qkv`, x, count, out, [part * inner + first, size, 3 * size]);
+      };
+      for (const part of firstOnly ? [1, 2] : [0, 1, 2]) project(part, 0, rows);
+      const positions = positionsOf(layer, first);
+      let start = 0;
+      for (const [index, length] of lengths.entries()) {
+        if (firstOnly) project(0, start, 1);
+        const [wanted, row] = firstOnly ? [1, index] : [length, start];
+        const [qkv, out] = [wide + start * size * 12, narrow + (row * inner + first) * 4];
+        kernel.attend(qkv, length, wanted, size / headWidth, headWidth, inner, out, areas.attention, ...positions);
+        start += length;
       }
-      const [wanted, out] = firstOnly ? [1, narrow + index * inner * 4] : [length, narrow + start * inner * 4];
-      kernel.attend(qkv, length, wanted, inner / headWidth, headWidth, out, areas.attention, ...positionsOf(layer));
-      start += length;
+    }
+  }
+
+  function keepFirstRows(lengths: number[]): void {
+    let start = states / 4;
+    for (const [index, length] of lengths.entries()) {
+      floats.copyWithin(states / 4 + index * width, start, start + width);
+      start += length * width;
     }
   }
 
   function feedForward(layer: string, rows: number): void {
     dense(`${layer}.attended`, narrow, rows, wide);
     addAndNorm(`${layer}.attention_norm`, states, wide, rows);
-    dense(`${layer}.expand`, states, rows, wide);
-    kernel.gelu(wide, rows * tensors[`${layer}.expand.bias`].shape[0], Number(network.approximateGelu));
-    dense(`${layer}.contract`, wide, rows, narrow);
+    for (let start = 0; start < rows; start += BLOCK) {
+      const count = Math.min(BLOCK, rows - start);
+      dense(`${layer}.expand`, states + start * width * 4, count, wide);
+      kernel.gelu(wide, count * tensors[`${layer}.expand.bias`].shape[0], Number(network.approximateGelu));
+      dense(`${layer}.contract`, wide, count, narrow + start * width * 4);
+    }
     addAndNorm(`${layer}.output_norm`, states, narrow, rows);
   }
 
@@ -112,6 +135,7 @@ export function transformerOf(
       for (const [index, layer] of layers.entries()) {
         const isCut = firstOnly && index === layers.length - 1;
         attention(layer, lengths, rows, isCut);
+        if (isCut) keepFirstRows(lengths);
         feedForward(layer, isCut ? lengths.length : rows);
       }
     },
