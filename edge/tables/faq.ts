@@ -16,9 +16,11 @@ export interface FaqOptions extends FileOptions {
 
 const INTENTS = /^(intents?|answers?|responses?|reply|labels?|category|topic|意图|答案|回答)$/;
 
+/** Two copies of an answer may differ in their line ends and no-break spaces. */
 const intentOf = (cell: unknown): string =>
   plainText(cell ?? '')
     .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
     .trim();
 
 export async function readFaq(source: Source, options: FaqOptions = {}): Promise<Table<Parsed<FaqEntry>>> {

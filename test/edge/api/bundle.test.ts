@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { spawnOrigin } from '../../../build/local/origin.ts';
 import { startWorkers } from '../../../build/local/workerd.ts';
+import { faqRoute } from '../../../edge/api/routes/faq.ts';
 import { matchRoute } from '../../../edge/api/routes/match.ts';
 import { paraphraseRoute } from '../../../edge/api/routes/paraphrase.ts';
 import { writeBundle } from '../../../edge/cli/bundle.ts';
@@ -19,6 +20,8 @@ const file = scratchFiles();
 const FAQ = ['Where is my order?', 'How do I reset my password?', 'Who approves my PTO?'];
 const glossary = file('terms.csv', 'term,aliases,definition\npaid time off,PTO,Days off with pay\n');
 const flags = ['--glossary', glossary, '--collection', `faq=${file('faq.txt', FAQ.join('\n'))}`];
+const shop = 'question,page\nWhere is my order?,post\nMy parcel is late,post\nHow do I turn on alerts?,alerts\n';
+flags.push('--faq', `shop=${file('shop.csv', shop)}`, '--by', 'page');
 const artifacts = file('bundle');
 const MATCH = '/v1/collections/faq/match';
 const own = [{ term: 'Zentra', aliases: 'ZN', definition: 'The billing server' }];
@@ -43,6 +46,17 @@ describe.each([
     expect(answer).toMatchObject({ served_by: place, matches: [{ index: 2, text: FAQ[2], score: 1 }] });
     expect((await faq.match('How can I reset my password?', { topN: 1 })).matches).toMatchObject([{ index: 1 }]);
     expect((await faq.match('The soup needs more salt.')).matches).toEqual([]);
+  });
+
+  test("answers from an FAQ, and takes a collection's texts for their own intents", async () => {
+    const client = createClient({ url: server.url, threshold: 0.99, strict: true });
+    const answer = await client.faq('shop').match('parcel still not here', { topN: 1 });
+    expect(faqRoute.answer.parse(answer)).toEqual(answer);
+    expect(answer).toMatchObject({ served_by: place, intent: 'post', suggestions: [{ text: 'My parcel is late' }] });
+    expect((await client.faq('shop').match('How do I turn off alerts?')).intent).toBeNull();
+    expect((await client.faq('faq').match('paid time off approval')).intent).toBe(FAQ[2]);
+    expectProblem(await call(server.url, '/v1/faqs/other/match', { text: 'a' }), 404, 'unknown_faq', /faq, shop/);
+    expectProblem(await call(server.url, '/v1/faqs/shop/match', { text: 'a', top_n: 11 }), 422, 'invalid_field');
   });
 
   test("a request's glossary adds to the deployment's, for that request only", async () => {
@@ -123,6 +137,11 @@ test('a collection is bound to its model, and bundling again mends it and keeps 
   await writeBundle(artifacts, { artifacts });
   const { body } = await send({ text: 'Who approves my paid time off?', verify: false });
   expect(body.matches).toMatchObject([{ index: 2, score: 1 }]);
+  const stored = (name) => JSON.parse(readFileSync(join(artifacts, `collections/${name}.json`), 'utf8'));
+  expect([stored('faq'), stored('shop')]).toMatchObject([
+    { format: 1 },
+    { format: 2, intents: ['post', 'post', 'alerts'] },
+  ]);
 });
 
 test('bundling refuses a folder of other files, and a list with a bad row', async () => {

@@ -66,6 +66,15 @@ describe.skipIf(!hasChromium)(inChromium('on the device, with WASM'), { timeout:
     expect(text).toContain(`${REVERSED.text_b},false,`);
     expect(text).toMatch(/^Doe.*uit\.,,.*unsupported_language/m);
     expect(await page.locator('.job tbody').last().textContent()).toMatch(/cannot tell.*Dutch/);
+
+    await page.getByRole('button', { name: 'Try an FAQ' }).click();
+    const faq = page.getByRole('region', { name: 'Answer from an FAQ' });
+    const answer = faq.locator('[aria-busy="false"] [role="status"]');
+    expect(await answer.textContent()).toBe('Follow the tracking link in your email.');
+    await faq.getByLabel('message').fill('How do I turn off order alerts?');
+    expect(await answer.textContent()).toBe('Not covered by this FAQ.');
+    await faq.getByLabel('Questions').fill('question\tanswer\nHow do I turn off alerts?\t<b>Untick</b> them');
+    expect(await answer.textContent()).toBe('<b>Untick</b> them');
     expect(pathsOf(requests.slice(loaded)).filter((path) => !/^\/playground\/.*\.(js|svg)$/.test(path))).toEqual([]);
     expect(pathsOf(requests).filter((path) => /multi\/(?!manifest)/.test(path))).toEqual([]);
 
