@@ -45,18 +45,22 @@ const MULTI_VERIFIER: VerifierRecipe = {
     {
       name: 'verifier-multi',
       train: [
-        { 'multi-families': 36_000, 'multi-pawsx-zh': 1500 },
-        { families: ALL, contrasts: ALL, loose: ALL, subjects: ALL, generated: 2000, particulars: 1500, paws: 1500 },
+        { 'multi-families': 10_500, 'multi-pawsx-zh': 450 },
+        { families: 5400, contrasts: 600, loose: 250, subjects: 850, generated: 600, particulars: 450, paws: 450 },
       ],
-      schedule: SCHEDULE,
+      taught: { rewording: 5500, neighbour: 10_400, translation: 4200, synonyms: 800, opposites: 650, roles: 200 },
+      schedule: { ...SCHEDULE, warmUp: 0.15 },
     },
     // Pruned, both stages fit the limit on the artifacts' size.
     {
       name: 'verifier-multi-thin',
       keep: 0.78,
-      train: [{ 'multi-families': ALL, 'multi-paragraphs': ALL, 'multi-pawsx-zh': 1500, families: 6000, loose: ALL }],
-      taught: { rewording: 9000, neighbour: 9000, translation: 2000 },
-      schedule: { ...SCHEDULE, backboneRate: 8e-5, headRate: 2e-4 },
+      train: [
+        { 'multi-families': ALL, 'multi-contrasts': ALL, 'multi-paragraphs': 1200, 'multi-pawsx-zh': 600 },
+        { 'multi-contrasts': ALL, families: 1500 },
+      ],
+      taught: { rewording: 6500, neighbour: 9000, translation: 2000, synonyms: 600, opposites: 400 },
+      schedule: { ...SCHEDULE, backboneRate: 1e-4, headRate: 3e-4 },
     },
   ],
   validate: { 'multi-written': ALL, 'multi-loose': ALL, 'multi-home-assistant': 400 },
@@ -73,8 +77,8 @@ export const MULTI: Recipe = {
   outlineVectors: 'pack',
   freezeWords: true,
   blend: 0.3,
-  train: { 'multi-families': 10_000, loose: ALL },
-  taught: { teaching: MULTI_TEACHING, pairs: 12_000 },
+  train: { 'multi-families': 3000, 'multi-contrasts': ALL },
+  taught: { teaching: MULTI_TEACHING, pairs: 6000 },
   verifier: MULTI_VERIFIER,
   validate: { 'multi-loose': ALL, 'multi-massive': 800 },
   calibrate: {

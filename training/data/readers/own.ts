@@ -47,6 +47,7 @@ export const OWN_SETS = {
     const languages = [...Map.groupBy(inOne, ({ language }) => language).values()];
     return { train: languages.flatMap((pairs) => inParagraphs(pairs, 400)) };
   },
+  'multi-contrasts': async (): Promise<Splits> => ({ train: await readWrittenIn('contrasts.tsv') }),
   'multi-written': async (): Promise<Splits> => ({ validation: await readWrittenIn('calibration.tsv') }),
   'multi-loose': async (): Promise<Splits> => ({ validation: await readWrittenIn('loose.tsv') }),
   'multi-everyday': async (): Promise<Splits> => ({ test: await readWrittenIn('everyday.tsv') }),
