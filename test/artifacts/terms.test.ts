@@ -18,7 +18,7 @@ test.each(readdirSync(MODELS))('NOTICE gives the terms of %s, and names its chec
   expect(names.filter((name) => !words.has(name))).toEqual([]);
 });
 
-test.each(['knowing-bert', 'verifier'])('every set that %s saw allows commercial use', (id) => {
+test.each(['knowing-bert', 'verifier', 'knowing-multi', 'verifier-multi'])('every set that %s saw allows commercial use', (id) => {
   const { commercial, data } = manifestOf(id).terms;
   expect(commercial).toBe(true);
   expect(data.filter((set) => set.commercial !== true)).toEqual([]);

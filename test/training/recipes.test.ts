@@ -127,6 +127,27 @@ describe('the default recipe', () => {
   });
 });
 
+test('the recipe for other languages gives a model with a verifier of its own, and --data trains both further', async () => {
+  const base = await tiny(RECIPES['knowing-multi'], 'bert');
+  const backbone = await writeCheckpoint(join(folder, 'multilingual'), 'bert', { unigram: true });
+  const vocabulary = { pieces: 100, scripts: ['Latin'] };
+  const teachers = { encoder: base.backbone, entailment };
+  const teaching = { teachers, verifierIn: artifacts, corpora: { sgd: { rewordings: 8, neighbours: 8 } } };
+  const rounds = base.verifier.rounds.map((round) => ({ ...round, train: [PARADE], schedule: base.schedule }));
+  const verifier = { ...base.verifier, backbone, vocabulary, teaching, rounds, validate: PARADE };
+  const place = foldersOf('multi');
+  const manifest = await runRecipe({ ...base, backbone, vocabulary, taught: undefined, verifier }, place);
+  expect(manifest).toMatchObject({ knowledge: { outlines: 0 }, verifier: { id: 'verifier-multi' } });
+  expect(manifest.metrics.parade.auc).toBeGreaterThan(0.8);
+
+  const tuning = fineTuningOf(RECIPES['knowing-multi'], 'smoke');
+  const tuned = await fineTune('knowing-multi', madeUpPairs(60, 5), tuning, foldersOf('multi-tuned', place.out));
+  expect(tuned.manifest.languages).toEqual(base.languages);
+  expect(tuned.manifest.verifier.id).toBe('verifier-multi');
+  expect(tuned.manifest.verifier.version).not.toBe(manifest.verifier.version);
+  expect(tuned.manifest.terms.data.map(({ name }) => name)).toContain('multi-families');
+});
+
 describe('the pruned recipe', () => {
   const { out } = foldersOf('aligned');
   let manifest: ModelManifest;

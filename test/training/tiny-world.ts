@@ -55,7 +55,7 @@ const UNIGRAM = {
 };
 
 /** `deberta` is an entailment model. */
-export async function writeCheckpoint(folder, family) {
+export async function writeCheckpoint(folder, family, { unigram = family === 'deberta' } = {}) {
   const random = seededRandom(1);
   const weights = new Map();
   const add = (name, shape, value) =>
@@ -107,7 +107,7 @@ export async function writeCheckpoint(folder, family) {
       continuing_subword_prefix: '##',
       vocab: Object.fromEntries(pieces.map((piece, id) => [piece, id])),
     },
-    ...(family === 'deberta' && UNIGRAM),
+    ...(unigram && UNIGRAM),
   });
   return folder;
 }

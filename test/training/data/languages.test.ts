@@ -36,12 +36,15 @@ describe('a label that is carried over translations', () => {
   });
 });
 
-test('the suite has 100 pairs in each language, and none of its pairs has both texts in training', async () => {
+test('the suite has 100 pairs in each language, and no text of our training pairs', async () => {
   const suite = await loadSet('multi-suite', 'test', '');
-  const trained = await loadSet('multi-families', 'train', '');
+  const trained = [
+    ...(await loadSet('multi-families', 'train', '')),
+    ...(await loadSet('multi-contrasts', 'train', '')),
+  ];
   const texts = new Set(trained.flatMap(({ text_a, text_b }) => [text_a, text_b].map(textKey)));
   for (const code of LANGUAGES) {
     expect(suite.filter(({ language }) => language === code).length).toBeGreaterThanOrEqual(100);
   }
-  expect(suite.filter(({ text_a, text_b }) => texts.has(textKey(text_a)) && texts.has(textKey(text_b)))).toEqual([]);
+  expect(suite.filter(({ text_a, text_b }) => texts.has(textKey(text_a)) || texts.has(textKey(text_b)))).toEqual([]);
 });
