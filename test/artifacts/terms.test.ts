@@ -18,11 +18,14 @@ test.each(readdirSync(MODELS))('NOTICE gives the terms of %s, and names its chec
   expect(names.filter((name) => !words.has(name))).toEqual([]);
 });
 
-test.each(['knowing-bert', 'verifier', 'knowing-multi', 'verifier-multi'])('every set that %s saw allows commercial use', (id) => {
-  const { commercial, data } = manifestOf(id).terms;
-  expect(commercial).toBe(true);
-  expect(data.filter((set) => set.commercial !== true)).toEqual([]);
-});
+test.each(['knowing-bert', 'verifier', 'knowing-multi', 'verifier-multi'])(
+  'every set that %s saw allows commercial use',
+  (id) => {
+    const { commercial, data } = manifestOf(id).terms;
+    expect(commercial).toBe(true);
+    expect(data.filter((set) => set.commercial !== true)).toEqual([]);
+  },
+);
 
 test("the package's licence field points to NOTICE, which it holds", () => {
   expect(PACKAGE.license).toBe('SEE LICENSE IN NOTICE');
