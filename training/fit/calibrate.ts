@@ -31,7 +31,7 @@ const PULL = 2.5;
 /** The share of paraphrases that the first stage may reject without the verifier. */
 const UNVERIFIED_PARAPHRASES = 0.01;
 /** What a pair counts for, where not 1. Loosely worded pairs are few here, and most of what people ask about. */
-const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4, loose: 4, 'multi-loose': 3 };
+const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4, loose: 4 };
 /** A set's AUC counts by its pairs, up to this many. */
 const FULL_SET = 600;
 /** Sharing an intent is looser than meaning the same, so these sets teach the order of scores but not their level. */

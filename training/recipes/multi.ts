@@ -62,6 +62,20 @@ const MULTI_VERIFIER: VerifierRecipe = {
       taught: { rewording: 6500, neighbour: 9000, translation: 2000, synonyms: 600, opposites: 400 },
       schedule: { ...SCHEDULE, backboneRate: 1e-4, headRate: 3e-4 },
     },
+    // Until now, words that moved have nearly always changed the meaning.
+    {
+      name: 'verifier-multi-order',
+      train: [{ 'multi-edits': ALL, 'multi-families': 3000, 'multi-contrasts': 600 }, { 'multi-edits': ALL }],
+      taught: { rewording: 600, neighbour: 900, translation: 200 },
+      schedule: { ...SCHEDULE, backboneRate: 4e-5, headRate: 1.5e-4, warmUp: 0.1 },
+    },
+    // Most pairs in two languages were translations, so it takes related texts for those.
+    {
+      name: 'verifier-multi-across',
+      train: [{ 'multi-edits': 1000, 'multi-families': 3600, 'multi-contrasts': 1200 }],
+      taught: { across: 3200, translation: 500 },
+      schedule: { ...SCHEDULE, backboneRate: 3e-5, headRate: 1e-4, warmUp: 0.1 },
+    },
   ],
   validate: { 'multi-written': ALL, 'multi-loose': ALL, 'multi-home-assistant': 400 },
 };
@@ -86,7 +100,6 @@ export const MULTI: Recipe = {
     'multi-loose': ALL,
     'multi-massive': 1000,
     'multi-home-assistant': 200,
-    loose: 200,
   },
   test: { 'multi-everyday': ALL, 'multi-massive': ALL, 'multi-suite': ALL },
   schedule: { ...SCHEDULE, backboneRate: 4e-5, headRate: 3e-4, warmUp: 0.08 },

@@ -48,6 +48,7 @@ export const OWN_SETS = {
     return { train: languages.flatMap((pairs) => inParagraphs(pairs, 400)) };
   },
   'multi-contrasts': async (): Promise<Splits> => ({ train: await readWrittenIn('contrasts.tsv') }),
+  'multi-edits': async (): Promise<Splits> => ({ train: await readWrittenIn('edits.tsv') }),
   'multi-written': async (): Promise<Splits> => ({ validation: await readWrittenIn('calibration.tsv') }),
   'multi-loose': async (): Promise<Splits> => ({ validation: await readWrittenIn('loose.tsv') }),
   'multi-everyday': async (): Promise<Splits> => ({ test: await readWrittenIn('everyday.tsv') }),

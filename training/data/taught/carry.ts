@@ -25,6 +25,15 @@ function carry(pair: Example, translations: Map<string, Translations>, copies: n
     });
 }
 
+/** The pair with its texts in two languages. */
+function across(pair: Example, translations: Map<string, Translations>, random: Random): Example[] {
+  const [a, b] = [pair.text_a, pair.text_b].map((text) => [...(translations.get(text) ?? [])]);
+  const [language, texts] = pick(a, random);
+  const others = b.flatMap(([other, some]) => (other === language ? [] : some));
+  if (others.length === 0) return [];
+  return [{ ...pair, text_a: pick(texts, random), text_b: pick(others, random), kind: 'across' }];
+}
+
 /** Two translations of one text, in one language where it has two. */
 function translated(group: Translations, source: string, random: Random): Example {
   const twice = [...group.values()].filter(({ length }) => length > 1);
@@ -45,6 +54,8 @@ export async function carried(english: Example[], corpora: Teaching['corpora']):
     const translations = translationsOf(await loadTranslated(source));
     const groups = shuffled([...new Set(translations.values())], random).filter(({ size }) => size > 1);
     all.push(pairs.flatMap((pair) => carry(pair, translations, copies, random)));
+    const related = pairs.filter(({ kind }) => kind === 'neighbour' || kind === 'rewording');
+    all.push(related.flatMap((pair) => across(pair, translations, random)));
     all.push(groups.slice(0, wanted).map((group) => translated(group, source, random)));
   }
   return distinctPairs(all.flat().filter(({ text_a, text_b }) => textKey(text_a) !== textKey(text_b)));
