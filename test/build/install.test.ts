@@ -1,4 +1,4 @@
-// A fresh clone in small, with a stand-in for npm.
+// A fresh clone in small, with stand-ins for npm and the kernel's compiler.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
@@ -22,8 +22,10 @@ else process.exitCode = 5;`;
 
 function freshClone(nodeVersion) {
   const root = join(mkdtempSync(join(scratch, 'clone-')), 'root');
-  for (const folder of ['bin', 'training']) mkdirSync(join(root, folder), { recursive: true });
+  for (const folder of ['bin', 'dist', 'training']) mkdirSync(join(root, folder), { recursive: true });
   cpSync('build/install.mjs', join(root, 'build/install.mjs'));
+  writeFileSync(join(root, 'build/kernel.mjs'), 'export const buildKernel = () => {};');
+  writeFileSync(join(root, 'dist/language-table.js'), '');
   writeFileSync(join(root, 'bin/npm'), NPM, { mode: 0o755 });
   writeFileSync(join(root, 'build/script.mjs'), SCRIPT);
   function lock(folder, packages) {

@@ -1,13 +1,15 @@
 // The two tests of a pair of rows: rules, which cost no inference, and the model's score for each cell.
 import { LRUCache } from 'lru-cache';
+import { languagesDiffer } from '../text/language.ts';
 import { namesDiffer } from '../text/names.ts';
 import { comparable, strictlyDiffer } from '../text/strict.ts';
 import type { Session, Warning } from '../types.ts';
 import { type Cell, columnsOf, type EncodedRow } from './rows.ts';
 import { slotTest } from './slots.ts';
 
-/** With no context, the models take a related word for the same one. So a text this short must score this much. */
-const SHORT = { words: 2, score: 0.97 };
+const SHORT_WORDS = 2;
+/** With no context, or across two languages, the models take a related word for the same one. Such a pair needs this. */
+const SURE = 0.97;
 /** Many more than are asked for at once. */
 const KEPT_SCORES = 100_000;
 
@@ -28,7 +30,7 @@ let segmenter: Intl.Segmenter | undefined;
 function isShort({ text }: Cell): boolean {
   segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
   let words = 0;
-  for (const { isWordLike } of segmenter.segment(text)) if (isWordLike && ++words > SHORT.words) return false;
+  for (const { isWordLike } of segmenter.segment(text)) if (isWordLike && ++words > SHORT_WORDS) return false;
   return true;
 }
 
@@ -54,6 +56,8 @@ export async function createJudge(session: Session, all: readonly Cell[], strict
     return namesDiffer(x, y, memo) || slotsDiffer(a.text, b.text) || strictlyDiffer(a, b, () => true, memo);
   }
 
+  const mustBeSure = ([a, b]: Cell[]): boolean => isShort(a) || isShort(b) || languagesDiffer([a.text, b.text], memo);
+
   /** A column with few values has the same pair in many rows. */
   async function scoresOf(pairs: Cell[][]): Promise<number[]> {
     const fresh = [...new Map(pairs.map((pair) => [keyOf(pair), pair]))].filter(
@@ -62,7 +66,7 @@ export async function createJudge(session: Session, all: readonly Cell[], strict
     const verdicts = await session.checkMany(fresh.map(([, [a, b]]) => ({ text_a: a.raw, text_b: b.raw })));
     for (const [at, [key, pair]] of fresh.entries()) {
       const { score, warnings: given } = verdicts[at];
-      scores.set(key, strict && score < SHORT.score && pair.some(isShort) ? 0 : score);
+      scores.set(key, strict && score < SURE && mustBeSure(pair) ? 0 : score);
       // Rows that differ in a literal are what strict is for, and no cause for a warning.
       for (const warning of given) if (warning !== 'literal_mismatch') warnings.add(warning);
     }

@@ -95,3 +95,9 @@ export function ownLanguagesOf(texts: readonly string[], memo: Memo): (string | 
   const own = languagesOf(parts, memo);
   return whole.map((language, at) => (parts[at] ? (own[at] ?? own[1 - at] ?? language) : language));
 }
+
+/** Whether a pair is plainly in two languages. */
+export function languagesDiffer(texts: readonly string[], memo: Memo): boolean {
+  const [a, b] = ownLanguagesOf(texts, memo);
+  return a !== undefined && b !== undefined && a !== b;
+}

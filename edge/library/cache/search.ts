@@ -4,7 +4,7 @@ import { exactOnce } from '../../core/prepare.ts';
 import { type Copies, ownPart, sentenceHashes } from '../../core/tasks/boilerplate.ts';
 import { literalKey } from '../../core/tasks/literal-key.ts';
 import { isBlank, isTooLong } from '../../core/text/clean.ts';
-import { languagesOf, ownLanguagesOf } from '../../core/text/language.ts';
+import { languagesDiffer, languagesOf } from '../../core/text/language.ts';
 import type { Engine, ModelInfo, Session, SessionOptions } from '../../core/types.ts';
 import { quantized } from '../../core/vectors.ts';
 import { Catalogue, type Encoded, encodingOf } from './catalogue.ts';
@@ -48,12 +48,6 @@ async function encodePart(session: Session, model: ModelInfo, text: string, part
   };
 }
 
-/** A question's translation means the same, but wants its answer in another language. */
-function languagesDiffer(session: Session, texts: string[]): boolean {
-  const [a, b] = ownLanguagesOf(texts, session.work.memo);
-  return a !== undefined && b !== undefined && a !== b;
-}
-
 export async function createSearch(
   engine: Engine,
   given: SessionOptions,
@@ -93,7 +87,8 @@ export async function createSearch(
         const entry = checked.has(id) ? undefined : await read(id);
         checked.add(id);
         const stored = entry && split(entry.prompt).text;
-        if (!entry || !stored || languagesDiffer(session, [text, stored])) continue;
+        // A question's translation means the same, but wants its answer in another language.
+        if (!entry || !stored || languagesDiffer([text, stored], session.work.memo)) continue;
         const [{ score, threshold }] = await session.checkMany([{ text_a: text, text_b: stored }]);
         if (score >= (options.threshold ?? Math.max(threshold, CACHE_THRESHOLD))) return { id, entry, score };
       }

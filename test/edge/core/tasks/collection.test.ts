@@ -88,7 +88,7 @@ test('a stored collection comes back as it went in', async () => {
 
 test('a stored collection that is damaged or newer is refused', async () => {
   const file = JSON.parse(formatCollection({ model: 'm', version: 'v', entries: [entryOf(0, 'a', Int8Array.of(1))] }));
-  await expect(fromText(JSON.stringify({ ...file, format: 2 }))).rejects.toThrow(/format 2.*Upgrade/);
+  await expect(fromText(JSON.stringify({ ...file, format: 3 }))).rejects.toThrow(/format 3.*Upgrade/);
   await expect(fromText(JSON.stringify({ ...file, vectors: '' }))).rejects.toThrow(/one vector for each/);
   await expect(fromText(JSON.stringify({ ...file, vectors: '?' }))).rejects.toThrow(/not base64/);
 });
