@@ -1,10 +1,12 @@
-// Pairs in other languages that the first release accepted or merged.
+// What the manual promises of knowing-multi.
 import { describe, expect, test } from 'vitest';
+import { balancedAccuracy } from '../../edge/evaluation/classification.ts';
 import { load } from '../../edge/library/library.ts';
-import { hasMulti, withMulti } from './multi.ts';
+import { loadSet } from '../../training/data/sets.ts';
 
 const knowing = await load({ threads: 1 });
 
+/** The first release accepted or merged these. */
 const MERGED = [
   ['Ich habe eine Rechnung erhalten.', 'Ich habe keine Rechnung erhalten.'],
   ['Wie kann ich mich vom Newsletter abmelden?', 'Wie kann ich mich zum Newsletter anmelden?'],
@@ -16,7 +18,7 @@ const MERGED = [
   ['介绍一下长江', '介绍一下黄河'],
 ];
 
-describe.skipIf(!hasMulti)(withMulti('knowing-multi'), () => {
+describe('knowing-multi', () => {
   test.each([
     ...MERGED.map((pair) => [...pair, { strict: true, threshold: 0.85 }]),
     ['怎么开启短信通知', '怎么关闭短信通知', {}],
@@ -27,6 +29,18 @@ describe.skipIf(!hasMulti)(withMulti('knowing-multi'), () => {
       paraphrase: false,
       warnings: [],
     });
+  });
+
+  test('has a balanced accuracy of 0.88 on its suite', async () => {
+    const suite = await loadSet('multi-suite', 'test', '');
+    const verdicts = await knowing.checkMany(suite);
+    const rows = suite.map(({ label }, at) => ({ label, score: Number(verdicts[at].paraphrase) }));
+    expect(balancedAccuracy(rows, 0.5)).toBeGreaterThanOrEqual(0.88);
+  });
+
+  test('merges a text with its translation', async () => {
+    const { groups } = await knowing.dedupe(['¿Cómo cambio mi contraseña?', 'Wie ändere ich mein Passwort?']);
+    expect(groups).toHaveLength(1);
   });
 
   test('merges none of them, and still merges a rewording', async () => {

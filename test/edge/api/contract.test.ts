@@ -15,7 +15,6 @@ import { formatKeys } from '../../../edge/api/access/keys.ts';
 import { ROUTES } from '../../../edge/api/routes/index.ts';
 import { createClient } from '../../../edge/library/client.ts';
 import { load } from '../../../edge/library/library.ts';
-import { hasMulti, withMulti } from '../../artifacts/multi.ts';
 import { scratchFolder } from '../../scratch.ts';
 import { call, expectProblem, freePairs, REVERSED, SAME, UNRELATED } from './http.ts';
 
@@ -69,7 +68,7 @@ describe.each([
       expect(evidence).not.toHaveProperty('verifier');
     });
 
-    test.skipIf(!hasMulti)(withMulti('knowing-multi answers for its languages, in every task'), async () => {
+    test('knowing-multi answers for its languages, in every task', async () => {
       const [english, german] = ['Where is my order?', 'Wo ist meine Bestellung?'];
       const pairs = [
         ['如何重置密码', '密码怎么重置'],

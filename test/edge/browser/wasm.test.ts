@@ -6,7 +6,6 @@ import { makeKey } from '../../../build/keys/key-file.ts';
 import { startWorkers } from '../../../build/local/workerd.ts';
 import { ROOT } from '../../../build/process/root.ts';
 import { startOrigin } from '../../../edge/origin/server.ts';
-import { hasMulti, withMulti } from '../../artifacts/multi.ts';
 import { call, REVERSED, SAME, UNRELATED } from '../api/http.ts';
 import { browserWith, check, download, drop, hasChromium, inChromium, PATIENCE_MS, verdictOn } from './visit.ts';
 
@@ -87,7 +86,7 @@ describe.skipIf(!hasChromium)(inChromium('on the device, with WASM'), { timeout:
     expectOnly(url);
   });
 
-  test.skipIf(!hasMulti)(withMulti('the playground downloads the model for German when it meets some'), async () => {
+  test('the playground downloads the model for German when it meets some', async () => {
     const pair = { text_a: 'Wo ist meine Bestellung?', text_b: 'Where is my order?' };
     const { page, requests, expectOnly } = await visit(url);
     await verdictOn(page);
