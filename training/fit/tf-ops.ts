@@ -78,7 +78,7 @@ export function packTokens(sequences: readonly Sequence[]): Tokens<Tensor> {
   const span = 2 * length - 1;
   return {
     ids: integers(sequences.flatMap(({ ids }) => ids)),
-    positions: integers(sequences.flatMap(({ ids, positions = [...ids.keys()] }) => positions)),
+    positions: integers(sequences.flatMap(({ ids, position_ids = [...ids.keys()] }) => position_ids)),
     types: sequences[0].type_ids && integers(sequences.flatMap(({ type_ids }) => type_ids)),
     mask: live.reshape([sequences.length, length]),
     pad: (x) => rearrange(x, rowOfCell, cellOfRow).reshape([sequences.length, length, -1]),

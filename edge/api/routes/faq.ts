@@ -4,19 +4,14 @@ import { WITNESSES } from '../../core/tasks/faq/reversals.ts';
 import { faqSessionOptions, MAX_SUGGESTIONS, matchFaq } from '../../core/tasks/faq.ts';
 import { headOf, type Job } from '../jobs/job.ts';
 import { matchingJob, storedList } from '../jobs/stored.ts';
-import { must, name, options, text } from './fields.ts';
+import { name, options, text, topN } from './fields.ts';
 import { jobRoute } from './route.ts';
 import { head, probability } from './verdict.ts';
 
 const faqRequest = z
   .strictObject({
     text: text.describe('The message.'),
-    top_n: z
-      .int({ error: must(`a whole number from 1 to ${MAX_SUGGESTIONS}`) })
-      .min(1)
-      .max(MAX_SUGGESTIONS)
-      .optional()
-      .describe('How many suggestions to give. The default is 3.'),
+    top_n: topN(MAX_SUGGESTIONS).describe('How many suggestions to give. The default is 3.'),
     ...options,
     threshold: options.threshold.describe(`The confidence that an answer needs. The default is ${FAQ_THRESHOLD}.`),
     model: name.describe('If given, it must be the model that encoded the FAQ.'),

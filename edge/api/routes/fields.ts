@@ -15,6 +15,13 @@ export function listOf<Item extends z.ZodType>(item: Item, max: number): z.ZodAr
   return z.array(item, { error: must('an array') }).max(max);
 }
 
+export const topN = (most: number): z.ZodOptional<z.ZodInt> =>
+  z
+    .int({ error: must(`a whole number from 1 to ${most}`) })
+    .min(1)
+    .max(most)
+    .optional();
+
 export const flag = z.boolean({ error: must('true or false') }).optional();
 export const name = z
   .string({ error: must('a string of 1 to 256 characters') })

@@ -3,7 +3,7 @@ import { confirmedFor, match } from '../../core/tasks/match.ts';
 import { headOf, type Job } from '../jobs/job.ts';
 import { matchingJob, storedList } from '../jobs/stored.ts';
 import { MAX_MATCHES } from '../limits.ts';
-import { must, name, options, text } from './fields.ts';
+import { name, options, text, topN } from './fields.ts';
 import { jobRoute } from './route.ts';
 import { evidence, head, probability, score } from './verdict.ts';
 
@@ -11,12 +11,9 @@ import { evidence, head, probability, score } from './verdict.ts';
 const matchRequest = z
   .strictObject({
     text: text.describe('The text to find in the collection.'),
-    top_n: z
-      .int({ error: must(`a whole number from 1 to ${MAX_MATCHES}`) })
-      .min(1)
-      .max(MAX_MATCHES)
-      .optional()
-      .describe('Return at most this many. The default is 3, and each beyond it costs one more check.'),
+    top_n: topN(MAX_MATCHES).describe(
+      'Return at most this many. The default is 3, and each beyond it costs one more check.',
+    ),
     ...options,
     model: name.describe('If given, it must be the model that encoded the collection.'),
   })

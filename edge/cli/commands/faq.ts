@@ -10,11 +10,12 @@ import type { Table } from '../../tables/rows.ts';
 import { fileError } from '../../tables/source.ts';
 import { evaluateAnswers, evaluationLines } from '../report/faq.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { notify, print, printJson, printLines, reportBadRow } from '../terminal/streams.ts';
+import { notify, print, printJson, printLines } from '../terminal/streams.ts';
 import { countOf, figure, printable, warningLine } from '../terminal/text.ts';
 import { rowLines } from './match.ts';
 import { type GlobalFlags, openLibrary } from './scorer.ts';
 import { tellTerms } from './terms.ts';
+import { allRows } from './text-rows.ts';
 
 interface FaqFlags extends GlobalFlags, FaqOptions {
   in: string;
@@ -29,11 +30,7 @@ type GoodRow = Parsed<FaqEntry> & { item: FaqEntry };
 
 /** A file's bad rows are reported and left out. */
 async function goodRows(path: string, table: Table<Parsed<FaqEntry>>): Promise<GoodRow[]> {
-  const rows: GoodRow[] = [];
-  for await (const row of table.rows) {
-    if (row.item) rows.push(row);
-    else reportBadRow(path, `line ${row.line}: ${row.problem}`);
-  }
+  const rows = (await allRows(path, table)).rows.filter((row): row is GoodRow => row.item !== undefined);
   if (rows.length === 0) throw fileError(displayName(path), 'it has no row that can be used.');
   return rows;
 }

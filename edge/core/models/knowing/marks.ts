@@ -16,7 +16,7 @@ export function markedSequence(tokenizer: Tokenizer, a: readonly number[], b: re
   const [first, second] = [single(tokenizer, a), single(tokenizer, b)];
   return {
     ids: [...first, ...second],
-    positions: [...first.keys(), ...second.keys()],
+    position_ids: [...first.keys(), ...second.keys()],
     type_ids: [...marksOf(first, second), ...marksOf(second, first).map((mark) => MARKS + mark)],
   };
 }

@@ -66,9 +66,9 @@ async function markedReader(host: Host, manifest: VerifierManifest): Promise<Rea
   return {
     special: 4,
     sequenceOf: markedSequence,
-    // A graph's input cannot have the name of its table of positions.
-    async run({ ids, positions: position_ids, type_ids }) {
-      const { states } = await encoder.run({ ids, position_ids, type_ids });
+    async run(batch) {
+      const { ids, type_ids } = batch;
+      const { states } = await encoder.run(batch);
       const rows = [];
       for (let row = 0; row < ids.dims[0]; row++) rows.push(await compare(rowsOf({ states, type_ids }, row, 1)));
       return stack(rows);

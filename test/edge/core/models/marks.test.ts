@@ -15,7 +15,7 @@ test('each text counts its positions from 0', () => {
     const sequence = markedSequence(tokenizer, a, b);
     const first = inFirstText(sequence);
     expect(sequence.ids.filter((_, at) => first[at])).toEqual([0, ...a, 1]);
-    expect(sequence.positions.filter((_, at) => !first[at])).toEqual([...Array(b.length + 2).keys()]);
+    expect(sequence.position_ids.filter((_, at) => !first[at])).toEqual([...Array(b.length + 2).keys()]);
   };
   fc.assert(fc.property(ids, ids, holds), { seed: 1 });
 });
