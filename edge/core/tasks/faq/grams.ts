@@ -38,10 +38,17 @@ export function sumOver(grams: Int32Array, weights: Float32Array): number {
   return sum;
 }
 
-const own = new Float32Array(BUCKETS);
+let scratch: Float32Array | undefined;
+
+/** All zeros between calls. It is a megabyte, which a Worker with no FAQ should not hold. */
+function zeros(): Float32Array {
+  scratch ??= new Float32Array(BUCKETS);
+  return scratch;
+}
 
 /** The weight of the grams that each of the others shares with a text. */
 export function sharedWeights(grams: Int32Array, others: readonly Int32Array[], weights: Float32Array): number[] {
+  const own = zeros();
   for (const gram of grams) own[gram] = weights[gram];
   const sums = others.map((other) => sumOver(other, own));
   for (const gram of grams) own[gram] = 0;
@@ -50,6 +57,7 @@ export function sharedWeights(grams: Int32Array, others: readonly Int32Array[], 
 
 /** The weight of a text's grams that any of the others has. */
 export function coveredWeight(grams: Int32Array, others: readonly Int32Array[], weights: Float32Array): number {
+  const own = zeros();
   for (const other of others) for (const gram of other) own[gram] = weights[gram];
   const sum = sumOver(grams, own);
   for (const other of others) for (const gram of other) own[gram] = 0;
