@@ -16,6 +16,7 @@ import { runScript } from './process/script.ts';
 interface Options {
   out: string;
   withText?: boolean;
+  onlyTerms?: boolean;
   urlPrefix?: string;
   terms?: string;
   encoder: string;
@@ -40,6 +41,7 @@ async function indexInto(folder: string, sources: string[], options: Options): P
   const job = await runJob(files, folder, {
     encoder,
     withText: options.withText,
+    onlyTerms: options.onlyTerms,
     urlPrefix: options.urlPrefix,
     sources: sources.map((source) => (source === '-' ? 'standard input' : basename(resolve(source)))),
     share: options.job ?? { number: 1, of: 1 },
@@ -78,6 +80,7 @@ const command = new Command('npm run index --')
   .argument('<source...>', 'dumps, JSON Lines, folders of notes, or - for standard input')
   .requiredOption('--out <dir>', 'the folder of the pack')
   .option('--with-text', 'keep the start of each lead, for the evidence')
+  .option('--only-terms', 'leave out people, places and works, and keep one article of a title')
   .option('--url-prefix <url>', 'link an outline that has no URL to this, followed by its title')
   .option('--terms <text>', "the sources' licence, for the manifest and the card")
   .option('--encoder <model>', 'a folder, or a name on the hub', DEFAULT_ENCODER)
@@ -92,6 +95,7 @@ const command = new Command('npm run index --')
     new Option('--merge', 'the sources are folders that --job wrote; merge them into a pack').conflicts([
       'job',
       'withText',
+      'onlyTerms',
       'urlPrefix',
       'encoder',
       'vectors',

@@ -1,5 +1,6 @@
 // From a caller's texts to those that the models get. A request works out each form of a text once.
 import { type Glossary, type Glossed, gloss, glossLiterally } from './knowledge/glossary/glossary.ts';
+import type { Link } from './knowledge/names/links.ts';
 import { acceptText, cleanText } from './text/clean.ts';
 import { asWritten } from './text/said/emoji.ts';
 import { findSaid, type Message, readExactly, readMessage } from './text/said.ts';
@@ -29,6 +30,11 @@ export interface Prepared extends Pair {
   conflict: boolean;
   /** Both messages, when a part that they share was set aside. */
   uncut?: string[];
+}
+
+/** A pair with the things that its texts call by different names, in canonical order. */
+export interface Linked extends Prepared {
+  links: Link[];
 }
 
 /** Cleans a caller's text, or throws an error that names `field`. */

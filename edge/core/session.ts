@@ -1,33 +1,24 @@
 // A check from top to bottom: choose the texts' model, find what they say, read it, score it, and give the verdict.
 import type { ServedManifest } from './artifacts/model.ts';
 import { KnowingError } from './errors.ts';
-import { definitionsFor, type Glossary, termsDiffer } from './knowledge/glossary/glossary.ts';
+import { inCallersTerms } from './evidence.ts';
+import { definitionsFor, type Glossary, outsideCode, termsDiffer } from './knowledge/glossary/glossary.ts';
+import { renamed, SURE } from './knowledge/names/links.ts';
 import type { Model, PairReading, Scorer, Scoring } from './models/family.ts';
 import { unreadLanguage } from './models/language.ts';
 import { createOnce } from './once.ts';
 import {
   acceptOnce,
-  callersWords,
   exactOnce,
+  type Linked,
   type Prepared,
   preparePair,
   prepareText,
-  type Reader,
   requireTexts,
 } from './prepare.ts';
 import { canBeSaid } from './text/literals/accounts.ts';
-import { strictlyDiffer } from './text/strict.ts';
-import type {
-  Evidence,
-  GlossaryEvidence,
-  ModelInfo,
-  ModelVersion,
-  Pair,
-  Session,
-  SessionOptions,
-  Verdict,
-  Warning,
-} from './types.ts';
+import { type Exact, strictlyDiffer } from './text/strict.ts';
+import type { ModelInfo, ModelVersion, Pair, Session, SessionOptions, Verdict, Warning } from './types.ts';
 import { mapWithPauses, type Work } from './work.ts';
 
 /** What is left of a score when each text has a term or an emoji that the other lacks. It keeps such pairs in order. */
@@ -75,11 +66,28 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     return inChunksByModel(assigned, pairsAtOnce, (served, chunk) => checkChunk(served, chunk, verify));
   }
 
-  async function checkChunk(served: Served, pairs: Prepared[], verify: boolean): Promise<Verdict[]> {
+  /** A glossary has the last word on its own terms. */
+  async function linked(scorer: Scorer, pair: Prepared): Promise<Linked> {
+    const links = pair.equal || termsDiffer(...pair.glossed) ? [] : await scorer.link?.([pair.text_a, pair.text_b]);
+    return { ...pair, links: links?.filter(({ weight }) => !strict || weight > SURE) ?? [] };
+  }
+
+  function exactly({ raw, links }: Linked): [Exact, Exact] {
+    const exact = (sent: string): Exact => {
+      const { text, frame } = exactOnce(reader, sent);
+      return { text: outsideCode(text, renamed(text, links)), frame };
+    };
+    return [exact(raw.text_a), exact(raw.text_b)];
+  }
+
+  async function checkChunk(served: Served, prepared: Prepared[], verify: boolean): Promise<Verdict[]> {
     const scorer = await scorerOf(served);
-    const defined = await mapWithPauses(work, pairs, ({ text_a, text_b, glossed }) => {
-      return { text_a, text_b, definitions: definitionsFor(glossary, ...glossed, memo) };
-    });
+    const pairs = await mapWithPauses(work, prepared, (pair) => linked(scorer, pair));
+    const defined = await mapWithPauses(work, pairs, ({ text_a, text_b, glossed, links }) => ({
+      text_a: renamed(text_a, links),
+      text_b: renamed(text_b, links),
+      definitions: definitionsFor(glossary, ...glossed, memo),
+    }));
     const read = await scorer.read(defined);
     const readings = await mapWithPauses(work, pairs, (pair, index) => withWarnings(served, pair, read[index]));
     const settled = await mapWithPauses(work, pairs, (pair, index) => settle(pair, readings[index], scorer));
@@ -106,12 +114,12 @@ export async function createSession(parts: SessionParts, options: SessionOptions
 
   /** The score of a pair that needs no model. */
   function settle(
-    { raw, equal, conflict }: Prepared,
+    pair: Linked,
     { hidesDifference, warnings }: PairReading,
     { isWord = canBeSaid }: Scorer,
   ): 0 | 1 | undefined {
-    const differ = (): boolean =>
-      strictlyDiffer(exactOnce(reader, raw.text_a), exactOnce(reader, raw.text_b), isWord, memo);
+    const { equal, conflict } = pair;
+    const differ = (): boolean => strictlyDiffer(...exactly(pair), isWord, memo);
     const isGuess = !equal && warnings.some((warning) => UNREAD.includes(warning));
     if (strict && (hidesDifference || conflict || isGuess || differ())) return 0;
     return equal ? 1 : undefined;
@@ -120,13 +128,14 @@ export async function createSession(parts: SessionParts, options: SessionOptions
   /** A settled pair has a scoring only when it is to be explained. */
   function verdictOf(
     info: ModelInfo,
-    pair: Prepared,
+    pair: Linked,
     reading: PairReading,
     settled: 0 | 1 | undefined,
     scoring: Scoring,
   ): Verdict {
     const threshold = options.threshold ?? info.threshold;
-    const score = settled ?? scoring.score * (pair.conflict || termsDiffer(...pair.glossed) ? DIFFERENT_TERMS : 1);
+    const share = pair.conflict || termsDiffer(...pair.glossed) ? DIFFERENT_TERMS : 1;
+    const score = settled ?? pair.links.reduce((product, { weight }) => product * weight, scoring.score * share);
     const warnings = new Set(reading.warnings);
     if (settled === undefined && scoring.truncated) warnings.add('truncated');
     if (settled === 0) warnings.add('literal_mismatch');
@@ -160,6 +169,11 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     work,
     checkMany: (pairs) => check(pairs, verify),
     screen: async (pairs) => (await check(pairs, false)).map(({ score }) => score),
+    async withOneName(raw) {
+      const served = await choose([raw.text_a, raw.text_b]);
+      const pair = await linked(await scorerOf(served), preparePair(reader, served.manifest.format, raw));
+      return pair.links.length > 0 ? exactly(pair) : undefined;
+    },
     modelFor: async (texts) => (await choose(texts)).info,
     embed,
   };
@@ -180,31 +194,4 @@ async function inChunksByModel<Item, Result>(
     }
   }
   return results;
-}
-
-/** The model saw the pair in canonical order, with its emoji named and each of the glossary's terms under one name. */
-function inCallersTerms(evidence: Evidence, { swapped, raw, glossed: [a, b] }: Prepared, reader: Reader): Evidence {
-  const { verifier, unmatched } = evidence;
-  const glossary = Array.from(
-    new Set([...a.uses.keys(), ...b.uses.keys()]),
-    (term): GlossaryEvidence => ({
-      term: term.term,
-      ...(a.uses.has(term) && { text_a: a.uses.get(term) }),
-      ...(b.uses.has(term) && { text_b: b.uses.get(term) }),
-    }),
-  );
-  return {
-    ...evidence,
-    ...(verifier &&
-      swapped && {
-        verifier: { ...verifier, a_implies_b: verifier.b_implies_a, b_implies_a: verifier.a_implies_b },
-      }),
-    ...(unmatched && {
-      unmatched: {
-        text_a: callersWords(reader, raw.text_a, swapped ? unmatched.text_b : unmatched.text_a),
-        text_b: callersWords(reader, raw.text_b, swapped ? unmatched.text_a : unmatched.text_b),
-      },
-    }),
-    ...(glossary.length > 0 && { glossary }),
-  };
 }

@@ -1,6 +1,7 @@
 import type { GlossaryEntry } from './knowledge/glossary/entries.ts';
 import type { Glossary } from './knowledge/glossary/glossary.ts';
 import type { Ignorable } from './text/said/noise.ts';
+import type { Exact } from './text/strict.ts';
 import type { Memo, Work } from './work.ts';
 
 export type { GlossaryEntry };
@@ -56,6 +57,16 @@ export interface GlossaryEvidence {
   text_b?: string;
 }
 
+/** An article of the pack that the two texts call by different names. */
+export interface NameEvidence {
+  title: string;
+  url?: string;
+  text_a: string;
+  text_b: string;
+  /** The probability that both names mean this article. Under 1, a name has other senses too. */
+  weight: number;
+}
+
 export interface VerifierEvidence {
   a_implies_b: number;
   b_implies_a: number;
@@ -84,6 +95,8 @@ export interface Evidence {
   unmatched?: UnmatchedWords;
   /** Absent when the pair uses no term of a glossary. */
   glossary?: GlossaryEvidence[];
+  /** Absent when the models read every name as it was written. */
+  names?: NameEvidence[];
 }
 
 export interface Verdict {
@@ -150,6 +163,8 @@ export interface Session {
   checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
   /** The scores that the pairs get without the verifier, for choosing which to check. */
   screen(pairs: readonly Pair[]): Promise<number[]>;
+  /** A pair as `strict` compares it, if its texts call one thing by two of the pack's names. */
+  withOneName(pair: Pair): Promise<Exact[] | undefined>;
   /** The model that answers for one text or one pair. Loads no weights. */
   modelFor(texts: readonly string[]): Promise<ModelInfo>;
   /** One unit vector a text, all by `model` or else by the session's. Those of two models must not be compared. */

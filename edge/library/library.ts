@@ -19,7 +19,7 @@ export type { ErrorCode } from '../core/errors.ts';
 export type { DuplicateGroup } from '../core/tasks/dedupe.ts';
 export type { DuplicatePair } from '../core/tasks/duplicate-pairs.ts';
 export type { Leak } from '../core/tasks/leaks.ts';
-export type { Evidence, UnmatchedWords, Warning } from '../core/types.ts';
+export type { Evidence, NameEvidence, UnmatchedWords, Warning } from '../core/types.ts';
 export type { CacheStats, GetOptions, Hit, SetOptions } from './cache/cache.ts';
 export type { Message, Prompt } from './cache/prompt.ts';
 export type {

@@ -1,20 +1,26 @@
 import { stemmer } from 'stemmer';
 import { contentWords } from '../../edge/core/knowledge/analyser.ts';
+import { isAbbreviation, NAME_KINDS, termOfName } from '../../edge/core/knowledge/names/keys.ts';
 import { titleUrl } from '../../edge/core/knowledge/outline.ts';
 import { quantized } from '../../edge/core/vectors.ts';
 import { ByteWriter } from './byte-writer.ts';
 import type { Encoder } from './encoder.ts';
+import { bareTitle, otherNames } from './other-names.ts';
 
 /** A title and the lead of its article, as plain text. */
 export interface Article {
   title: string;
   text: string;
   url?: string;
+  /** Other names that its source gives, beside those in the lead. */
+  names?: string[];
 }
 
 /** An article as a pack keeps it. */
 export interface IndexedArticle {
   frequencies: Map<string, number>;
+  /** The kind of each of its names, by the name's term. */
+  names?: Map<string, number>;
   /** In the layout that edge/core/knowledge/outline.ts draws. */
   record: Uint8Array;
 }
@@ -61,6 +67,16 @@ export function articleTerms({ title, text }: Article): Map<string, number> {
   return frequencies;
 }
 
+export const kindOfName = (name: string): number => NAME_KINDS[isAbbreviation(name) ? 'abbreviation' : 'other'];
+
+function nameTerms(article: Article): Map<string, number> {
+  const title = bareTitle(article.title);
+  // A title that needs no brackets has the best claim to its name.
+  const kind = title === article.title && !isAbbreviation(title) ? NAME_KINDS.title : kindOfName(title);
+  const others = otherNames(article).map((name): [string, number] => [termOfName(name), kindOfName(name)]);
+  return new Map([[termOfName(title), kind], ...others]);
+}
+
 /** What an outline's vector is made from. */
 export const embeddedText = ({ title, text }: Article): string => `${title}: ${text}`.slice(0, EMBEDDED_CHARACTERS);
 
@@ -73,7 +89,7 @@ export async function indexArticle(article: Article, options: ArticleOptions): P
     .string(url === implied ? '' : url)
     .string(options.withText ? snippet(text) : '')
     .sized(new Uint8Array(quantized(vector ?? new Float32Array())));
-  return { frequencies: (options.weigh ?? articleTerms)(article), record: record.bytes };
+  return { frequencies: (options.weigh ?? articleTerms)(article), names: nameTerms(article), record: record.bytes };
 }
 
 function snippet(text: string): string {

@@ -6,7 +6,7 @@ import { type Article, type ArticleOptions, indexArticle } from './article.ts';
 import { mergeParts, type PackDescription } from './merge.ts';
 import { createPart } from './part.ts';
 
-export type PackOptions = ArticleOptions & Partial<Pick<PackDescription, 'sources' | 'terms' | 'layout'>>;
+export type PackOptions = ArticleOptions & Partial<Pick<PackDescription, 'sources' | 'terms' | 'layout' | 'onlyTerms'>>;
 
 /**
  * Builds a pack in the folder `out` from articles that fit in memory.

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { readManifest } from '../../edge/core/artifacts/files.ts';
 import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
 import { type ArticleOptions, indexArticle } from './article.ts';
+import { termsAmong } from './only-terms.ts';
 import { createPart, readPart } from './part.ts';
 import { toArticle } from './sources/lead.ts';
 import type { Entry } from './sources/page.ts';
@@ -13,6 +14,8 @@ import { readSources, type SourceFile } from './sources/sources.ts';
 
 const JOB_FORMAT = 1;
 const JOB_FILE = 'job.json';
+/** Rises when the same input would give other names, so that no older part is reused. */
+const NAMES_VERSION = 1;
 
 /** A part is built in memory, so these bound it. */
 const PART_PAGES = 20_000;
@@ -29,6 +32,7 @@ const jobSchema = z.object({
     dimensions: z.int(),
     withText: z.boolean(),
     urlPrefix: z.string().optional(),
+    onlyTerms: z.boolean().optional(),
   }),
   parts: z.array(z.object({ position: z.int(), name: z.string().regex(/^part-\w+$/) })),
 });
@@ -36,6 +40,8 @@ export type Job = z.infer<typeof jobSchema> & { folder: string };
 
 export interface JobOptions extends ArticleOptions {
   sources: string[];
+  /** Leaves out people, places and works, and keeps one article of a title. */
+  onlyTerms?: boolean;
   /** Builds every `of`th part, starting with the `number`th, from 1. */
   share: Job['share'];
   /** Hears how much of the input, from 0 to 1, is done. */
@@ -51,15 +57,21 @@ export async function runJob(
   folder: string,
   options: JobOptions,
 ): Promise<Job & { reused: number }> {
-  const { encoder, withText = false, urlPrefix, share, sources, onProgress } = options;
-  const settings = { encoder: encoder?.name ?? null, dimensions: encoder?.dimensions ?? 0, withText, urlPrefix };
+  const { encoder, withText = false, urlPrefix, onlyTerms, share, sources, onProgress } = options;
+  const settings = {
+    encoder: encoder?.name ?? null,
+    dimensions: encoder?.dimensions ?? 0,
+    withText,
+    urlPrefix,
+    onlyTerms,
+  };
   await prepareFolder(folder);
   const input = createHash('sha256');
   const parts: Job['parts'] = [];
   let reused = 0;
 
-  for await (const { position, entries, from, to } of partInputs(files)) {
-    const name = partName([ANALYSER_VERSION, settings, position, ...entries]);
+  for await (const { position, entries, from, to } of partInputs(files, onlyTerms)) {
+    const name = partName([ANALYSER_VERSION, NAMES_VERSION, settings, position, ...entries]);
     input.update(name);
     if (position % share.of === share.number - 1) {
       const part = join(folder, name);
@@ -106,7 +118,7 @@ interface PartInput {
   to: number;
 }
 
-async function* partInputs(files: readonly SourceFile[]): AsyncGenerator<PartInput> {
+async function* partInputs(files: readonly SourceFile[], onlyTerms = false): AsyncGenerator<PartInput> {
   const total = files.reduce((sum, file) => sum + file.bytes, 0);
   let read = 0;
   let next: PartInput = { position: 0, entries: [], from: 0, to: 1 };
@@ -115,7 +127,8 @@ async function* partInputs(files: readonly SourceFile[]): AsyncGenerator<PartInp
   const count = (bytes: number): void => {
     read += bytes;
   };
-  for await (const entry of readSources(files, count)) {
+  const entries = readSources(files, count);
+  for await (const entry of onlyTerms ? termsAmong(entries) : entries) {
     next.entries.push(entry);
     pages += 'skipped' in entry ? 0 : 1;
     characters += 'skipped' in entry ? 100 + entry.where.length : entry.body.length;

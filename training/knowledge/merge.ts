@@ -16,7 +16,8 @@ import type { Part } from './part.ts';
 import { createTable, joinFiles, type WrittenTable } from './table-writer.ts';
 
 /** What the manifest and the card say of a pack, and how it is laid out. */
-export interface PackDescription extends Pick<PackManifest, 'encoder' | 'dimensions' | 'sources' | 'urlPrefix'> {
+export interface PackDescription
+  extends Pick<PackManifest, 'encoder' | 'dimensions' | 'sources' | 'urlPrefix' | 'onlyTerms'> {
   terms?: string;
   withText?: boolean;
   layout?: LayoutName;
@@ -51,7 +52,7 @@ async function writePack(
   layout: Layout,
   about: PackDescription,
 ): Promise<PackManifest> {
-  let tables = await writeTables(parts, numbering, folder, layout);
+  let { tables, names } = await writeTables(parts, numbering, folder, layout);
   const directory = new ByteWriter();
   for (const { entries } of tables) directory.raw(entries);
   for (const { length, count } of numbering.lengths) directory.uint32(length).uint32(count);
@@ -67,6 +68,8 @@ async function writePack(
     sources: about.sources,
     terms: about.terms ?? 'Not stated. The terms of the sources apply.',
     urlPrefix: about.urlPrefix,
+    names,
+    onlyTerms: about.onlyTerms,
     tables: { postings: postings.shape, tails: tails.shape, outlines: outlines.shape },
     files: files(),
   };
@@ -76,21 +79,21 @@ async function writePack(
   return manifest;
 }
 
-/** The postings, the tails and the outlines. */
+/** The postings, the tails and the outlines, and how many names they hold. */
 async function writeTables(
   parts: readonly Part[],
   numbering: Numbering,
   folder: string,
   layout: Layout,
-): Promise<WrittenTable[]> {
+): Promise<{ tables: WrittenTable[]; names: number }> {
   const postings = createTable(folder, 'postings', layout.postings);
   const tails = createTable(folder, 'tails', layout.tails);
-  await mergePostings(parts, numbering, layout.buckets, { postings, tails });
+  const names = await mergePostings(parts, numbering, layout.buckets, { postings, tails });
 
   const outlines = createTable(folder, 'outlines', layout.outlines);
   const readers = parts.map((part) => readFrames(join(part.folder, 'outlines.bin')));
   for (const { part, count } of numbering.stretches) {
     for (let i = 0; i < count; i++) await outlines.add(readers[part].next().value as Uint8Array);
   }
-  return [await postings.close(), await tails.close(), await outlines.close()];
+  return { tables: [await postings.close(), await tails.close(), await outlines.close()], names };
 }

@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { sum } from 'es-toolkit/math';
 import { z } from 'zod';
 import { type FileList, fileListSchema, readManifest, sha256 } from '../../edge/core/artifacts/files.ts';
 import { ANALYSER_VERSION } from '../../edge/core/knowledge/analyser.ts';
@@ -8,14 +9,16 @@ import { describeFile } from '../../edge/node/hashes.ts';
 import { replaceFolder } from '../../edge/node/outputs.ts';
 import type { IndexedArticle } from './article.ts';
 import { ByteWriter } from './byte-writer.ts';
+import { REDIRECTS_FILE, writeRedirects } from './redirects.ts';
 import { type Runs, writeRuns } from './runs.ts';
-import type { Skip } from './sources/page.ts';
+import type { Redirects, Skip } from './sources/page.ts';
 
 /*
- * A part indexes as many outlines as fit in memory, numbered from the shortest. Its two files hold frames.
+ * A part indexes as many outlines as fit in memory, numbered from the shortest. Its files hold frames.
  *
  *     outlines.bin   a frame for each outline, in order: its record, as in a pack
  *     postings.bin   a frame for each term, by rising hash:   ┌ varint hash ┬ string term ┬ sized runs ┐
+ *     redirects.bin  see ./redirects.ts; a part of the first release has none
  */
 const PART_FORMAT = 1;
 
@@ -47,21 +50,21 @@ export function createPart(): PartBuilder {
   const vocabulary = new Map<string, number>();
   const entries: Indexed[] = [];
   const skipped: Part['skipped'] = {};
+  const redirects: Redirects[] = [];
   return {
-    add({ frequencies, record }) {
-      const postings = new Uint32Array(2 * frequencies.size);
-      let length = 0;
+    add({ frequencies, names = new Map(), record }) {
+      const postings = new Uint32Array(2 * (frequencies.size + names.size));
       let at = 0;
-      for (const [term, frequency] of frequencies) {
+      for (const [term, frequency] of [...frequencies, ...names]) {
         const number = vocabulary.get(term) ?? vocabulary.size;
         if (number === vocabulary.size) vocabulary.set(term, number);
         postings[at++] = number;
         postings[at++] = frequency;
-        length += frequency;
       }
-      entries.push({ length, record, postings });
+      entries.push({ length: sum([...frequencies.values()]), record, postings });
     },
-    skip({ skipped: reason, where }) {
+    skip({ skipped: reason, where, redirects: left }) {
+      if (left) redirects.push(left);
       skipped[reason] ??= { count: 0, first: where };
       skipped[reason].count++;
     },
@@ -73,7 +76,11 @@ export function createPart(): PartBuilder {
         Map.groupBy(entries, (entry) => entry.length),
         ([length, group]) => ({ length, count: group.length }),
       );
-      const contents = { 'outlines.bin': outlines.bytes, 'postings.bin': invert(entries, [...vocabulary.keys()]) };
+      const contents = {
+        'outlines.bin': outlines.bytes,
+        'postings.bin': invert(entries, [...vocabulary.keys()]),
+        [REDIRECTS_FILE]: writeRedirects(redirects),
+      };
       return savePart(folder, contents, { lengths, skipped });
     },
   };
@@ -124,7 +131,7 @@ async function savePart(
 /** Reads a part's summary and checks its files, which may have come from another machine. */
 export async function readPart(folder: string): Promise<Part> {
   const summary = await readManifest((path) => readFile(path), join(folder, 'part.json'), summarySchema, PART_FORMAT);
-  for (const name of ['outlines.bin', 'postings.bin']) {
+  for (const name of ['outlines.bin', 'postings.bin', ...(summary.files[REDIRECTS_FILE] ? [REDIRECTS_FILE] : [])]) {
     if ((await describeFile(join(folder, name))).sha256 !== summary.files[name]?.sha256) {
       throw new Error(`${join(folder, name)} is damaged. Delete ${folder} and run its job again.`);
     }

@@ -42,3 +42,12 @@ export function splitTail(
     tail: new Map(cursors.map(({ frequency, outlines, taken }) => [frequency, outlines.slice(taken)])),
   };
 }
+
+/** One part's postings for a term. */
+export interface Piece {
+  bucket: number;
+  term: string;
+  runs: Uint8Array;
+  /** The pack's number of each outline in the runs. */
+  numbers: ArrayLike<number>;
+}

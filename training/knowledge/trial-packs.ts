@@ -1,6 +1,6 @@
 // Packs that differ from a finished one in one way, for measuring. They reuse its vectors, which are most of the work.
 
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { ReadFile } from '../../edge/core/host.ts';
 import { countTerms } from '../../edge/core/knowledge/analyser.ts';
 import { readDirectory } from '../../edge/core/knowledge/directory.ts';
@@ -13,7 +13,7 @@ import { folderReader } from '../../edge/node/host.ts';
 import { type Article, embeddedText } from './article.ts';
 import { buildPack } from './build-pack.ts';
 import { type Encoder, openEncoder } from './encoder.ts';
-import { readArticles } from './sources/sources.ts';
+import { leadsOf } from './leads.ts';
 
 /** A finished pack taken apart. */
 export interface Original {
@@ -23,14 +23,6 @@ export interface Original {
 }
 
 export const openPackIn = (folder: string): Promise<Pack> => openPack(folderReader(dirname(folder)), basename(folder));
-
-/** The first articles of sources that are named as folders of `KNOWING_DATA/knowledge`. */
-export async function namedArticles(names: readonly string[], most = Number.POSITIVE_INFINITY): Promise<Article[]> {
-  const articles: Article[] = [];
-  const sources = names.map((name) => join(process.env.KNOWING_DATA as string, 'knowledge', name));
-  for await (const article of readArticles(sources)) if (articles.push(article) === most) break;
-  return articles;
-}
 
 async function outlinesByTitle(
   read: ReadFile,
@@ -49,7 +41,7 @@ async function outlinesByTitle(
 export async function takeApart(read: ReadFile, folder: string, threads?: number): Promise<Original> {
   const manifest = await readPackManifest(read, folder);
   if (manifest.encoder === null) throw new Error(`${folder} has no vectors.`);
-  const articles = await namedArticles(manifest.sources);
+  const articles = await leadsOf(manifest);
   const byTitle = await outlinesByTitle(read, folder, manifest);
   const known = new Map<string, Float32Array>();
   for (const article of articles) {

@@ -9,7 +9,7 @@ import type { Encoder } from './encoder.ts';
  */
 export function reranked(retriever: Retriever, encoder: Encoder, depth: number, lexicalWeight: number): Retriever {
   return {
-    dimensions: retriever.dimensions,
+    ...retriever,
     async retrieve(texts, count) {
       const { outlines, bestPossible } = await retriever.retrieve(texts, depth);
       const query = new Float32Array(retriever.dimensions);
@@ -33,7 +33,7 @@ export function reranked(retriever: Retriever, encoder: Encoder, depth: number, 
 /** Retrieves for each text alone, and takes their outlines by turns. Scores are shares of each text's best possible. */
 export function forEachText(retriever: Retriever): Retriever {
   return {
-    dimensions: retriever.dimensions,
+    ...retriever,
     async retrieve(texts, count) {
       const found: { rank: number; outline: Outline }[] = [];
       for (const text of texts) {

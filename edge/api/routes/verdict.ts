@@ -50,6 +50,20 @@ export const evidence = z
       .array(z.object({ term: z.string(), text_a: z.string().optional(), text_b: z.string().optional() }))
       .optional()
       .describe('The terms that the pair uses, each with the name by which either text does.'),
+    names: z
+      .array(
+        z.object({
+          title: z.string(),
+          url: z.string().optional(),
+          text_a: z.string(),
+          text_b: z.string(),
+          weight: probability,
+        }),
+      )
+      .optional()
+      .describe(
+        'The articles that the texts call by different names, each with the probability that both names mean it.',
+      ),
   })
   .optional()
   .describe('Comes with explain.');

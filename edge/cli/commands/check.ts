@@ -10,6 +10,15 @@ function termLines({ glossary }: Evidence): string[] {
   return ['', ...alignColumns([['Glossary term', 'In A', 'In B'], ...rows])];
 }
 
+function nameLines({ names }: Evidence): string[] {
+  if (!names) return [];
+  const rows = names.map(({ title, text_a, text_b, weight }) => [
+    ...[title, text_a, text_b].map(printable),
+    figure(weight),
+  ]);
+  return ['', ...alignColumns([['One article', 'In A', 'In B', 'Weight'], ...rows])];
+}
+
 function unmatchedLines({ unmatched }: Evidence): string[] {
   if (!unmatched) return [];
   const listed = (words: string[]): string => printable(words.join(', ')) || '-';
@@ -52,7 +61,9 @@ function verdictLines({ paraphrase, score, threshold, warnings, evidence }: Verd
   return [
     `${paraphrase ? 'Paraphrase' : 'Not a paraphrase'} (score ${figure(score)}, threshold ${Number(figure(threshold))})`,
     ...warnings.map(warningLine),
-    ...(evidence ? [...unmatchedLines(evidence), ...evidenceLines(evidence), ...termLines(evidence)] : []),
+    ...(evidence
+      ? [...unmatchedLines(evidence), ...evidenceLines(evidence), ...termLines(evidence), ...nameLines(evidence)]
+      : []),
   ];
 }
 

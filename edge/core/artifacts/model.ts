@@ -71,7 +71,13 @@ const servedSchema = commonSchema.extend({
 const modelSchema = servedSchema.extend({
   kind: z.literal('knowing'),
   encoder: z.enum(['aligned', 'joint']),
-  knowledge: z.object({ pack: name, outlines: z.int().min(0).max(256), dimensions: z.int().min(0).max(8192) }),
+  knowledge: z.object({
+    pack: name,
+    outlines: z.int().min(0).max(256),
+    dimensions: z.int().min(0).max(8192),
+    /** Whether its head sees which text each outline came from; see ../knowledge/sides.ts. */
+    sided: z.boolean().optional(),
+  }),
   /** The verifier that calibration.json was fitted with. */
   verifier: z.object({ id: name, version: z.string() }),
 });

@@ -16,6 +16,8 @@ const STOP_WORDS = new Set(
   whom whose why will with within without would yet you your use used uses using`.split(/\s+/),
 );
 
+export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
+
 /** A text's words in lower case and without accents, less those too weak to search by. */
 export function contentWords(text: string): string[] {
   const words = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(WORD) ?? [];

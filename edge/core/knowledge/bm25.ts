@@ -1,5 +1,6 @@
 import { ByteReader } from './bytes.ts';
 import type { LengthRun } from './directory.ts';
+import { splitRuns } from './postings.ts';
 
 const K1 = 1.2;
 const B = 0.75;
@@ -73,6 +74,31 @@ export function createRanker(lengths: readonly LengthRun[]): (terms: readonly We
       for (const outline of rising) keepBest(best, count, outline, scores[outline - window.start]);
     }
     return best;
+  };
+}
+
+/** Gives what a term adds to the scores of a few outlines. */
+export function scoresOf(lengths: readonly LengthRun[], outlines: readonly number[]): (term: WeightedRuns) => number[] {
+  const runs = saturations(lengths);
+  const wanted = outlines.map((outline, place) => {
+    let end = 0;
+    const run = runs.find(({ count }) => {
+      end += count;
+      return outline < end;
+    });
+    return { outline, place, saturation: run?.saturation ?? K1 };
+  });
+  wanted.sort((a, b) => a.outline - b.outline);
+  return ({ weight, runs: bytes }) => {
+    const scores = outlines.map(() => 0);
+    for (const { frequency, gaps } of splitRuns(bytes)) {
+      let reached = gaps.varint();
+      for (const { outline, place, saturation } of wanted) {
+        while (reached < outline && !gaps.done) reached += gaps.varint();
+        if (reached === outline) scores[place] = (weight * frequency) / (frequency + saturation);
+      }
+    }
+    return scores;
   };
 }
 

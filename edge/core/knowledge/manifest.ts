@@ -24,6 +24,10 @@ const manifestSchema = z.object({
   terms: z.string(),
   /** An outline without a URL of its own has this one, followed by its title. */
   urlPrefix: z.string().optional(),
+  /** How many names its postings hold; see ./names/keys.ts. */
+  names: z.int().min(0).default(0),
+  /** Whether only the sources' articles about terms were kept. */
+  onlyTerms: z.boolean().optional(),
   tables: z.object({ postings: shapeSchema, tails: shapeSchema, outlines: shapeSchema }),
   files: fileListSchema,
 });

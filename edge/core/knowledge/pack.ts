@@ -2,13 +2,13 @@ import { LRUCache } from 'lru-cache';
 import { damaged, readListed } from '../artifacts/files.ts';
 import type { Host, ReadFile } from '../host.ts';
 import { together } from '../once.ts';
-import { createRanker, termWeight, type WeightedRuns } from './bm25.ts';
+import { createRanker, scoresOf, termWeight, type WeightedRuns } from './bm25.ts';
 import { readDirectory } from './directory.ts';
 import { isSmall, type PackManifest, readPackManifest, SMALL_PACK_BYTES, type TableName } from './manifest.ts';
 import { decodeOutline } from './outline.ts';
-import { bucketOf, findTerm, hashTerm, type TermEntry } from './postings.ts';
-import { type QueryTerm, queryTerms } from './query.ts';
-import type { Retriever } from './retriever.ts';
+import { bucketOf, findTerm, hashTerm, postingsOf, type TermEntry } from './postings.ts';
+import { queryTerms } from './query.ts';
+import type { Lookup, Outline, Retriever } from './retriever.ts';
 import { type BlockCache, openTable, type Table, tableFile } from './table.ts';
 
 const MIB = 2 ** 20;
@@ -22,7 +22,12 @@ const ENTRY_OVERHEAD = 256;
 const TAIL_BYTES = 1_250_000;
 const TAIL_READS = 16;
 
+/** In a pack that is not small, each may cost a read. */
+const NAMES_A_PAIR = { small: 256, large: 24 };
+const SENSES_A_NAME = 12;
+
 export interface Pack extends Retriever {
+  readonly lookup: Lookup;
   readonly manifest: PackManifest;
 }
 
@@ -63,18 +68,58 @@ export async function openPack(
   const readOutlines = isKeptWhole ? outlines.records : cachedRecords(outlines);
   const rank = createRanker(directory.lengths);
 
+  const { records: total } = manifest.tables.outlines;
+
+  async function entriesOf(terms: readonly string[]): Promise<(TermEntry | undefined)[]> {
+    const buckets = await postings.records(
+      terms.map((term) => bucketOf(hashTerm(term), manifest.tables.postings.records)),
+    );
+    return terms.map((term, i) => findTerm(buckets[i], term));
+  }
+
+  async function outlinesOf(numbers: readonly number[], scores: number[] = []): Promise<Outline[]> {
+    return (await readOutlines(numbers)).map((record, i) => {
+      const outline = decodeOutline(record, scores[i] ?? 0, manifest.urlPrefix);
+      if (outline.vector.length === manifest.dimensions) return { ...outline, number: numbers[i] };
+      throw damaged(`${folder}/outlines`, `a vector does not have ${manifest.dimensions} numbers`);
+    });
+  }
+
   return {
     manifest,
     dimensions: manifest.dimensions,
     async retrieve(texts, count, memo) {
-      const terms = await lookUp(queryTerms(texts, memo), postings, manifest);
+      const query = queryTerms(texts, memo);
+      const terms = (await entriesOf(query.map(({ term }) => term))).flatMap((entry, i) =>
+        entry ? [{ ...entry, weight: termWeight(query[i].repeats, entry.outlines, total) }] : [],
+      );
       const hits = rank(await withTails(terms, tails), count);
-      const records = await readOutlines(hits.map((hit) => hit.outline));
-      const found = hits.map((hit, i) => decodeOutline(records[i], hit.score, manifest.urlPrefix));
-      if (found.some(({ vector }) => vector.length !== manifest.dimensions)) {
-        throw damaged(`${folder}/outlines`, `a vector does not have ${manifest.dimensions} numbers`);
-      }
+      const found = await outlinesOf(
+        hits.map((hit) => hit.outline),
+        hits.map((hit) => hit.score),
+      );
       return { outlines: found, bestPossible: terms.reduce((sum, term) => sum + term.weight, 0) };
+    },
+    lookup: {
+      namesAPair: manifest.names > 0 ? NAMES_A_PAIR[isKeptWhole ? 'small' : 'large'] : 0,
+      senses: async (terms) =>
+        (await entriesOf(terms)).map((entry) =>
+          entry
+            ? postingsOf(entry.runs, SENSES_A_NAME).map(({ outline, frequency }) => ({ outline, kind: frequency }))
+            : [],
+        ),
+      outlines: outlinesOf,
+      async scores(stems, numbers) {
+        const score = scoresOf(directory.lengths, numbers);
+        return (await entriesOf(stems)).map((entry) => {
+          const weight = termWeight(1, entry?.outlines ?? 1, total);
+          return {
+            outlines: entry?.outlines ?? 0,
+            weight,
+            scores: score({ weight, runs: entry?.runs ?? new Uint8Array() }),
+          };
+        });
+      },
     },
   };
 }
@@ -93,14 +138,6 @@ function cachedRecords(table: Table): Table['records'] {
     for (const [i, number] of missing.entries()) cache.set(number, fresh[i]);
     return numbers.map((number, i) => cached[i] ?? fresh[missing.indexOf(number)]);
   };
-}
-
-async function lookUp(query: QueryTerm[], postings: Table, { tables }: PackManifest): Promise<FoundTerm[]> {
-  const buckets = await postings.records(query.map(({ term }) => bucketOf(hashTerm(term), tables.postings.records)));
-  return query.flatMap(({ term, repeats }, i) => {
-    const entry = findTerm(buckets[i], term);
-    return entry ? [{ ...entry, weight: termWeight(repeats, entry.outlines, tables.outlines.records) }] : [];
-  });
 }
 
 /** Adds the tails of the weightiest terms. The choice ignores the cache, so that a ranking never depends on it. */

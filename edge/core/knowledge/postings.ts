@@ -51,3 +51,15 @@ export function* splitRuns(runs: Uint8Array): Generator<{ frequency: number; gap
     yield { frequency: reader.varint(), gaps: new ByteReader(reader.sized()) };
   }
 }
+
+/** The first `most`, by rising frequency. */
+export function postingsOf(runs: Uint8Array, most: number): { outline: number; frequency: number }[] {
+  const postings = [];
+  for (const { frequency, gaps } of splitRuns(runs)) {
+    for (let outline = 0; !gaps.done && postings.length < most; ) {
+      outline += gaps.varint();
+      postings.push({ outline, frequency });
+    }
+  }
+  return postings;
+}

@@ -2,6 +2,7 @@
 
 import type { Host } from '../host.ts';
 import type { Definition } from '../knowledge/glossary/definitions.ts';
+import type { Link } from '../knowledge/names/links.ts';
 import type { Retriever } from '../knowledge/retriever.ts';
 import type { Evidence, Pair, Warning } from '../types.ts';
 import type { Work } from '../work.ts';
@@ -32,6 +33,8 @@ export interface Scoring {
 export interface Scorer<Reading extends PairReading = PairReading> {
   /** Whether the vocabulary holds a word whole, by which `strict` tells a typo from a name. */
   isWord?(word: string): boolean;
+  /** The things that two clean texts call by different names, where the model has a pack that knows them. */
+  link?(texts: readonly string[]): Promise<Link[]>;
   /** Runs no graph. */
   read(pairs: readonly DefinedPair[]): Promise<Reading[]>;
   score(readings: readonly Reading[], verify: boolean): Promise<Scoring[]>;

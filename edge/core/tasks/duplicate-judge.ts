@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { languagesDiffer } from '../text/language.ts';
 import { namesDiffer } from '../text/names.ts';
-import { comparable, strictlyDiffer } from '../text/strict.ts';
+import { comparable, type Exact, strictlyDiffer } from '../text/strict.ts';
 import type { Session, Warning } from '../types.ts';
 import { type Cell, columnsOf, type EncodedRow } from './rows.ts';
 import { slotTest } from './slots.ts';
@@ -50,10 +50,16 @@ export async function createJudge(session: Session, all: readonly Cell[], strict
   const scores = new LRUCache<string, number>({ maxSize: KEPT_SCORES, sizeCalculation: () => 1 });
   const warnings = new Set<Warning>();
 
-  function cellsDiffer([a, b]: Cell[]): boolean {
+  function textsDiffer([a, b]: Exact[]): boolean {
     const [x, y] = comparable(a.text, b.text, memo);
     // What takes a vocabulary to tell is left to the check.
     return namesDiffer(x, y, memo) || slotsDiffer(a.text, b.text) || strictlyDiffer(a, b, () => true, memo);
+  }
+
+  async function cellsDiffer([a, b]: Cell[]): Promise<boolean> {
+    if (!textsDiffer([a, b])) return false;
+    const renamed = await session.withOneName({ text_a: a.raw, text_b: b.raw });
+    return !renamed || textsDiffer(renamed);
   }
 
   const mustBeSure = ([a, b]: Cell[]): boolean => isShort(a) || isShort(b) || languagesDiffer([a.text, b.text], memo);
@@ -78,7 +84,8 @@ export async function createJudge(session: Session, all: readonly Cell[], strict
       for (const pair of pairs) {
         await work.pause();
         const cells = unequalCells(pair);
-        if (cells.length === 0 || (strict && cells.some(cellsDiffer))) return true;
+        if (cells.length === 0) return true;
+        for (const two of strict ? cells : []) if (await cellsDiffer(two)) return true;
       }
       return false;
     },

@@ -4,13 +4,13 @@ import { openPack } from '../../../edge/core/knowledge/pack.ts';
 import { folderReader, PACKAGE_ARTIFACTS } from '../../../edge/node/host.ts';
 import { buildPack } from '../../../training/knowledge/build-pack.ts';
 import { DEFAULT_ENCODER, openEncoder } from '../../../training/knowledge/encoder.ts';
-import { readArticles } from '../../../training/knowledge/sources/sources.ts';
+import { leadsOf } from '../../../training/knowledge/leads.ts';
 import { scratch } from './scratch.ts';
 
 test.skipIf(!process.env.KNOWING_DATA)(
   'a new pack has the vectors of the shipped one (needs KNOWING_DATA and the hub)',
   async () => {
-    const medicine = await Array.fromAsync(readArticles([join(process.env.KNOWING_DATA, 'knowledge', 'medicine')]));
+    const medicine = await leadsOf({ sources: ['medicine'], onlyTerms: true });
     const articles = medicine.filter((_, i) => i % 1000 === 500);
     const folder = scratch();
     await buildPack(articles, join(folder, 'pack'), { encoder: await openEncoder(DEFAULT_ENCODER, 1) });

@@ -7,12 +7,25 @@ const LONGEST_DOCUMENT = 2 ** 27;
 const titleSchema = z.union([z.string().regex(/\S/), z.number().transform(String)]);
 const urlSchema = z.string().optional().catch(undefined);
 
-const plainSchema = z.object({ title: titleSchema, text: z.string(), url: urlSchema, id: z.unknown().optional() });
+/** Wikimedia Enterprise gives each as an object. */
+const redirectsSchema = z
+  .array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]))
+  .optional()
+  .catch(undefined);
+
+const plainSchema = z.object({
+  title: titleSchema,
+  text: z.string(),
+  url: urlSchema,
+  id: z.unknown().optional(),
+  redirects: redirectsSchema,
+});
 
 const enterpriseSchema = z.object({
   name: titleSchema,
   url: urlSchema,
   abstract: z.string().optional(),
+  redirects: redirectsSchema,
   namespace: z.object({ identifier: z.number().default(0) }).optional(),
   article_body: z.object({ wikitext: z.string().optional() }).optional(),
 });
@@ -56,16 +69,22 @@ function toEntry(json: unknown, where: string): Entry {
   );
   const plain = plainSchema.safeParse(record).data;
   if (plain) {
-    const { title, text, url, id } = plain;
+    const { title, text, url, id, redirects: names } = plain;
     // Extractors, which write whole articles, give each an id and a URL.
-    return { title, url, body: text.replace(/\r\n?/g, '\n'), markup: id !== undefined && url ? 'extract' : 'lead' };
+    return {
+      title,
+      url,
+      names,
+      body: text.replace(/\r\n?/g, '\n'),
+      markup: id !== undefined && url ? 'extract' : 'lead',
+    };
   }
   const article = enterpriseSchema.safeParse(record).data;
   if (!article || (article.abstract ?? article.article_body) === undefined) {
     return { skipped: 'no title or text', where };
   }
-  const { name: title, url, abstract = '', namespace, article_body } = article;
+  const { name: title, url, abstract = '', namespace, article_body, redirects: names } = article;
   if (namespace && namespace.identifier !== 0) return { skipped: 'not an article', where: title };
-  if (article_body?.wikitext) return wikitextPage(title, article_body.wikitext, url);
-  return { title, url, body: abstract, markup: 'lead' };
+  if (article_body?.wikitext) return { ...wikitextPage(title, article_body.wikitext, url), names };
+  return { title, url, names, body: abstract, markup: 'lead' };
 }

@@ -3,7 +3,7 @@ import { cleanText } from '../../../edge/core/text/clean.ts';
 import type { Article } from '../article.ts';
 import { markdownArticle } from './markdown.ts';
 import type { Page, Skip, SkipReason } from './page.ts';
-import { wikitextLead } from './wikitext.ts';
+import { redirectOf, wikitextLead } from './wikitext.ts';
 
 const LONGEST_TITLE = 300;
 const LONGEST_LEAD = 100_000;
@@ -23,20 +23,24 @@ export function toArticle(page: Page): Article | Skip {
   if (LIST_TITLE.test(page.title)) return skip('list');
   if (DISAMBIGUATION_TITLE.test(page.title)) return skip('disambiguation');
 
+  const redirect = page.markup === 'extract' ? undefined : redirectOf(page.title, page.body);
+  if (redirect) return redirect;
+
   const text = { wikitext: wikitextLead, extract: extractLead, lead: () => page.body }[page.markup](page);
   if (typeof text !== 'string') return skip(text.skipped);
   if (/^\s*#redirect\b/i.test(text)) return skip('redirect');
   if (DISAMBIGUATION_TEXT.test(text)) return skip('disambiguation');
-  return finish({ title: page.title, text, url: page.url }) ?? skip('no lead');
+  return finish({ title: page.title, text, url: page.url, names: page.names }) ?? skip('no lead');
 }
 
 /** Titles, snippets and links reach terminals and pages, so control characters and links that are not to the web go. */
-function finish({ title, text, url }: Article): Article | undefined {
+function finish({ title, text, url, names }: Article): Article | undefined {
   if (!/[\p{L}\p{N}]/u.test(text) || cleanText(title) === '') return undefined;
   return {
     title: withoutControls(title).replace(/\s+/g, ' ').trim().slice(0, LONGEST_TITLE),
     text: withoutControls(text.slice(0, LONGEST_LEAD)),
     url: /^https?:\/\/[^\s\p{Cc}]{1,2000}$/iu.test(url ?? '') ? url : undefined,
+    ...(names && { names }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { parser } from 'sax';
 import { titleUrl } from '../../../edge/core/knowledge/outline.ts';
 import type { Entry } from './page.ts';
-import { wikitextPage } from './wikitext.ts';
+import { redirectOf, wikitextPage } from './wikitext.ts';
 
 const FIELDS = new Set(['base', 'title', 'ns', 'redirect', 'text']);
 
@@ -45,6 +45,6 @@ function toEntry(fields: Record<string, string>, urlPrefix?: string): Entry {
   const title = structuredClone((fields.title ?? '').trim());
   const { ns = '0', redirect, text = '' } = fields;
   if (Number(ns) !== 0) return { skipped: 'not an article', where: title };
-  if (redirect !== undefined) return { skipped: 'redirect', where: title };
+  if (redirect !== undefined) return redirectOf(title, text) ?? { skipped: 'redirect', where: title };
   return wikitextPage(title, text.replace(/\r\n?/g, '\n'), urlPrefix && titleUrl(urlPrefix, title));
 }

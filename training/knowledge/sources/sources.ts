@@ -3,6 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { unreadable } from '../../../edge/node/inputs.ts';
 import type { Article } from '../article.ts';
+import { termsAmong } from '../only-terms.ts';
 import { readFileEntries } from './formats.ts';
 import { toArticle } from './lead.ts';
 import type { Entry } from './page.ts';
@@ -88,8 +89,9 @@ export async function* readSources(
 }
 
 /** The articles of the sources, less whatever a pack would skip. */
-export async function* readArticles(sources: readonly string[]): AsyncGenerator<Article> {
-  for await (const entry of readSources(await listFiles(sources, []), () => {})) {
+export async function* readArticles(sources: readonly string[], onlyTerms = false): AsyncGenerator<Article> {
+  const entries = readSources(await listFiles(sources, []), () => {});
+  for await (const entry of onlyTerms ? termsAmong(entries) : entries) {
     const article = 'skipped' in entry ? entry : toArticle(entry);
     if (!('skipped' in article)) yield article;
   }

@@ -1,8 +1,21 @@
 import wtf from 'wtf_wikipedia';
-import type { Page, SkipReason } from './page.ts';
+import type { Page, Skip, SkipReason } from './page.ts';
 
 const HEADING = /^=.*=[ \t]*(?:<!--.*-->[ \t]*)?$/m;
 const FOOT_CHARACTERS = 2000;
+
+const REDIRECT = /^\s*#[\p{L} ]{2,20}:?\s*\[\[([^\]|#\n]{1,300})(#[^\]|])?/u;
+/** Editors mark the redirects that lead to another thing than their title names. */
+const NO_SYNONYM =
+  /\{\{\s*r(?:edirect)?[ _](?:from|to|with)[ _](?:sub|related|antonym|opposite|list|member|merge|possib|section|anchor|song|album|character|person|product|incorrect|species|monotypic)/i;
+
+/** A redirect to a whole article gives it a name. One to a section names only a part of it. */
+export function redirectOf(title: string, wikitext: string): Skip | undefined {
+  const [isRedirect, to, section] = REDIRECT.exec(wikitext) ?? [];
+  if (!isRedirect) return undefined;
+  const isName = !section && !NO_SYNONYM.test(wikitext);
+  return { skipped: 'redirect', where: title, ...(isName && { redirects: structuredClone({ names: [title], to }) }) };
+}
 
 /**
  * Keeps what `wikitextLead` needs of a page, since parsing all of it takes many times longer: the lead, and the names of

@@ -57,7 +57,11 @@ function Unmatched({ pair, unmatched }: { pair: Pair; unmatched: Evidence['unmat
   );
 }
 
-function OutlineTitle({ outline: { title, url, text, source } }: { outline: OutlineEvidence }): VNode {
+function OutlineTitle({
+  outline: { title, url, text, source },
+}: {
+  outline: Omit<OutlineEvidence, 'bm25' | 'attention'>;
+}): VNode {
   // A pack's addresses are its owner's text, and a `javascript:` one must not become a link.
   if (url && /^https?:\/\//i.test(url)) {
     return (
@@ -103,6 +107,29 @@ function Outlines({ outlines }: Pick<Evidence, 'outlines'>): VNode {
   );
 }
 
+function Names({ names = [] }: Pick<Evidence, 'names'>): VNode {
+  return (
+    <Part title="Other names" hint="and how surely both mean the article">
+      <ul class="outlines names">
+        {names.map((name) => (
+          <Share
+            key={name.text_a}
+            label={
+              <>
+                <OutlineTitle outline={name} />{' '}
+                <small dir="auto">
+                  {name.text_a} = {name.text_b}
+                </small>
+              </>
+            }
+            value={name.weight}
+          />
+        ))}
+      </ul>
+    </Part>
+  );
+}
+
 /** The last step of a check that had a say. */
 function decider({ equal, conflict, verdict }: Finding, { verifier, glossary = [] }: Evidence): string {
   if (verdict.warnings.includes('literal_mismatch')) return 'Strict decided, whatever the models say below.';
@@ -116,9 +143,9 @@ function decider({ equal, conflict, verdict }: Finding, { verifier, glossary = [
     : 'The first stage decided alone, by comparing the words.';
 }
 
-/** What weighed most comes first. The outlines only inform the first stage, which the verifier can overturn. */
+/** What weighed most comes first. */
 export function EvidenceView({ finding, evidence }: { finding: Finding; evidence: Evidence }): VNode {
-  const { verifier, glossary } = evidence;
+  const { verifier, glossary, names } = evidence;
   // A model of many languages retrieves none.
   const hasOutlines = finding.model.languages.length === 1;
   return (
@@ -127,6 +154,7 @@ export function EvidenceView({ finding, evidence }: { finding: Finding; evidence
         {decider(finding, evidence)}{' '}
         {glossary && <small>From the glossary: {glossary.map(({ term }) => term).join(', ')}</small>}
       </p>
+      {names && <Names names={names} />}
       {verifier && <Verifier verifier={verifier} />}
       <Unmatched pair={finding.pair} unmatched={evidence.unmatched} />
       {hasOutlines && (

@@ -75,11 +75,12 @@ export function gloss(glossary: Glossary, text: string): Glossed {
 
 const codeOf = (text: string): string => JSON.stringify(splitCode(text).filter(({ code }) => code));
 
-/** A caller's own text, rewritten for `strict` to compare. In code an alias is another identifier, and stays. */
-export function glossLiterally(glossary: Glossary, raw: string): string {
-  const { text } = gloss(glossary, raw);
-  return text === raw || codeOf(text) === codeOf(raw) ? text : raw;
-}
+/** In code an alias is another identifier, so a text whose code would change stays as it is. */
+export const outsideCode = (raw: string, rewritten: string): string =>
+  rewritten === raw || codeOf(rewritten) === codeOf(raw) ? rewritten : raw;
+
+/** A caller's own text, rewritten for `strict` to compare. */
+export const glossLiterally = (glossary: Glossary, raw: string): string => outsideCode(raw, gloss(glossary, raw).text);
 
 /** Whether each text uses a term that the other does not. */
 export function termsDiffer(a: Glossed, b: Glossed): boolean {

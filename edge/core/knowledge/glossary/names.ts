@@ -60,7 +60,7 @@ export function addName<Meaning>(names: Names<Meaning>, name: string, meaning: M
 }
 
 /** Marks the places between characters where a name may neither start nor end. */
-function insideIdentifiers(text: string): Uint8Array {
+export function insideIdentifiers(text: string): Uint8Array {
   const inside = new Uint8Array(text.length + 1);
   for (const { 0: chunk, index } of text.matchAll(/\S+/g)) {
     if (!IDENTIFIER.test(chunk.replace(/^[("'“‘[]+/, ''))) continue;

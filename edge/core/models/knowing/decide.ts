@@ -3,8 +3,13 @@ import type { Evidence, Pair, VerifierEvidence } from '../../types.ts';
 import { logit, sigmoid, softmax } from '../probability.ts';
 import type { Decide } from './stages.ts';
 
-/** The first stage's logit where it is below zero and where it is above, and the verifier's logit of "the same". */
-export type Signals = Record<'unlike' | 'alike' | 'same', number>;
+/**
+ * The first stage's logit where it is below zero and where it is above, the verifier's logit of "the same", and what the
+ * outlines added to the first stage's.
+ */
+export type Signals = Record<'unlike' | 'alike' | 'same', number> & { known?: number };
+
+type FirstScores = Pick<Evidence, 'text_score' | 'raw_score'>;
 
 /** A model's calibration.json. */
 export interface Calibration {
@@ -31,26 +36,28 @@ function evidenceOf(logits: number[], turned: boolean): VerifierEvidence {
   return { a_implies_b: forward[1], b_implies_a: backward[1], contradiction, same: sigmoid(logits[6]) };
 }
 
-/** The first stage's yes counts only as far as the verifier agrees, since a reversal is a near-copy and gets its highest scores. */
-export function signalsOf(raw_score: number, verifier: VerifierEvidence): Signals {
+/**
+ * The first stage's yes counts only as far as the verifier agrees, since a reversal is a near-copy and gets its highest
+ * scores. What the outlines added counts regardless, since the verifier has not read them.
+ */
+export function signalsOf({ text_score, raw_score }: FirstScores, verifier: VerifierEvidence): Signals {
   const [first, same] = [logit(raw_score), verifier.same as number];
-  return { unlike: Math.min(first, 0), alike: same * Math.max(first, 0), same: logit(same) };
+  const known = Math.max(0, first - logit(text_score));
+  return { unlike: Math.min(first, 0), alike: same * Math.max(first, 0), same: logit(same), known };
 }
 
-export const weighed = (weights: Signals, { unlike, alike, same }: Signals): number =>
-  weights.unlike * unlike + weights.alike * alike + weights.same * same;
+export const weighed = (weights: Signals, { unlike, alike, same, known = 0 }: Signals): number =>
+  weights.unlike * unlike + weights.alike * alike + weights.same * same + (weights.known ?? 0) * known;
 
 export const unverifiedScore = ({ unverified }: Pick<Calibration, 'unverified'>, raw_score: number): number =>
   sigmoid(unverified.slope * logit(raw_score) + unverified.bias);
 
-export function scoreOf(
-  calibration: Calibration,
-  { raw_score, verifier }: Pick<Evidence, 'raw_score' | 'verifier'>,
-): number {
+export function scoreOf(calibration: Calibration, evidence: FirstScores & Pick<Evidence, 'verifier'>): number {
+  const { raw_score, verifier } = evidence;
   const alone = unverifiedScore(calibration, raw_score);
   if (!verifier) return alone;
   const { verified: weights, verifyFrom } = calibration;
-  const verified = sigmoid(weighed(weights, signalsOf(raw_score, verifier)) + weights.bias);
+  const verified = sigmoid(weighed(weights, signalsOf(evidence, verifier)) + weights.bias);
   // The verifier's share grows from nothing, so two hosts that land on either side of `verifyFrom` still agree.
   const share = Math.min(1, Math.max(0, logit(raw_score) - verifyFrom));
   return alone + share * (verified - alone);
@@ -64,7 +71,7 @@ export const decide: Decide<Calibration> = async ({ verifier, calibration, work 
   return pairs.map((pair) => {
     const at = near.indexOf(pair);
     const evidence = at < 0 ? undefined : evidenceOf(judgements[at].logits, asked[at].turned);
-    const score = scoreOf(calibration, { raw_score: pair.prediction.raw_score, verifier: evidence });
+    const score = scoreOf(calibration, { ...pair.prediction, verifier: evidence });
     return { score, verifier: evidence, truncated: judgements[at]?.truncated };
   });
 };

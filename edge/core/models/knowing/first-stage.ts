@@ -1,10 +1,13 @@
+import { omit } from 'es-toolkit/object';
 import { loadGraphs, type ModelManifest } from '../../artifacts/model.ts';
 import { KnowingError } from '../../errors.ts';
-import type { Tensors } from '../../host.ts';
+import type { Tensor, Tensors } from '../../host.ts';
 import type { Definition } from '../../knowledge/glossary/definitions.ts';
 import type { Term } from '../../knowledge/glossary/entries.ts';
 import { DEFINITION_TOKENS, readableName } from '../../knowledge/glossary/glossary.ts';
-import type { Outline, Retrieval } from '../../knowledge/retriever.ts';
+import { findLinks, type Link } from '../../knowledge/names/links.ts';
+import type { Outline, Retrieval, Retriever } from '../../knowledge/retriever.ts';
+import { retrieveSides, SIDE_FEATURES, SIDES } from '../../knowledge/sides.ts';
 import { sequenceRunner } from '../../runtime/batches.ts';
 import type { Reading } from '../../text/reading.ts';
 import type { Tokenizer } from '../../text/tokenizer.ts';
@@ -16,7 +19,7 @@ import { createEncodings, PAIR_ENCODERS } from './pair-encoder.ts';
 import { unmatchedWords } from './unmatched.ts';
 
 /** What the Knowing model says of one pair. */
-export interface Prediction extends Omit<Evidence, 'verifier' | 'glossary'> {
+export interface Prediction extends Omit<Evidence, 'verifier' | 'glossary' | 'names'> {
   /** Of the two texts' vectors. The joint encoder has none. */
   cosine?: number;
 }
@@ -27,23 +30,39 @@ export interface Question extends Reading {
 }
 
 export interface FirstStage {
+  link(texts: readonly string[]): Promise<Link[]>;
   predict(readings: readonly Question[]): Promise<Prediction[]>;
   embed(texts: readonly number[][]): Promise<Float32Array[]>;
 }
 
-export const NOTHING_FOUND: Retrieval = { outlines: [], bestPossible: 1 };
+type Retrieving = Pick<ModelManifest['knowledge'], 'outlines' | 'dimensions' | 'sided'>;
+
+/** The outlines that a model reads beside a pair. */
+export async function retrieveFor(
+  { outlines, sided }: Retrieving,
+  retriever: Retriever | undefined,
+  texts: string[],
+  memo: Memo,
+): Promise<Retrieval> {
+  if (!retriever || outlines === 0) return { outlines: [], bestPossible: 1 };
+  return sided ? retrieveSides(retriever, texts, outlines, memo) : retriever.retrieve(texts, outlines, memo);
+}
 
 /** The head's inputs from a retrieval, with zeros in place of outlines that were not found. */
-export function knowledgeInputs({ outlines, bestPossible }: Retrieval, count: number, dimensions: number): Tensors {
-  const vectors = new Float32Array(count * dimensions);
-  const relevance = new Float32Array(count);
-  outlines.forEach(({ vector, bm25 }, rank) => {
-    vectors.set(vector, rank * dimensions);
-    relevance[rank] = bm25 / bestPossible;
-  });
+export function knowledgeInputs(
+  { outlines: count, dimensions, sided }: Retrieving,
+  { outlines, bestPossible }: Retrieval,
+): Tensors {
+  function rows(width: number, rowOf: (outline: Outline) => ArrayLike<number>): Tensor {
+    const data = new Float32Array(count * width);
+    for (const [rank, outline] of outlines.entries()) data.set(rowOf(outline), rank * width);
+    return { data, dims: [1, count, width] };
+  }
+  const sideOf = (side: number): Tensor => rows(SIDE_FEATURES, ({ sides }) => sides?.[side] ?? []);
   return {
-    outlines: { data: vectors, dims: [1, count, dimensions] },
-    relevance: { data: relevance, dims: [1, count] },
+    outlines: rows(dimensions, ({ vector }) => vector),
+    relevance: { data: rows(1, ({ bm25 }) => [bm25 / bestPossible]).data, dims: [1, count] },
+    ...(sided && Object.fromEntries(SIDES.map((name, side) => [name, sideOf(side)]))),
   };
 }
 
@@ -103,7 +122,7 @@ export async function loadFirstStage(
 
     /** It runs beside other work, so a failure waits until the result is asked for. */
     function startRetrieval({ text_a, text_b }: Question): Promise<Retrieval> {
-      const retrieval = retriever?.retrieve([text_a, text_b], count, work.memo) ?? Promise.resolve(NOTHING_FOUND);
+      const retrieval = retrieveFor(manifest.knowledge, retriever, [text_a, text_b], work.memo);
       retrieval.catch(() => undefined);
       return retrieval;
     }
@@ -116,7 +135,7 @@ export async function loadFirstStage(
         outlines: outlines.map((outline) => ({ ...outline, bm25: outline.relevance })),
         bestPossible: 1,
       };
-      const outputs = await head.run({ ...encoded, ...(retriever && knowledgeInputs(shares, count, dimensions)) });
+      const outputs = await head.run({ ...encoded, ...(retriever && knowledgeInputs(manifest.knowledge, shares)) });
       const isAligned = manifest.encoder === 'aligned';
       return {
         text_score: outputs.text_score.data[0],
@@ -124,8 +143,8 @@ export async function loadFirstStage(
         gate: outputs.gate.data[0],
         raw_score: outputs.raw_score.data[0],
         cosine: outputs.cosine?.data[0],
-        outlines: outlines.map(({ vector: _, relevance: __, ...outline }, rank) => ({
-          ...outline,
+        outlines: outlines.map((outline, rank) => ({
+          ...omit(outline, ['vector', 'relevance', 'number', 'sides']),
           attention: outputs.attention.data[rank],
         })),
         ...(explain && isAligned && { unmatched: unmatchedWords(tokenizer, reading, encoded, ownMemo) }),
@@ -133,6 +152,7 @@ export async function loadFirstStage(
     }
 
     return {
+      link: async (texts) => (retriever ? findLinks(retriever, texts, work.memo) : []),
       async predict(readings) {
         // One pair's outlines are read while a graph runs. More at once would not fit in an isolate.
         let coming = readings[0] && startRetrieval(readings[0]);

@@ -51,6 +51,7 @@ function scorerOf(stages: Stages<never>): Scorer<Question & PairReading> {
   return {
     // A vocabulary for many languages has few whole words.
     ...(!manifest.languages?.[1] && { isWord: (word) => tokenizer.encode(word).length === 1 }),
+    link: firstStage.link,
     read: (pairs) => mapWithPauses(work, pairs, (pair) => read(stages, pair)),
     async score(readings, verify) {
       const predicted = await predict(stages, readings);

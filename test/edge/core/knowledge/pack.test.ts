@@ -9,7 +9,7 @@ import { folderReader, PACKAGE_ARTIFACTS } from '../../../../edge/node/host.ts';
 import { articleTerms } from '../../../../training/knowledge/article.ts';
 import { buildPack } from '../../../../training/knowledge/build-pack.ts';
 import { exhaustiveBm25, topScores } from '../../../../training/knowledge/exhaustive.ts';
-import { readArticles } from '../../../../training/knowledge/sources/sources.ts';
+import { leadsOf } from '../../../../training/knowledge/leads.ts';
 import { scratch } from '../../../training/knowledge/scratch.ts';
 
 const ARTICLES = [
@@ -98,8 +98,7 @@ describe('ranking', () => {
 
   test.skipIf(!process.env.KNOWING_DATA)('is exhaustive BM25 in the shipped pack (needs KNOWING_DATA)', async () => {
     const pack = await openPack(folderReader(PACKAGE_ARTIFACTS), 'knowledge/wikipedia');
-    const sources = pack.manifest.sources.map((name) => join(process.env.KNOWING_DATA, 'knowledge', name));
-    const articles = await Array.fromAsync(readArticles(sources));
+    const articles = await leadsOf(pack.manifest);
     expect(articles).toHaveLength(pack.manifest.tables.outlines.records);
     const queries = articles
       .filter((_, i) => i % 200 === 0)
