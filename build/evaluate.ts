@@ -1,10 +1,15 @@
 // npm run evaluate -- TABLE: the tables of docs/quality.md and docs/papers.md, as Markdown.
 import { Argument, Command } from 'commander';
 import { readCatalogue } from '../edge/core/artifacts/model.ts';
-import { openPack } from '../edge/core/knowledge/pack.ts';
+import type { Host } from '../edge/core/host.ts';
+import { openPack, type Pack } from '../edge/core/knowledge/pack.ts';
 import { nodeHost, PACKAGE_ARTIFACTS } from '../edge/node/host.ts';
+import { loadSet } from '../training/data/sets.ts';
+import { termPairs } from '../training/data/terms.ts';
 import { paradeTable } from '../training/evaluate/parade.ts';
-import { ABLATION, DEFAULT_PACK, RECIPES } from '../training/recipes/recipes.ts';
+import { termsTable } from '../training/evaluate/terms.ts';
+import { importModel } from '../training/export/draft.ts';
+import { DEFAULT_PACK, RECIPES, TERM_PAIRS } from '../training/recipes/recipes.ts';
 import { enterNativeProcess } from './process/native.ts';
 import { runScript } from './process/script.ts';
 
@@ -13,13 +18,15 @@ const program = new Command('npm run evaluate --')
   .option('--artifacts <folder>', 'where the models and the pack are', PACKAGE_ARTIFACTS)
   .option('--runs <folder>', "where checkpoints and the verifier's judgements are kept", 'runs');
 
-async function setting(): Promise<{ host: Awaited<ReturnType<typeof nodeHost>>; runs: string }> {
+async function setting(): Promise<{ host: Host; runs: string }> {
   const { artifacts, runs } = program.opts();
   return {
     host: await nodeHost({ artifacts, threads: Number(process.env.TF_NUM_INTRAOP_THREADS) || undefined }),
     runs,
   };
 }
+
+const defaultPack = ({ read }: Host): Promise<Pack> => openPack(read, `knowledge/${DEFAULT_PACK}`);
 
 program
   .command('peers [model]')
@@ -57,14 +64,37 @@ program
   });
 
 program
+  .command('terms')
+  .description('the default model on pairs that turn on a term, with its pack and with an empty one')
+  .action(async () => {
+    const { host, runs } = await setting();
+    const { test } = await termPairs(await defaultPack(host), { test: TERM_PAIRS.test });
+    const kinds = Map.groupBy(test, ({ kind }) => `from the leads: ${kind}s`);
+    console.log(
+      await termsTable(
+        host,
+        new Map([['written', await loadSet('terms', 'test')], ['from the leads', test], ...kinds]),
+        runs,
+      ),
+    );
+  });
+
+program
   .command('ablations')
-  .description('trains the small model with no knowledge, knowledge only, their average and the gate')
+  .description("trains the default's heads with no knowledge, knowledge only, their average and the gate")
   .action(async () => {
     const { host, runs } = await setting();
     const { ablationTable } = await import('../training/evaluate/ablations.ts');
-    console.log(
-      await ablationTable(ABLATION, { retriever: await openPack(host.read, `knowledge/${DEFAULT_PACK}`), runs }),
-    );
+    const { model } = await importModel(host.read, 'knowing-bert');
+    const retriever = await defaultPack(host);
+    const parade = {
+      train: await loadSet('parade', 'train'),
+      validation: await loadSet('parade', 'validation'),
+      test: await loadSet('parade', 'test'),
+    };
+    const terms = await termPairs(retriever, { ...TERM_PAIRS, train: parade.train.length });
+    for (const [name, pairs] of Object.entries({ terms, parade }))
+      console.log(`${await ablationTable(model, name, pairs, { retriever, runs })}\n`);
   });
 
 program

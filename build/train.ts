@@ -69,6 +69,14 @@ const verifier: Trainer = {
   },
 };
 
+const knowledge: Trainer = {
+  takes: [],
+  async train(_, { profile }, place) {
+    const { runKnowledgeRecipe } = await import('../training/pipeline/knowing.ts');
+    report(await runKnowledgeRecipe(inProfile(RECIPES['knowing-bert'], profile), place), place);
+  },
+};
+
 const elmo: Trainer = {
   takes: ['text'],
   async train(_, { profile, text, runs }) {
@@ -90,6 +98,7 @@ const bimpm = (hasElmo: boolean): Trainer => ({
 const TRAINERS: Record<string, Trainer> = {
   ...Object.fromEntries(Object.keys(RECIPES).map((name) => [name, knowing])),
   verifier,
+  knowledge,
   'elmo-zh': elmo,
   ...Object.fromEntries(
     Object.entries(BIMPM_RECIPES).map(([name, { words }]) => [name, bimpm(typeof words !== 'number')]),

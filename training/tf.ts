@@ -21,3 +21,10 @@ export type Tensor = tf.Tensor;
 
 export const toTensor = ({ data, shape }: Weight): Tensor => tf.tensor(data, shape, 'float32');
 export const toWeight = (tensor: Tensor): Weight => ({ data: tensor.dataSync<'float32'>(), shape: tensor.shape });
+
+/** [rows, width]. TensorFlow.js would copy an array of arrays one number at a time. */
+export function stacked(rows: readonly Float32Array[]): Tensor {
+  const data = new Float32Array(rows.length * rows[0].length);
+  for (const [at, row] of rows.entries()) data.set(row, at * row.length);
+  return tf.tensor(data, [rows.length, rows[0].length]);
+}

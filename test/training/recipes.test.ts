@@ -14,10 +14,10 @@ import { importModel } from '../../training/export/draft.ts';
 import { checkpointScores, prepareItems } from '../../training/fit/knowing-task.ts';
 import { loadPretrained } from '../../training/models/pretrained.ts';
 import { fineTune } from '../../training/pipeline/fine-tune.ts';
-import { runRecipe } from '../../training/pipeline/knowing.ts';
+import { runKnowledgeRecipe, runRecipe } from '../../training/pipeline/knowing.ts';
 import { termsOfRecipe } from '../../training/recipes/mix.ts';
 import type { Recipe } from '../../training/recipes/recipe.ts';
-import { ABLATION, fineTuningOf, inProfile, RECIPES } from '../../training/recipes/recipes.ts';
+import { fineTuningOf, inProfile, RECIPES } from '../../training/recipes/recipes.ts';
 import { scratchFolder } from '../scratch.ts';
 import { largestDifference } from './numbers.ts';
 import { madeUpPairs, writeCheckpoint, writeWorld } from './tiny-world.ts';
@@ -92,8 +92,12 @@ describe('the default recipe', () => {
     const rounds = base.verifier.rounds.map((round) => ({ ...round, train: [PARADE], schedule: base.schedule }));
     const thinning = { ...base.verifier.thinning, train: [PARADE], corpora: teaching.corpora, schedule: base.schedule };
     const verifier = { ...base.verifier, backbone: entailment, teaching, rounds, thinning, validate: PARADE };
-    recipe = { ...base, taught: { teaching, pairs: 20 }, verifier };
-    await runRecipe({ ...recipe, id: 'earlier', name: 'earlier', taught: undefined, verifier: undefined }, place);
+    const knowledge = { ...base.knowledge, held: { sets: PARADE, teaching, pairs: 16 }, schedule: base.schedule };
+    recipe = { ...base, taught: { teaching, pairs: 20 }, verifier, knowledge };
+    await runRecipe(
+      { ...recipe, id: 'earlier', name: 'earlier', taught: undefined, verifier: undefined, knowledge: undefined },
+      place,
+    );
     manifest = await runRecipe(recipe, place);
   });
 
@@ -116,6 +120,23 @@ describe('the default recipe', () => {
       '| sgd | CC-BY-SA-4.0 | yes |',
     );
     await expectServedAsTrained(place.out, 'knowing-bert');
+  });
+
+  test('teaches a knowledge head on pairs from the leads, and can teach another to the same encoder', async () => {
+    expect(manifest.knowledge.sided).toBe(true);
+    expect(manifest.training.stages.at(-1).pairs['lead-terms']).toBeGreaterThan(0);
+    const again = foldersOf('knowledge', place.out);
+    const { files, training } = await runKnowledgeRecipe(recipe, again);
+    expect(files['encoder.0.bin']).toEqual(manifest.files['encoder.0.bin']);
+    expect(training.stages.map((stage) => stage.recipe)).toEqual(['knowing-bert-open', 'knowledge']);
+    await expectServedAsTrained(again.out, 'knowing-bert');
+  });
+
+  test('has a twin with ALBERT, which gets the same verifier', async () => {
+    const open = { ...(await tiny(RECIPES['knowing-albert-open'], 'albert')), taught: recipe.taught };
+    const twin = await runRecipe(open, foldersOf('open-albert', place.out));
+    expect(twin).toMatchObject({ id: 'knowing-albert-open', encoder: 'joint', verifier: manifest.verifier });
+    await expectServedAsTrained(foldersOf('open-albert').out, twin.id);
   });
 
   test("calibrates the folder's other model to the new verifier", async () => {
@@ -222,7 +243,10 @@ test("the paper's mode: a joint ALBERT that encodes outlines with gradients, and
 
 test('the ablations train each way of mixing, and hold it against no knowledge', async () => {
   const retriever = await openPack(folderReader(artifacts), 'knowledge/wikipedia');
-  const table = await ablationTable(await tiny(ABLATION, 'bert'), { retriever, runs: foldersOf('ablations').runs });
+  const { model } = await importModel(folderReader(foldersOf('aligned').out), 'knowing-bert');
+  const examples = (seed) => madeUpPairs(24, seed).map((pair) => ({ ...pair, target: pair.label, source: 'made up' }));
+  const pairs = { train: examples(1), validation: examples(2), test: examples(3) };
+  const table = await ablationTable(model, 'made up', pairs, { retriever, runs: foldersOf('ablations').runs });
   const rows = table
     .split('\n')
     .slice(2)
@@ -234,7 +258,7 @@ test('the ablations train each way of mixing, and hold it against no knowledge',
 
 test("the defaults' recipes are cleared for commercial use, and no other", () => {
   const cleared = Object.keys(RECIPES).filter((name) => termsOfRecipe(RECIPES[name]).commercial);
-  expect(cleared).toEqual(['knowing-bert', 'open-data', 'knowing-multi']);
+  expect(cleared).toEqual(['knowing-bert', 'open-data', 'knowing-multi', 'knowing-albert-open']);
 });
 
 test('no recipe fits anything on the held-out sets', () => {

@@ -156,7 +156,7 @@ export async function writeWorld(folder) {
 
   const articles = WORDS.map((title, index) => ({
     title,
-    text: `The ${title} is a made-up thing that is often found near the ${WORDS.at(index - 1)}, and nowhere else at all.`,
+    text: `The ${title}, also called ${title}let, is a made-up thing that is often found near the ${WORDS.at(index - 1)}, and nowhere else at all.`,
   }));
   write('knowledge/notes/part-000.jsonl', articles.map((article) => JSON.stringify(article)).join('\n'));
   const encoder = {

@@ -16,6 +16,8 @@ export interface TextSource {
 
 const SHARE_ALIKE = { licence: 'CC-BY-SA-3.0 and 4.0', commercial: true };
 export const ENGLISH_WIKIPEDIA: DataTerms = { name: 'wikipedia-en', ...SHARE_ALIKE };
+/** The name of the pairs that ./terms.ts makes from it. */
+export const LEAD_TERMS = 'lead-terms';
 
 const UNSTATED = { licence: 'Not stated', commercial: null };
 

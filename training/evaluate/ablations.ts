@@ -1,13 +1,15 @@
-// Does knowledge help? The paper's ablations, on the small model.
-import type { Retrieval, Retriever } from '../../edge/core/knowledge/retriever.ts';
+// Does knowledge help? The paper's ablations, on the default's encoder.
+import { join } from 'node:path';
 import { type Metric, pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { accuracy, f1, type Scored } from '../../edge/evaluation/classification.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
-import { loadSet } from '../data/sets.ts';
-import { trainRecipe, type Workspace } from '../fit/knowing.ts';
-import { checkpointScores, prepareItems } from '../fit/knowing-task.ts';
+import type { Example, Split } from '../data/example.ts';
+import { fingerprintOf } from '../fit/checkpoint.ts';
+import type { Workspace } from '../fit/knowing.ts';
+import type { KnowingModel } from '../fit/knowing-task.ts';
+import { headScores, headsTask, type ReadItem, readItems, withSidedHead } from '../fit/knowledge-head.ts';
+import { fitTask } from '../fit/loop.ts';
 import type { Mixing } from '../models/knowing.ts';
-import type { Recipe } from '../recipes/recipe.ts';
 import { markdownTable, withInterval } from './figures.ts';
 
 const VARIANTS: Record<Mixing, string> = {
@@ -23,37 +25,40 @@ const METRICS: Record<string, Metric> = {
   AUC: auc,
 };
 
-/** Every run asks for the same outlines. */
-function remembering(retriever: Retriever): Retriever {
-  const known = new Map<string, Promise<Retrieval>>();
-  return {
-    dimensions: retriever.dimensions,
-    retrieve(texts, count) {
-      const key = JSON.stringify([texts, count]);
-      if (!known.has(key)) known.set(key, retriever.retrieve(texts, count));
-      return known.get(key) as Promise<Retrieval>;
-    },
-  };
-}
+const SEEDS = [1, 2, 3];
+const SCHEDULE = { epochs: 8, batchSize: 128, backboneRate: 0, headRate: 4e-3, warmUp: 0.03, weightDecay: 0.01 };
 
-/** Trains every variant with every seed, and tabulates PARADE test against the variant with no knowledge. */
-export async function ablationTable(recipe: Recipe, workspace: Workspace): Promise<string> {
-  const retriever = remembering(workspace.retriever);
-  const test = await loadSet('parade', 'test');
+/**
+ * Trains both heads of every variant with every seed on an aligned model's frozen encoder, and tabulates the test pairs
+ * against the variant with no knowledge. No names are joined beforehand, so the outlines' gain is the head's.
+ */
+export async function ablationTable(
+  start: KnowingModel,
+  name: string,
+  pairs: Record<Split, Example[]>,
+  { retriever, runs }: Workspace,
+): Promise<string> {
+  const read = (split: Split): Promise<ReadItem[]> => readItems(withSidedHead(start, 1), pairs[split], retriever);
+  const [train, validation, test] = [await read('train'), await read('validation'), await read('test')];
   const results = new Map<Mixing, Scored[][]>();
   for (const mixing of Object.keys(VARIANTS) as Mixing[]) {
     const seeds = [];
-    for (const model of await trainRecipe(
-      { ...recipe, name: `${recipe.name}-${mixing}`, mixing },
-      { ...workspace, retriever },
-    )) {
-      const scores = checkpointScores(model, await prepareItems(model, test, retriever));
-      seeds.push(test.map(({ label, group }, index) => ({ score: scores[index], label, group })));
+    for (const seed of SEEDS) {
+      const model = withSidedHead({ ...start, config: { ...start.config, mixing } }, seed);
+      const task = headsTask(`${name}, ${VARIANTS[mixing]}, seed ${seed}`, model, train, validation);
+      const checkpoint = join(
+        runs,
+        'ablations',
+        `${fingerprintOf(task.identity, task.initial).slice(0, 8)}.safetensors`,
+      );
+      const { weights } = await fitTask({ ...task, frozen: [] }, { ...SCHEDULE, seed, checkpoint });
+      const scores = headScores(model.config, weights, test);
+      seeds.push(pairs.test.map(({ label, group }, index) => ({ score: scores[index], label, group })));
     }
     results.set(mixing, seeds);
   }
 
-  // The seeds' rows are pooled, and an entity is drawn with its rows from every seed.
+  // The seeds' rows are pooled, and an entity or article is drawn with its rows from every seed.
   const baseline = (results.get('text') as Scored[][]).flat();
   const rows = [...results].map(([mixing, seeds]) => [
     VARIANTS[mixing],
@@ -65,8 +70,5 @@ export async function ablationTable(recipe: Recipe, workspace: Workspace): Promi
         : withInterval(pairedBootstrap({ rows: seeds.flat(), metric }, { rows: baseline, metric })),
     ]),
   ]);
-  return markdownTable(
-    ['variant', 'accuracy by seed', ...Object.keys(METRICS).flatMap((name) => [name, 'gain'])],
-    rows,
-  );
+  return markdownTable([name, 'accuracy by seed', ...Object.keys(METRICS).flatMap((name) => [name, 'gain'])], rows);
 }

@@ -14,7 +14,8 @@ import { loadSet } from '../data/sets.ts';
 import { type Imported, importModel } from '../export/draft.ts';
 import { checkpointScores, knowingTask, prepareItems } from '../fit/knowing-task.ts';
 import { fitTask } from '../fit/loop.ts';
-import { enlargedPack, namedArticles, plainPack, takeApart } from '../knowledge/trial-packs.ts';
+import { leadsOf } from '../knowledge/leads.ts';
+import { enlargedPack, plainPack, takeApart } from '../knowledge/trial-packs.ts';
 import { reranked } from '../knowledge/trial-rankings.ts';
 import { isHead } from '../models/ops.ts';
 import { agreement, markdownTable, withInterval } from './figures.ts';
@@ -83,7 +84,7 @@ export async function swapTable({ host, runs, threads }: Setting): Promise<strin
   const { manifest, folder } = await defaultModel(host);
   const test = await loadSet('parade', 'test');
   const original = await takeApart(host.read, folder, threads);
-  const more = await namedArticles([FURTHER_SOURCE], original.articles.length);
+  const more = await leadsOf({ sources: [FURTHER_SOURCE] }, original.articles.length);
   const queries = test.map((pair) => acceptPair(pair)).map(({ text_a, text_b }) => [text_a, text_b]);
   const doubled = join(runs, 'knowledge', 'doubled');
   await enlargedPack(original, more, { queries, count: manifest.knowledge.outlines }, join(doubled, folder));

@@ -11,6 +11,7 @@ export interface BimpmProvenance {
   config: BimpmConfig;
   dropout: BimpmRecipe['dropout'];
   pairs: number;
+  implied?: number;
   elmo?: Pretraining;
   /** `f1` is the best on validation pairs, at any threshold. */
   runs: (BimpmRecipe['runs'][string] & { name: string; f1: number; exported: boolean })[];
@@ -25,10 +26,14 @@ Both tell apart the ${elmo.predicted.toLocaleString('en')} commonest words.`;
 
 export function bimpmCard({ id, version, threshold, terms, metrics, training }: BimpmManifest): string {
   const provenance = training as BimpmProvenance;
-  const { recipe, config, dropout, pairs, elmo, runs } = provenance;
+  const { recipe, config, dropout, pairs, implied, elmo, runs } = provenance;
+  const implying = implied
+    ? `In each epoch, ${100 * implied}% of the texts gave way to another that the training pairs imply to mean the same.\n`
+    : '';
   const { int8, ...sets } = metrics;
-  const runRows = runs.map(({ name, headRate, epochs, batchSize, f1, exported }) => [
+  const runRows = runs.map(({ name, seed, headRate, epochs, batchSize, f1, exported }) => [
     name,
+    seed,
     headRate,
     epochs,
     batchSize,
@@ -49,9 +54,9 @@ scores are not calibrated.
 ${wordsSection(provenance)}
 
 \`${recipe}\` trained on ${pairs.toLocaleString('en')} pairs of BQ, with dropout ${dropout.rate} after these layers: ${dropout.after.join(', ')}.
-BQ dev chose the epoch, the run, the calibration and the threshold.
+${implying}BQ dev chose the epoch, the run, the calibration and the threshold.
 
-${markdownTable(['run', 'learning rate', 'epochs', 'batch', 'best F1 on dev', 'in this model'], runRows)}
+${markdownTable(['run', 'seed', 'learning rate', 'epochs', 'batch', 'best F1 on dev', 'in this model'], runRows)}
 
 ${termsSection(terms)}
 

@@ -20,7 +20,7 @@ import type { KnowingConfig } from '../models/knowing.ts';
 import type { Weights } from '../models/ops.ts';
 import { MAX_TOKENS, type TransformerConfig } from '../models/transformer.ts';
 import { describeFiles, type Files, jsonFile } from './folder.ts';
-import { knowingGraphs, tokenCost } from './graphs.ts';
+import { knowingGraphs, type Store, tokenCost } from './graphs.ts';
 import { readExternal } from './onnx-writer.ts';
 import { dequantize } from './quantize.ts';
 
@@ -62,9 +62,10 @@ export function draftModel(
   { config, weights, tokenizerFile, stages }: Trainable,
   identity: Identity,
   calibration: Calibration,
+  store?: Store,
 ): Draft {
   const { id, pack, verifier, terms, backbone, languages } = identity;
-  const { graphs, files } = knowingGraphs(config, weights);
+  const { graphs, files } = knowingGraphs(config, weights, store);
   files.set('tokenizer.json', jsonFile(tokenizerFile));
   const manifest: ModelManifest = {
     format: MODEL_FORMAT,
@@ -76,7 +77,7 @@ export function draftModel(
     threshold: 0.5,
     max_tokens: MAX_TOKENS,
     token_cost: tokenCost(config.backbone),
-    knowledge: { pack, outlines: config.outlines, dimensions: config.dimensions },
+    knowledge: { pack, outlines: config.outlines, dimensions: config.dimensions, sided: config.sided },
     verifier: { id: verifier.id, version: verifier.version },
     terms,
     metrics: {},

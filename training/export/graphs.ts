@@ -1,5 +1,7 @@
 // The graphs of each kind of model, as the files of its folder.
 import type { GraphEntry } from '../../edge/core/artifacts/model.ts';
+import { SIDE_FEATURES, SIDES } from '../../edge/core/knowledge/sides.ts';
+import { seededRandom } from '../../edge/core/random.ts';
 import { textVector } from '../models/aligned.ts';
 import { type KnowingConfig, knowingHead } from '../models/knowing.ts';
 import { isHead, type Ops, type Weights } from '../models/ops.ts';
@@ -40,7 +42,19 @@ export interface GraphPlan {
 /** Puts the weights of the graph `name` into files. */
 export type Store = (name: string, weights: Weights) => ExternalWeights;
 
-const asInt8: Store = (name, weights) => layOut(name, quantize(weights));
+export const asInt8: Store = (name, weights) => layOut(name, quantize(weights));
+
+/**
+ * For weights that were trained on from int8 ones. Most have moved by less than half a level, so rounding to the nearest
+ * would undo the training. Rounding by chance keeps it on average. One that has not moved keeps its level.
+ */
+export const asInt8Again: Store = (name, weights) => {
+  const random = seededRandom(1);
+  return layOut(
+    name,
+    quantize(weights, () => 0.001 + 0.998 * random()),
+  );
+};
 
 /** The work of one token, in tokens of MiniLM-L6. */
 export const tokenCost = ({ layers, width }: TransformerConfig): number =>
@@ -113,10 +127,12 @@ export function knowingGraphs(config: KnowingConfig, weights: Weights, store?: S
   const aligned = config.encoder === 'aligned';
   const texts = aligned ? ['states_a', 'states_b'] : ['states'];
   const scores = ['text_score', 'knowledge_score', 'gate', 'raw_score', ...(aligned ? ['cosine'] : [])];
-  const knowledge = outlines > 0 ? { outlines: 'outlines', relevance: 'relevance' } : undefined;
+  const sides = config.sided ? SIDES : [];
+  const knowledge = outlines > 0 ? { outlines: 'outlines', relevance: 'relevance', sides } : undefined;
   const inputs: Signature = {
     ...statesOf(texts, backbone),
     ...(knowledge && { outlines: [FLOAT, [1, outlines, dimensions]], relevance: [FLOAT, [1, outlines]] }),
+    ...Object.fromEntries(sides.map((name) => [name, [FLOAT, [1, outlines, SIDE_FEATURES]]])),
   };
   const outputs: Signature = {
     ...Object.fromEntries(scores.map((name) => [name, [FLOAT, [1, 1]]])),

@@ -6,6 +6,7 @@
 //
 // ONNX Runtime multiplies signed kernels faster, but on a CPU without VNNI it adds each two rows' products in 16 bits,
 // which can saturate. So kernels are written unsigned. Those of formats 1 and 2 may be int8.
+import { clamp } from 'es-toolkit/math';
 import { isHead, type Weight, type Weights } from '../models/ops.ts';
 
 export const ZERO_POINT = 128;
@@ -23,7 +24,8 @@ const staysFloat = (name: string, { shape }: Weight): boolean => isHead(name) ||
 const scaleIndex = (name: string, [, columns]: number[]): ((index: number) => number) =>
   isKernel(name) ? (index) => index % columns : (index) => Math.floor(index / columns);
 
-export function quantize(weights: Weights): Map<string, Stored> {
+/** A value is rounded up when its fraction and `dither` reach one. By default that is to the nearest level. */
+export function quantize(weights: Weights, dither = (): number => 0.5): Map<string, Stored> {
   const stored = new Map<string, Stored>();
   for (const [name, weight] of weights) {
     if (staysFloat(name, weight)) {
@@ -38,7 +40,7 @@ export function quantize(weights: Weights): Map<string, Stored> {
       scales[at(index)] = Math.max(scales[at(index)], Math.abs(data[index]) / 127);
     const levels = new Uint8Array(data.length);
     for (let index = 0; index < data.length; index++)
-      levels[index] = Math.round(data[index] / scales[at(index)]) + ZERO_POINT;
+      levels[index] = clamp(Math.floor(data[index] / scales[at(index)] + dither()), -127, 127) + ZERO_POINT;
     stored.set(name, { data: levels, shape }).set(`${name}.scale`, { data: scales, shape: scaleShape });
   }
   return stored;

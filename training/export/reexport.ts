@@ -11,11 +11,12 @@ import {
   readVerifierManifest,
   type VerifierManifest,
 } from '../../edge/core/artifacts/model.ts';
+import type { ReadFile } from '../../edge/core/host.ts';
 import { folderReader } from '../../edge/node/host.ts';
 import type { Weights } from '../models/ops.ts';
 import { importWeights, type Provenance, type VerifierProvenance } from './draft.ts';
 import { describeFiles, type Files, writeModel } from './folder.ts';
-import { type Exported, knowingGraphs, type Store, verifierGraphs } from './graphs.ts';
+import { asInt8, type Exported, knowingGraphs, type Store, verifierGraphs } from './graphs.ts';
 import { externalTensors, placeOf } from './onnx-writer.ts';
 
 type Manifest = ModelManifest | VerifierManifest;
@@ -32,6 +33,18 @@ function storeOf(manifest: Manifest, files: Files): Store {
   };
 }
 
+export async function filesOf(read: ReadFile, manifest: Manifest): Promise<Files> {
+  const files: Files = new Map();
+  for (const name of Object.keys(manifest.files)) files.set(name, await readModelFile(read, manifest, name));
+  return files;
+}
+
+/** For a model of which only the head has changed. Weights that were made int8 again would differ in their last bits. */
+export async function keepingEncoder(read: ReadFile, manifest: ModelManifest): Promise<Store> {
+  const kept = storeOf(manifest, await filesOf(read, manifest));
+  return (name, weights) => (name === 'encoder' ? kept : asInt8)(name, weights);
+}
+
 /** Gives the new version. */
 async function rewrite(
   artifacts: string,
@@ -39,8 +52,7 @@ async function rewrite(
   graphsOf: (weights: Weights, store: Store) => Exported,
 ): Promise<string> {
   const read = folderReader(artifacts);
-  const old: Files = new Map();
-  for (const name of Object.keys(manifest.files)) old.set(name, await readModelFile(read, manifest, name));
+  const old = await filesOf(read, manifest);
   const { graphs, files } = graphsOf(await importWeights(read, manifest), storeOf(manifest, old));
   const replaced = Object.values(manifest.graphs).flatMap(({ int8, float, network }) => [int8, float, network]);
   for (const [name, bytes] of old) if (!replaced.includes(name)) files.set(name, bytes);

@@ -18,7 +18,7 @@ import { MAX_TOKENS } from '../models/transformer.ts';
 import { DEFAULT_VERIFIER } from '../recipes/recipe.ts';
 import { type Folder, importWeights, readerOf, type VerifierProvenance } from './draft.ts';
 import { describeFiles, jsonFile } from './folder.ts';
-import { verifierGraphs } from './graphs.ts';
+import { type Store, verifierGraphs } from './graphs.ts';
 
 export interface Verifier extends Pretrained {
   id: string;
@@ -29,8 +29,11 @@ export interface Verifier extends Pretrained {
   terms: VerifierManifest['terms'];
 }
 
-export function draftVerifier({ id, weights, tokenizer, terms, ...training }: Verifier): Folder<VerifierManifest> {
-  const { graphs, files } = verifierGraphs(training.config, weights);
+export function draftVerifier(
+  { id, weights, tokenizer, terms, ...training }: Verifier,
+  store?: Store,
+): Folder<VerifierManifest> {
+  const { graphs, files } = verifierGraphs(training.config, weights, store);
   files.set('tokenizer.json', jsonFile(tokenizer));
   const described = { id, kind: 'verifier', max_tokens: MAX_TOKENS, terms, metrics: {} } as const;
   return {
@@ -50,8 +53,9 @@ export async function exportVerifier(
   verifier: Verifier,
   host: Host,
   sample: Example[],
+  store?: Store,
 ): Promise<Folder<VerifierManifest>> {
-  const draft = draftVerifier(verifier);
+  const draft = draftVerifier(verifier, store);
   const { judge } = await loadVerifier({ ...host, read: readerOf([draft], host.read) }, draft.manifest);
   const judgements = await judge(sample.map((pair) => asVerifierReads(acceptPair(pair))));
   const same = agreement(

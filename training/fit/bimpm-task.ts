@@ -4,17 +4,19 @@ import { cut } from 'jieba-wasm';
 import { type Simplified, type Speller, wordsOf } from '../../edge/core/models/bimpm/words.ts';
 import { sigmoid } from '../../edge/core/models/probability.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
+import { seededRandom } from '../../edge/core/random.ts';
 import { fitWindow } from '../../edge/core/text/window.ts';
 import { bestF1Threshold } from '../../edge/evaluation/thresholds.ts';
 import { startProgress } from '../../edge/node/progress.ts';
 import type { Example } from '../data/example.ts';
+import { impliedPairs } from '../data/implied.ts';
 import { type BimpmConfig, type Dropout, encodeTexts, type Layer, matchTexts } from '../models/bimpm.ts';
 import { ELMO_LAYERS, elmoLayers } from '../models/elmo.ts';
 import type { Ops, Weights } from '../models/ops.ts';
 import { MAX_TOKENS } from '../models/transformer.ts';
 import { type Tensor, tf } from '../tf.ts';
 import { createDropout } from './dropout.ts';
-import type { Task } from './loop.ts';
+import type { Stream, Task } from './loop.ts';
 import { withWeights } from './tf-ops.ts';
 import { packTexts } from './tf-sequences.ts';
 
@@ -124,25 +126,37 @@ export function bimpmLogits(o: Ops<Tensor>, model: Bimpm, pairs: SentencePair[])
   return pairs.map((pair) => logits.get(pair) as number);
 }
 
+interface Implying {
+  share: number;
+  seed: number;
+}
+
 export interface BimpmTraining {
   title: string;
   initial: Weights;
   dropout: { rate: number; after: Layer[] };
   train: SentencePair[];
+  /** With one, each epoch draws its own pairs from those that `train` holds and implies. */
+  implying?: Implying;
   validation: SentencePair[];
   /** What else decides the result: the vocabulary and ELMo. */
   identity: string;
 }
 
+function drawnFrom(pairs: SentencePair[], { share, seed }: Implying): Stream<SentencePair> {
+  const draw = impliedPairs(pairs, ({ words }: Sentence) => words.join(' '), share);
+  return { length: pairs.length, draw: async (epoch) => draw(seededRandom(seed * 1013 + epoch)) };
+}
+
 /** An epoch is judged by its best F1 on the validation pairs. */
 export function bimpmTask(model: Bimpm, training: BimpmTraining): Task<SentencePair> {
-  const { title, initial, dropout, train, validation } = training;
+  const { title, initial, dropout, train, implying, validation } = training;
   const drop = createDropout(dropout.rate);
   return {
     title,
     initial,
     frozen: [],
-    items: train,
+    items: implying ? drawnFrom(train, implying) : train,
     lengthOf,
     bucket: 16,
     maxArea: 16_384,
@@ -151,6 +165,7 @@ export function bimpmTask(model: Bimpm, training: BimpmTraining): Task<SentenceP
       dropout,
       training.identity,
       train.map(({ a, b, example }) => [a.words, b.words, example.target]),
+      ...(implying ? [implying] : []),
     ],
     loss(o, batch, random) {
       const logits = forward(o, model, batch, (layer, x) => (dropout.after.includes(layer) ? drop(x, random) : x));

@@ -62,10 +62,11 @@ export async function trainBimpm(
   for (const [name, run] of Object.entries(recipe.runs)) {
     const initial = initialBimpm(config, sizes, seededRandom(run.seed));
     const title = `Training ${recipe.name}, ${name}`;
-    const task = bimpmTask(model, { title, initial, dropout: recipe.dropout, train, validation, identity });
+    const implying = recipe.implied ? { share: recipe.implied, seed: run.seed } : undefined;
+    const task = bimpmTask(model, { title, initial, dropout: recipe.dropout, train, implying, validation, identity });
     const onEpoch = async ({ history }: { history: number[] }): Promise<void> =>
       console.error(`\nValidation F1 by epoch: ${history.map((figure) => figure.toFixed(4)).join(', ')}`);
-    const checkpoint = join(folder, recipe.name, `${name}.safetensors`);
+    const checkpoint = join(folder, implying ? `${recipe.name}-implied` : recipe.name, `${name}.safetensors`);
     runs.push({ name, ...(await fitTask(task, { ...run, checkpoint, onEpoch })) });
   }
   return { ...model, vocabulary, elmo, runs, validation };

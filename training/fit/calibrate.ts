@@ -1,11 +1,13 @@
 // Fits a model's few calibration weights, and its threshold, on validation pairs.
 import { sum } from 'es-toolkit/math';
+import { mapValues } from 'es-toolkit/object';
 import { type Calibration, type Signals, scoreOf, signalsOf, weighed } from '../../edge/core/models/knowing/decide.ts';
 import { logit, sigmoid } from '../../edge/core/models/probability.ts';
 import type { Evidence, VerifierEvidence } from '../../edge/core/types.ts';
 import { f1, type Scored } from '../../edge/evaluation/classification.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';
+import { LEAD_TERMS } from '../data/texts.ts';
 import { rounded } from '../evaluate/figures.ts';
 import { type Observed, scoredBy } from '../evaluate/observe.ts';
 import { OWN_DATA } from '../recipes/recipe.ts';
@@ -23,6 +25,8 @@ const THRESHOLDS = [0.55, 0.5, 0.45];
 const NEAR_BEST = 0.01;
 /** What the first stage may count for beside the verifier's "the same". The first that ranks about as well as any wins. */
 const SHARES = [1, 0.75, 0.5, 0.25, 0, 1.5, 2];
+/** Likewise, what the outlines' yes may count for. */
+const KNOWN = [1, 1.5, 0.5, 2, 0];
 /** A difference in mean AUC that is noise. */
 const NOISE = 0.002;
 const STEPS = 100;
@@ -34,8 +38,8 @@ const UNVERIFIED_PARAPHRASES = 0.01;
 const WEIGHTS: Record<string, number> = { [OWN_DATA]: 4, loose: 4 };
 /** A set's AUC counts by its pairs, up to this many. */
 const FULL_SET = 600;
-/** Sharing an intent is looser than meaning the same, so these sets teach the order of scores but not their level. */
-const BY_INTENT = ['intents', 'natcs', 'nlupp', 'multi-massive'];
+/** These teach the order of scores but not their level: a shared intent is looser than the same meaning, and few pairs turn on a term. */
+const ORDER_ONLY = ['intents', 'natcs', 'nlupp', 'multi-massive', 'terms', LEAD_TERMS];
 /** Sets made of what the first stage cannot see. They would only teach its calibration to doubt everything. */
 const NEAR_COPIES = [
   'written',
@@ -87,7 +91,7 @@ const examplesOf = (observed: readonly Observed[]): Example[] => observed.map(({
 /** The pairs that set the level of the scores. An owner's say what "the same" means to them, so they do it alone. */
 function levelling(observed: readonly Observed[]): Observed[] {
   const own = observed.filter(({ example }) => example.source === OWN_DATA);
-  return own.length > 0 ? own : observed.filter(({ example }) => !BY_INTENT.includes(example.source));
+  return own.length > 0 ? own : observed.filter(({ example }) => !ORDER_ONLY.includes(example.source));
 }
 
 /**
@@ -97,7 +101,7 @@ function levelling(observed: readonly Observed[]): Observed[] {
  */
 export function fitVerified(observed: readonly Observed[]): Calibration['verified'] {
   const signals = new Map(
-    observed.map((one) => [one, signalsOf(evidenceOf(one).raw_score, evidenceOf(one).verifier as VerifierEvidence)]),
+    observed.map((one) => [one, signalsOf(evidenceOf(one), evidenceOf(one).verifier as VerifierEvidence)]),
   );
   const sets = [...Map.groupBy(observed, ({ example }) => example.source).values()];
   const sumOf = (shares: Signals, one: Observed): number => weighed(shares, signals.get(one) as Signals);
@@ -108,20 +112,29 @@ export function fitVerified(observed: readonly Observed[]): Calibration['verifie
   const candidates = SHARES.flatMap((unlike) =>
     SHARES.filter((alike) => alike <= unlike).map((alike) => ({ unlike, alike, same: 1 })),
   );
-  const { unlike, alike, same } = firstNearBest(candidates, meanAuc, NOISE);
+  const stages = firstNearBest(
+    candidates.map((shares) => ({ ...shares, known: KNOWN[0] })),
+    meanAuc,
+    NOISE,
+  );
+  const shares = firstNearBest(
+    KNOWN.map((known) => ({ ...stages, known })),
+    meanAuc,
+    NOISE,
+  );
 
   const exact = levelling(observed);
   const { slope, bias } = fitLogistic(
-    exact.map((one) => sumOf({ unlike, alike, same }, one)),
+    exact.map((one) => sumOf(shares, one)),
     examplesOf(exact),
   );
-  return { unlike: rounded(slope * unlike), alike: rounded(slope * alike), same: slope, bias };
+  return { ...mapValues(shares, (share) => rounded(slope * share)), bias };
 }
 
 export function calibrate(observed: readonly Observed[]): { calibration: Calibration; threshold: number } {
   const exact = levelling(observed);
   const paraphrases = observed
-    .filter(({ example }) => example.label === 1 && !BY_INTENT.includes(example.source))
+    .filter(({ example }) => example.label === 1 && !ORDER_ONLY.includes(example.source))
     .map(firstLogit)
     .sort((a, b) => a - b);
   const natural = exact.filter(({ example }) => !NEAR_COPIES.includes(example.source));

@@ -76,7 +76,13 @@ export async function pretrainElmo(recipe: ElmoRecipe, sources: TextSource[], ru
   const onEpoch = async (fitted: Fitted): Promise<void> => console.error(`\n${describePerplexity(await keep(fitted))}`);
 
   const run = { ...schedule, epochs, seed: 1 };
-  await keep(await fitTask(task, { ...run, checkpoint: join(runs, name, 'seed-1.safetensors'), onEpoch }));
+  await keep(
+    await fitTask(task, {
+      ...run,
+      checkpoint: join(runs, name, `${recipe.checkpoint ?? 'seed-1'}.safetensors`),
+      onEpoch,
+    }),
+  );
   return readElmo(elmoPath(runs, recipe));
 }
 

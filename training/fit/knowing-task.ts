@@ -1,7 +1,7 @@
 // Knowing as a task for the loop. Texts are cleaned, read and looked up by the code that serves them.
 import { chunk } from 'es-toolkit/array';
 import type { Retriever } from '../../edge/core/knowledge/retriever.ts';
-import { knowledgeInputs, NOTHING_FOUND } from '../../edge/core/models/knowing/first-stage.ts';
+import { knowledgeInputs, retrieveFor } from '../../edge/core/models/knowing/first-stage.ts';
 import { jointSequence, SPECIAL_TOKENS } from '../../edge/core/models/knowing/pair-encoder.ts';
 import { acceptPair } from '../../edge/core/prepare.ts';
 import type { Random } from '../../edge/core/random.ts';
@@ -9,12 +9,14 @@ import type { Sequence } from '../../edge/core/runtime/batches.ts';
 import { cleanText } from '../../edge/core/text/clean.ts';
 import { readPair } from '../../edge/core/text/reading.ts';
 import { single, type Tokenizer, type TokenizerFile } from '../../edge/core/text/tokenizer.ts';
+import { NO_MEMO } from '../../edge/core/work.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
 import type { Example } from '../data/example.ts';
 import { type HeadOutputs, type KnowingConfig, knowingHead } from '../models/knowing.ts';
 import { firstToken, type Ops, type States, unit, type Weights } from '../models/ops.ts';
+import type { Knowledge } from '../models/sided.ts';
 import { MAX_TOKENS, transformer } from '../models/transformer.ts';
-import { type Tensor, tf } from '../tf.ts';
+import { stacked, type Tensor, tf } from '../tf.ts';
 import type { Task } from './loop.ts';
 import type { Stage } from './stage.ts';
 import { packTokens, withWeights } from './tf-ops.ts';
@@ -28,6 +30,8 @@ export interface Item {
   a: number[];
   b: number[];
   relevance: Float32Array;
+  /** For a sided head, those of each text. */
+  sides: Float32Array[];
   /** The pack's vectors end to end, or each outline's tokens when the backbone encodes them. */
   outlines: Float32Array | number[][];
 }
@@ -56,8 +60,11 @@ export async function prepareItems(
   for (const example of examples) {
     const { text_a, text_b } = acceptPair(example);
     const { ids_a, ids_b } = readPair(tokenizer, text_a, text_b, MAX_TOKENS - SPECIAL_TOKENS[config.encoder]);
-    const retrieval = config.outlines > 0 ? await retriever.retrieve([text_a, text_b], config.outlines) : NOTHING_FOUND;
-    const { relevance, outlines } = knowledgeInputs(retrieval, config.outlines, retriever.dimensions);
+    const retrieval = await retrieveFor(config, retriever, [text_a, text_b], NO_MEMO);
+    const { relevance, outlines, ...sides } = knowledgeInputs(
+      { ...config, dimensions: retriever.dimensions },
+      retrieval,
+    );
     const tokensOf = (rank: number): number[] => {
       const title = retrieval.outlines[rank]?.title;
       return outlineTokens(tokenizer, title === undefined ? '' : (outlineText?.(title) ?? ''));
@@ -67,6 +74,7 @@ export async function prepareItems(
       a: ids_a,
       b: ids_b,
       relevance: relevance.data as Float32Array,
+      sides: Object.values(sides).map(({ data }) => data as Float32Array),
       outlines: outlineText
         ? Array.from({ length: config.outlines }, (_, rank) => tokensOf(rank))
         : (outlines.data as Float32Array),
@@ -99,39 +107,45 @@ export function encodeOutlines(o: Ops<Tensor>, config: KnowingConfig, outlines: 
 }
 
 /** With `random`, the joint encoder sees each pair in either order. Serving always uses the canonical one. */
-function forward(
+export function encodeTexts(
   o: Ops<Tensor>,
   { config, tokenizer }: KnowingModel,
   batch: Item[],
   random?: Random,
-): HeadOutputs<Tensor> {
-  let texts: States<Tensor>[];
-  if (config.encoder === 'aligned') {
-    const both = [...batch.map(({ a }) => a), ...batch.map(({ b }) => b)];
-    const { states, mask } = encode(
-      o,
-      config,
-      both.map((ids) => ({ ids: single(tokenizer, ids) })),
-    );
-    const masks = tf.split(mask, 2);
-    texts = tf.split(states, 2).map((half, index) => ({ states: half, mask: masks[index] }));
-  } else {
+): States<Tensor>[] {
+  if (config.encoder === 'joint') {
     const sequenceOf = ({ a, b }: Item): Sequence =>
       random && random() < 0.5 ? jointSequence(tokenizer, b, a) : jointSequence(tokenizer, a, b);
-    texts = [encode(o, config, batch.map(sequenceOf))];
+    return [encode(o, config, batch.map(sequenceOf))];
   }
-  if (config.outlines === 0) return knowingHead(o, config, texts);
+  const both = [...batch.map(({ a }) => a), ...batch.map(({ b }) => b)];
+  const { states, mask } = encode(
+    o,
+    config,
+    both.map((ids) => ({ ids: single(tokenizer, ids) })),
+  );
+  const masks = tf.split(mask, 2);
+  return tf.split(states, 2).map((half, index) => ({ states: half, mask: masks[index] }));
+}
+
+export function knowledgeOf(o: Ops<Tensor>, config: KnowingConfig, batch: Item[]): Knowledge<Tensor> | undefined {
+  if (config.outlines === 0) return undefined;
   const outlines = batch.map((item) => item.outlines);
   const vectors = Array.isArray(outlines[0])
     ? encodeOutlines(o, config, (outlines as number[][][]).flat())
-    : tf.tensor(outlines as Float32Array[]);
-  return knowingHead(o, config, texts, {
-    outlines: vectors.reshape([batch.length, config.outlines, config.dimensions]),
-    relevance: tf.tensor(batch.map(({ relevance }) => relevance)),
-  });
+    : stacked(outlines as Float32Array[]);
+  const shape = [batch.length, config.outlines, -1];
+  return {
+    outlines: vectors.reshape(shape),
+    relevance: stacked(batch.map(({ relevance }) => relevance)),
+    sides: batch[0].sides.map((_, side) => stacked(batch.map(({ sides }) => sides[side])).reshape(shape)),
+  };
 }
 
-const lengthOf = ({ a, b }: Item): number => Math.max(a.length, b.length);
+const forward = (o: Ops<Tensor>, model: KnowingModel, batch: Item[], random?: Random): HeadOutputs<Tensor> =>
+  knowingHead(o, model.config, encodeTexts(o, model, batch, random), knowledgeOf(o, model.config, batch));
+
+export const lengthOf = ({ a, b }: Item): number => Math.max(a.length, b.length);
 
 /** The gated probability of each item, in order. */
 function rawScores(o: Ops<Tensor>, model: KnowingModel, items: Item[]): number[] {

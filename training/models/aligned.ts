@@ -21,8 +21,8 @@ export const alignedLayers = (width: number): Record<string, [number, number]> =
 /** A text's unit vector, [batch, 1, width]. */
 export const textVector = <T>(o: Ops<T>, text: States<T>): T => unit(o, meanOverTokens(o, text));
 
-/** `e_s` [batch, size] and the texts' cosine [batch, 1]. Symmetric in `a` and `b`. */
-export function alignedPair<T>(o: Ops<T>, a: States<T>, b: States<T>): { pair: T; cosine: T } {
+/** `e_s` [batch, size], the texts' vectors, and their cosine [batch, 1]. `e_s` is symmetric in `a` and `b`. */
+export function alignedPair<T>(o: Ops<T>, a: States<T>, b: States<T>): { pair: T; vectors: T[]; cosine: T } {
   const [u, v] = [textVector(o, a), textVector(o, b)];
   const product = o.mul(u, v);
   const cosine = o.reduce('sum', product, -1);
@@ -39,7 +39,7 @@ export function alignedPair<T>(o: Ops<T>, a: States<T>, b: States<T>): { pair: T
     o.gelu(o.dense('head.aligned', pooled)),
     o.mul(topic, 0.5),
   ];
-  return { pair: o.reshape(o.concat(parts, -1), [0, -1]), cosine: o.reshape(cosine, [0, 1]) };
+  return { pair: o.reshape(o.concat(parts, -1), [0, -1]), vectors: [u, v], cosine: o.reshape(cosine, [0, 1]) };
 }
 
 /** Each token attends to the other text and is compared with what it found; the mean and the maximum are kept. */

@@ -4,6 +4,7 @@ import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts
 import type { Random } from '../../edge/core/random.ts';
 import { alignedLayers, alignedPair, alignedParts } from './aligned.ts';
 import { denseWeights, filled, firstToken, masked, type Ops, type States, uniform, type Weights } from './ops.ts';
+import { type Knowledge, type Opinion, sidedOpinion } from './sided.ts';
 import type { TransformerConfig } from './transformer.ts';
 
 const GATE_WIDTH = 16;
@@ -18,13 +19,8 @@ export interface KnowingConfig {
   /** How many outlines are retrieved, and the length of each one's vector. With none, the text head answers alone. */
   outlines: number;
   dimensions: number;
-}
-
-export interface Knowledge<T> {
-  /** `E`, [batch, outlines, dimensions] */
-  outlines: T;
-  /** `s`, [batch, outlines]: BM25 scores over the query's best possible one, and 0 where there is no outline. */
-  relevance: T;
+  /** Whether ./sided.ts takes the place of the paper's knowledge head. */
+  sided?: boolean;
 }
 
 export type HeadOutputs<T> = {
@@ -36,41 +32,58 @@ export type HeadOutputs<T> = {
   cosine?: T;
 };
 
-/** `texts` is two texts' states for the aligned encoder, and the joined sequence's for the joint one. */
-export function knowingHead<T>(
-  o: Ops<T>,
-  config: KnowingConfig,
-  texts: States<T>[],
-  knowledge?: Knowledge<T>,
-): HeadOutputs<T> {
-  // (1)
-  const { pair, ...extras } =
-    config.encoder === 'aligned'
-      ? alignedPair(o, texts[0], texts[1])
-      : { pair: o.reshape(firstToken(o, texts[0].states), [0, -1]) };
+/** What the encoder makes of a pair: `e_s`, and from the aligned one the texts' vectors and their cosine. */
+export interface Read<T> {
+  pair: T;
+  vectors?: T[];
+  cosine?: T;
+}
+
+/** (1). `texts` is two texts' states for the aligned encoder, and the joined sequence's for the joint one. */
+export const readTexts = <T>(o: Ops<T>, { encoder }: KnowingConfig, texts: States<T>[]): Read<T> =>
+  encoder === 'aligned'
+    ? alignedPair(o, texts[0], texts[1])
+    : { pair: o.reshape(firstToken(o, texts[0].states), [0, -1]) };
+
+/** The weights of the paper's knowledge head. */
+export const OF_THE_PAPER = /^head\.(?:knowledge\.|M$|W\d$)/;
+
+/** (4) to (7) */
+function papersOpinion<T>(o: Ops<T>, pair: T, { outlines, relevance }: Knowledge<T>): Opinion<T> {
+  const query = o.reshape(o.matMul(pair, o.weight('head.M')), [0, 1, -1]);
+  const attention = o.softmax(masked(o, o.matMul(query, outlines, true), o.sign(relevance), [0, 1, -1]));
+  const fused = o.reshape(o.matMul(attention, outlines), [0, -1]);
+  const gate = (): T => o.matMul(o.relu(o.matMul(relevance, o.weight('head.W1'))), o.weight('head.W2'));
+  return { logit: o.dense('head.knowledge', o.concat([pair, fused], -1)), gate, attention };
+}
+
+export function predict<T>(o: Ops<T>, config: KnowingConfig, read: Read<T>, knowledge?: Knowledge<T>): HeadOutputs<T> {
+  const { pair, vectors = [], ...extras } = read;
   // (2)
-  const text_score = o.sigmoid(o.dense('head.text', pair));
+  const text = o.dense('head.text', pair);
+  const text_score = o.sigmoid(text);
   if (!knowledge) {
     const [closed, copy] = [() => o.mul(text_score, 0), () => o.mul(text_score, 1)];
     return { text_score, knowledge_score: copy(), gate: closed(), raw_score: copy(), attention: closed(), ...extras };
   }
-
-  // (4), (5), (6)
-  const { outlines, relevance } = knowledge;
-  const found = o.sign(relevance);
-  const query = o.reshape(o.matMul(pair, o.weight('head.M')), [0, 1, -1]);
-  const attention = o.softmax(masked(o, o.matMul(query, outlines, true), found, [0, 1, -1]));
-  const fused = o.reshape(o.matMul(attention, outlines), [0, -1]);
-  const knowledge_score = o.sigmoid(o.dense('head.knowledge', o.concat([pair, fused], -1)));
-
-  // (7), and closed when nothing was found
-  const anyFound = o.reduce('max', found, -1);
-  const learned = (): T => o.sigmoid(o.matMul(o.relu(o.matMul(relevance, o.weight('head.W1'))), o.weight('head.W2')));
-  const gate = o.mul(anyFound, config.mixing === 'gate' ? learned() : FIXED_GATES[config.mixing]);
+  // A pack's vectors are the first numbers of the encoder's that the backbone started from.
+  const places = Array.from({ length: config.dimensions }, (_, place) => place % config.backbone.width);
+  const opinion = config.sided ? sidedOpinion(o, text, vectors, knowledge, places) : papersOpinion(o, pair, knowledge);
+  const knowledge_score = o.sigmoid(opinion.logit);
+  // The gate is closed when nothing was found.
+  const anyFound = o.reduce('max', o.sign(knowledge.relevance), -1);
+  const gate = o.mul(anyFound, config.mixing === 'gate' ? o.sigmoid(opinion.gate()) : FIXED_GATES[config.mixing]);
   // (8)
   const raw_score = o.add(text_score, o.mul(gate, o.sub(knowledge_score, text_score)));
-  return { text_score, knowledge_score, gate, raw_score, attention: o.reshape(attention, [0, -1]), ...extras };
+  return { text_score, knowledge_score, gate, raw_score, attention: o.reshape(opinion.attention, [0, -1]), ...extras };
 }
+
+export const knowingHead = <T>(
+  o: Ops<T>,
+  config: KnowingConfig,
+  texts: States<T>[],
+  knowledge?: Knowledge<T>,
+): HeadOutputs<T> => predict(o, config, readTexts(o, config, texts), knowledge);
 
 const FIXED_GATES = { text: 0, average: 0.5, knowledge: 1 };
 

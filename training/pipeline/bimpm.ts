@@ -65,6 +65,7 @@ function draftOf(recipe: BimpmRecipe, { config, elmo, runs, voters, pairs, vocab
     config,
     dropout: recipe.dropout,
     pairs,
+    implied: recipe.implied,
     elmo: elmo?.pretraining,
     runs: runs.map((run) => ({
       name: run.name,

@@ -9,6 +9,7 @@ import { figuresOf } from '../evaluate/figures.ts';
 import { observe, servedScores } from '../evaluate/observe.ts';
 import { importModel, type Provenance } from '../export/draft.ts';
 import { carryOver } from '../export/folder.ts';
+import { asInt8Again } from '../export/graphs.ts';
 import { exportVerifier, importVerifier } from '../export/verifier.ts';
 import { fingerprintOf } from '../fit/checkpoint.ts';
 import { trainFrom } from '../fit/knowing.ts';
@@ -79,12 +80,12 @@ export async function fineTune(
       { train: [...train, ...ours.slice(0, train.length)], validation: [validation] },
       runs,
     );
-    const verifier = await exportVerifier(taught, host, data.validation.slice(0, 400));
+    const verifier = await exportVerifier(taught, host, data.validation.slice(0, 400), asInt8Again);
 
     const { backbone } = shipped.training as Provenance;
     const terms = withTerms(shipped.terms, [...start.terms.data, ...seen]);
     const identity = { id, backbone, languages: shipped.languages, pack, verifier: verifier.manifest, terms };
-    return { model: tuned, identity, workspace, verifier };
+    return { model: tuned, identity, workspace, verifier, store: asInt8Again };
   }
 
   const manifest = await runKnowing({ load, fit }, place);

@@ -5,7 +5,6 @@ import {
   MODEL_FORMAT,
   type ModelManifest,
   readCatalogue,
-  readModelFile,
   readModelJson,
   readModelManifest,
   readVerifierManifest,
@@ -15,7 +14,7 @@ import { folderReader } from '../../edge/node/host.ts';
 import { isPresent, type SetName } from '../data/sets.ts';
 import { modelCard } from '../export/card.ts';
 import { calibrated } from '../export/draft.ts';
-import type { Files } from '../export/folder.ts';
+import { filesOf } from '../export/reexport.ts';
 import { fitVerified, UNCALIBRATED } from '../fit/calibrate.ts';
 import { loadMix, termsOfMixes, withTerms } from '../recipes/mix.ts';
 import type { Mix } from '../recipes/recipe.ts';
@@ -43,11 +42,7 @@ async function refit(
         validation: [...(await loadMix(calibrate, 'validation')).values()].flat(),
         test: await loadMix(test, 'test'),
       }),
-      async fit(): Promise<Files> {
-        const files: Files = new Map();
-        for (const name of Object.keys(old.files)) files.set(name, await readModelFile(read, old, name));
-        return files;
-      },
+      fit: () => filesOf(read, old),
       export: (files) => calibrated({ manifest, files }, UNCALIBRATED, old.threshold),
       calibrate: async (_, served) => ({
         calibration: { unverified, verifyFrom, verified: fitVerified(await served()) },

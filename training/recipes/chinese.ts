@@ -17,6 +17,8 @@ export interface ElmoRecipe {
   passes: number;
   /** Ends the passes early, with the first shard that reaches it. */
   mostWords?: number;
+  /** Its checkpoint's file, beside that of a shorter recipe of the same name. @default 'seed-1' */
+  checkpoint?: string;
   /** A batch is of sentences, and an epoch is one shard. */
   schedule: Omit<Schedule, 'epochs'>;
 }
@@ -32,6 +34,8 @@ export interface BimpmRecipe {
   dropout: { rate: number; after: Layer[] };
   /** The most pairs to take from each split. */
   pairs: number;
+  /** The share of an epoch's texts that give way to another which the training pairs imply to mean the same. */
+  implied?: number;
   runs: Record<string, Schedule & { seed: number }>;
   /** Whether all the runs are exported, to vote, or only the best on validation. */
   vote: boolean;
@@ -58,7 +62,7 @@ export const ELMO: Record<Profile, ElmoRecipe> = {
     sampled: 384,
     corpus: { shardWords: 1_000_000, heldOut: 600 },
     passes: 1,
-    mostWords: 6_500_000,
+    checkpoint: 'whole',
     schedule: { batchSize: 128, ...atRate(4e-3), warmUp: 0.003, weightDecay: 0 },
   },
   gpu: {
@@ -74,9 +78,9 @@ export const ELMO: Record<Profile, ElmoRecipe> = {
 };
 
 /** The paper's three runs: Adam once, and Adadelta twice. */
-function threeRuns(epochs: number, batchSize: number, adamRate: number): BimpmRecipe['runs'] {
+function threeRuns(epochs: number, batchSize: number, adamRate: number, adadeltaRate = 3): BimpmRecipe['runs'] {
   const shared = { epochs, batchSize, warmUp: 0.03, weightDecay: 0 };
-  const adadelta = { ...shared, optimizer: 'adadelta', ...atRate(3) } as const;
+  const adadelta = { ...shared, optimizer: 'adadelta', ...atRate(adadeltaRate) } as const;
   return {
     adam: { ...shared, ...atRate(adamRate), seed: 1 },
     'adadelta-1': { ...adadelta, seed: 2 },
@@ -84,10 +88,11 @@ function threeRuns(epochs: number, batchSize: number, adamRate: number): BimpmRe
   };
 }
 
-const bimpmZh: BimpmRecipe = {
+/** A third of the text for ELMo, and BQ's pairs as they are. */
+const quick: BimpmRecipe = {
   name: 'bimpm-zh',
-  id: 'bimpm-zh',
-  words: ELMO.cpu,
+  id: 'bimpm-zh-quick',
+  words: { ...ELMO.cpu, mostWords: 6_500_000, checkpoint: undefined },
   config: {
     characterEmbedding: 20,
     characterSize: 50,
@@ -101,8 +106,17 @@ const bimpmZh: BimpmRecipe = {
   vote: false,
 };
 
+/** At the paper's rate, Adadelta would need many more epochs. */
+const bimpmZh: BimpmRecipe = {
+  ...quick,
+  id: 'bimpm-zh',
+  words: ELMO.cpu,
+  implied: 0.5,
+  runs: threeRuns(6, 128, 2e-3, 15),
+};
+
 const withoutElmo: BimpmRecipe = {
-  ...bimpmZh,
+  ...quick,
   name: 'bimpm-zh-plain',
   id: 'bimpm-zh-plain',
   words: 256,
@@ -114,28 +128,29 @@ const original: BimpmRecipe = {
   ...withoutElmo,
   name: 'bimpm-zh-original',
   id: 'bimpm-zh-original',
-  config: { ...bimpmZh.config, matchings: ['full', 'max-pooling', 'attentive', 'max-attentive'] },
+  config: { ...quick.config, matchings: ['full', 'max-pooling', 'attentive', 'max-attentive'] },
 };
 
 /** The vote has the single model's checkpoints, so after one the other only exports. */
 const vote: BimpmRecipe = { ...bimpmZh, id: 'bimpm-zh-vote', vote: true };
 
 export const BIMPM_RECIPES: Record<string, BimpmRecipe> = Object.fromEntries(
-  [bimpmZh, vote, withoutElmo, original].map((recipe) => [recipe.id, recipe]),
+  [bimpmZh, vote, quick, withoutElmo, original].map((recipe) => [recipe.id, recipe]),
 );
 
 const sameRuns = ({ runs }: BimpmRecipe, others: BimpmRecipe['runs']): BimpmRecipe['runs'] =>
   Object.fromEntries(Object.keys(runs).map((name) => [name, others[name]]));
 
-const PROFILES: Record<Profile, (recipe: BimpmRecipe) => Partial<BimpmRecipe>> = {
-  cpu: () => ({}),
+const PROFILES: Record<Exclude<Profile, 'cpu'>, (recipe: BimpmRecipe) => Partial<BimpmRecipe>> = {
   smoke: (recipe) => ({
     config: { ...recipe.config, characterSize: 8, size: 12, perspectives: 4 },
     pairs: 64,
+    implied: undefined,
     runs: sameRuns(recipe, threeRuns(1, 16, 2e-3)),
   }),
   // The paper's own settings.
   gpu: (recipe) => ({
+    implied: undefined,
     config: { ...recipe.config, characterSize: 100 },
     dropout: { rate: 0.5, after: ['words', 'highway', 'context', 'matching', 'aggregation', 'prediction'] },
     runs: sameRuns(recipe, threeRuns(40, 64, 5e-4)),
@@ -144,10 +159,11 @@ const PROFILES: Record<Profile, (recipe: BimpmRecipe) => Partial<BimpmRecipe>> =
 
 /** The recipes above are written for `cpu`. Other profiles keep their checkpoints under names of their own. */
 export function bimpmInProfile(recipe: BimpmRecipe, profile: Profile): BimpmRecipe {
+  if (profile === 'cpu') return recipe;
   return {
     ...recipe,
     ...PROFILES[profile](recipe),
-    name: profile === 'cpu' ? recipe.name : `${recipe.name}.${profile}`,
+    name: `${recipe.name}.${profile}`,
     words: typeof recipe.words === 'number' ? recipe.words : ELMO[profile],
   };
 }

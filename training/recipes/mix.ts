@@ -4,7 +4,7 @@ import type { DataTerms } from '../../edge/core/types.ts';
 import { CORPORA, type CorpusName, type Teaching, THESAURUS_SETS } from '../data/corpora.ts';
 import type { Example, Split } from '../data/example.ts';
 import { loadSet, type SetName, termsOf } from '../data/sets.ts';
-import { ENGLISH_WIKIPEDIA } from '../data/texts.ts';
+import { ENGLISH_WIKIPEDIA, LEAD_TERMS } from '../data/texts.ts';
 import { type Mix, OWN_DATA, type Recipe, type VerifierRecipe } from './recipe.ts';
 import { VERIFIER } from './verifier.ts';
 
@@ -47,6 +47,15 @@ export function termsOfVerifier({ rounds, thinning, validate, teaching }: Verifi
   return withTerms(own, teaching.verifierIn ? termsOfVerifier(VERIFIER).data : []);
 }
 
+/** Of the pairs that train and calibrate a recipe's knowledge head. */
+export function termsOfKnowledge({ knowledge, calibrate }: Recipe): DataTerms[] {
+  if (!knowledge) return [];
+  return [
+    ...termsOfMixes([knowledge.held.sets, calibrate], knowledge.held.teaching).data,
+    { ...ENGLISH_WIKIPEDIA, name: LEAD_TERMS },
+  ];
+}
+
 /** Of every set that decided a weight of either stage, the choice of a checkpoint or the calibration. */
 export function termsOfRecipe(recipe: Recipe): Terms {
   const { verifier, taught, distil, calibrate } = recipe;
@@ -55,6 +64,7 @@ export function termsOfRecipe(recipe: Recipe): Terms {
     ...[train, validate, distil?.pairs ?? {}],
   ];
   return withTerms(termsOfMixes([...fitted(recipe), calibrate], taught?.teaching), [
+    ...termsOfKnowledge(recipe),
     ...(verifier ? termsOfVerifier(verifier).data : []),
     ...(Object.keys(distil?.sentences ?? {}).length > 0 ? [ENGLISH_WIKIPEDIA] : []),
   ]);

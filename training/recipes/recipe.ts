@@ -1,5 +1,6 @@
 import type { EncoderKind } from '../../edge/core/models/knowing/pair-encoder.ts';
 import type { CorpusName, Teaching } from '../data/corpora.ts';
+import type { Split } from '../data/example.ts';
 import type { SetName } from '../data/sets.ts';
 import type { Schedule } from '../fit/schedule.ts';
 import type { Cut } from '../models/cut-vocabulary.ts';
@@ -76,6 +77,17 @@ export interface Distillation {
   schedule: Schedule;
 }
 
+/** How an aligned model gets a knowledge head that sees which text each outline came from. */
+export interface KnowledgeRecipe {
+  /** Names its checkpoint. */
+  name: string;
+  /** How many pairs that turn on a term are made from the pack's leads. */
+  terms: Record<Split, number>;
+  /** A sample of ordinary pairs, whose scores it learns to leave alone. */
+  held: { sets: Mix; teaching: Teaching; pairs: number };
+  schedule: Schedule;
+}
+
 export interface Recipe {
   /** Names its checkpoints. */
   name: string;
@@ -103,6 +115,8 @@ export interface Recipe {
   train: Mix;
   /** The most of the teachers' pairs to train on too. */
   taught?: { teaching: Teaching; pairs: number };
+  /** Trained last, on the frozen encoder. Without one, the model keeps the paper's knowledge head. */
+  knowledge?: KnowledgeRecipe;
   /** Trained beside the first stage. Without one, the model gets the verifier of the artifacts folder. */
   verifier?: VerifierRecipe;
   /** Validation pairs, which choose the epoch and the seed. */

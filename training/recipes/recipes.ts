@@ -1,6 +1,15 @@
 import type { Teaching } from '../data/corpora.ts';
 import { MULTI } from './multi.ts';
-import { ALL, type FineTuning, type Mix, type Profile, type Recipe, type VerifierRecipe } from './recipe.ts';
+import {
+  ALL,
+  type FineTuning,
+  type KnowledgeRecipe,
+  type Mix,
+  type Profile,
+  type Recipe,
+  type Thinning,
+  type VerifierRecipe,
+} from './recipe.ts';
 import { TEACHING, VERIFIER, VERIFIER_SCHEDULE } from './verifier.ts';
 
 /** The pack that every recipe retrieves from. */
@@ -48,6 +57,19 @@ const pruned: Recipe = {
   },
 };
 
+export const TERM_PAIRS = { train: 14_000, validation: 1600, test: 1600 };
+
+const KNOWLEDGE: KnowledgeRecipe = {
+  name: 'knowledge',
+  terms: TERM_PAIRS,
+  held: {
+    sets: { families: 4000, loose: ALL, contrasts: ALL, subjects: ALL, paws: 500 },
+    teaching: { teachers: TEACHING.teachers, corpora: (VERIFIER.thinning as Thinning).corpora },
+    pairs: 14_000,
+  },
+  schedule: { epochs: 20, batchSize: 256, backboneRate: 0, headRate: 8e-3, warmUp: 0.03, weightDecay: 0.01 },
+};
+
 /** The default. All that trains or calibrates it allows commercial use, and the research sets only measure it. */
 const knowingBert: Recipe = {
   ...research,
@@ -55,6 +77,7 @@ const knowingBert: Recipe = {
   blend: 0.3,
   train: { families: 8000, loose: ALL },
   taught: { teaching: TEACHING, pairs: 32_000 },
+  knowledge: KNOWLEDGE,
   verifier: VERIFIER,
   // No pair of the first four is trained on, so they stand for unseen domains.
   validate: { natcs: 600, nlupp: 600, 'sgd-x': 600, intents: 600, loose: 600 },
@@ -68,8 +91,9 @@ const knowingBert: Recipe = {
     natcs: 600,
     nlupp: 600,
     intents: 600,
+    terms: ALL,
   },
-  test: { ...research.test, advising: ALL, 'spider-syn': ALL },
+  test: { ...research.test, advising: ALL, 'spider-syn': ALL, terms: ALL },
   schedule: { ...research.schedule, backboneRate: 4e-5, headRate: 3e-4 },
 };
 
@@ -91,37 +115,46 @@ const paperSystem = (id: string, backbone: string): Recipe => ({
 const bertBase = paperSystem('knowing-bert-base', 'google-bert/bert-base-uncased');
 const albertBase = paperSystem('knowing-albert-base', 'albert/albert-base-v2');
 
-const knowingAlbert: Recipe = {
+/** Other sets teach it questions and news, and cost it some of PARADE. */
+const albertMixed: Recipe = {
   ...albertBase,
   name: 'knowing-albert',
-  id: 'knowing-albert',
   after: albertBase,
   train: { parade: 1600, qqp: 5000, paws: 2000, stsb: 1000, mrpc: 1300, mqp: 1000, sick: 500 },
   validate: { parade: 100, qqp: 100, paws: 100, mrpc: 100, mqp: 100 },
-  // A pair costs twelve times the default model's, so the samples are smaller.
-  calibrate: {
-    ...{ parade: ALL, qqp: 600, paws: 400, mrpc: 300, mqp: 300, stsb: 200, sick: 150 },
-    ...HARD_CASES,
-  },
-  test: { ...research.test, mrpc: 800, qqp: 800, paws: 800, banking77: 800 },
   schedule: { ...albertBase.schedule, epochs: 1, warmUp: 0.05 },
 };
 
-/** The small model on one epoch of a sample of PARADE, for comparing ways to mix its two predictions. */
-export const ABLATION: Recipe = {
-  ...research,
-  name: 'ablation',
+/** So it ends on PARADE, which also sets the level of its scores. */
+const knowingAlbert: Recipe = {
+  ...albertBase,
+  name: 'knowing-albert-parade',
+  id: 'knowing-albert',
+  after: albertMixed,
+  // A pair costs twelve times the default model's, so the samples are smaller.
+  test: { ...research.test, mrpc: 200, qqp: 300, mqp: 200, paws: 200, banking77: 300 },
+  schedule: { ...albertMixed.schedule, backboneRate: 1.5e-5 },
+};
+
+/** ALBERT in the default's place, on its open pairs, so that a business may run the A/B test. */
+const openAlbert: Recipe = {
+  ...knowingBert,
+  name: 'knowing-albert-open',
+  id: 'knowing-albert-open',
+  backbone: albertBase.backbone,
+  encoder: 'joint',
   blend: 1,
-  train: { parade: 3200 },
-  validate: { parade: 100 },
-  seeds: [1, 2, 3],
+  knowledge: undefined,
+  verifier: undefined,
+  schedule: { ...albertBase.schedule, epochs: 1, warmUp: 0.05 },
 };
 
 export const RECIPES: Record<string, Recipe> = {
   'knowing-bert': knowingBert,
   'open-data': knowingBert,
   'knowing-bert-research': research,
-  ...Object.fromEntries([MULTI, pruned, bertBase, albertBase, knowingAlbert].map((recipe) => [recipe.name, recipe])),
+  'knowing-albert': knowingAlbert,
+  ...Object.fromEntries([MULTI, pruned, bertBase, albertBase, openAlbert].map((recipe) => [recipe.name, recipe])),
 };
 
 const capped = (mix: Mix, most: number): Mix => Object.fromEntries(Object.keys(mix).map((name) => [name, most]));
@@ -155,7 +188,7 @@ export function verifierInProfile(recipe: VerifierRecipe, profile: Profile): Ver
 
 const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
   cpu: () => ({}),
-  smoke: ({ distil, taught, train, validate, calibrate, test, schedule }) => ({
+  smoke: ({ distil, taught, knowledge, train, validate, calibrate, test, schedule }) => ({
     distil: distil && {
       ...distil,
       name: `${distil.name}.smoke`,
@@ -166,6 +199,12 @@ const PROFILES: Record<Profile, (recipe: Recipe) => Partial<Recipe>> = {
       validate: capped(distil.validate, 16),
     },
     taught: taught && { ...taught, teaching: aFewOf(taught.teaching) },
+    knowledge: knowledge && {
+      name: `${knowledge.name}.smoke`,
+      terms: { train: 16, validation: 16, test: 16 },
+      held: { sets: capped(knowledge.held.sets, 4), teaching: aFewOf(knowledge.held.teaching), pairs: 16 },
+      schedule: { ...knowledge.schedule, epochs: 1 },
+    },
     train: capped(train, 16),
     validate: capped(validate, 16),
     calibrate: capped(calibrate, 16),

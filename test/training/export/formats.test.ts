@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { asInt8Again } from '../../../training/export/graphs.ts';
 import { graphWriter, layOut, readExternal } from '../../../training/export/onnx-writer.ts';
 import { dequantize, quantize } from '../../../training/export/quantize.ts';
 import { readSafetensors, writeSafetensors } from '../../../training/models/safetensors.ts';
@@ -69,4 +70,19 @@ test('weights come back from an export within half a step, and heads exactly', a
     }
   });
   await fc.assert(property, seeded);
+});
+
+test('a change of less than half a level survives a second export, and an unchanged weight keeps its level', () => {
+  const shape = [4000, 1];
+  const levels = Float32Array.from({ length: shape[0] }, (_, at) => (at === 0 ? 127 : at % 100));
+  const again = (change) => {
+    const data = levels.map((level, at) => (at === 0 ? level : level + change));
+    const external = asInt8Again('model', new Map([['layer.kernel', { data, shape }]]));
+    const g = graphWriter(external);
+    for (const name of external.tensors.keys()) g.weight(name);
+    const stored = readExternal(g.finish({}, {}, {}), external.files);
+    return dequantize(stored).get('layer.kernel').data;
+  };
+  expect(again(0)).toEqual(levels);
+  expect(again(0.2).reduce((sum, value, at) => sum + value - levels[at], 0) / shape[0]).toBeCloseTo(0.2, 1);
 });

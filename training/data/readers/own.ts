@@ -41,6 +41,7 @@ export const OWN_SETS = {
   // Pairs that were once misjudged. Tests hold the default to them, so nothing may train on them.
   reported: async (): Promise<Splits> => ({ test: await readPairs(join(WRITTEN, 'reported.jsonl')) }),
   suite: async (): Promise<Splits> => ({ test: await readWritten('behavioural-suite.tsv') }),
+  terms: readTerms,
   'multi-families': readFamiliesIn,
   'multi-paragraphs': async (): Promise<Splits> => {
     const inOne = (await readFamiliesIn()).train.filter(({ text_a, group }) => text_a !== group);
@@ -54,6 +55,21 @@ export const OWN_SETS = {
   'multi-everyday': async (): Promise<Splits> => ({ test: await readWrittenIn('everyday.tsv') }),
   'multi-suite': async (): Promise<Splits> => ({ test: await readWrittenIn('suite.tsv') }),
 };
+
+/** `names` are a term, another name for it, and a look-alike. */
+export const readTermRows = (): Promise<{ question: string; names: string[] }[]> =>
+  readRows(join(WRITTEN, 'terms.tsv'), { columns: 4, header: true }, ([question, ...names]) => ({ question, names }));
+
+/** Every second row is for testing. A question about one name meets the same about the other, and about the look-alike. */
+async function readTerms(): Promise<Splits> {
+  const rows = (await readTermRows()).map(({ question, names }, at) => {
+    const [term, other, lookAlike] = names.map((name) => question.replace('{}', name));
+    const more = { group: names[0] };
+    return [row(term, other, true, more), row(at % 4 < 2 ? term : other, lookAlike, false, more)];
+  });
+  const [validation, test] = [0, 1].map((rest) => rows.filter((_, at) => at % 2 === rest).flat());
+  return { validation, test };
+}
 
 async function readCalibration(): Promise<Row[]> {
   const files = (await readdir(WRITTEN)).filter((file) => /^calibration-.*\.tsv$/.test(file)).sort();
