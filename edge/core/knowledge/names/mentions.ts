@@ -13,8 +13,8 @@ import {
   wordsIn,
 } from './keys.ts';
 
-/** No model reads more. */
-const READ_WORDS = 256;
+/** No model reads a longer text whole, and to rewrite one for each of its pairs would be slow. */
+const LONGEST_TEXT = 2000;
 /** What may stand between two words of a name. */
 const JOINT = /^['’]?[\s\p{Pd}/&.]{0,3}$/u;
 
@@ -47,8 +47,7 @@ interface Phrases {
 }
 
 function readPhrases(text: string): Phrases {
-  const words: Word[] = [];
-  for (const word of wordsIn(text)) if (words.push(word) === READ_WORDS) break;
+  const words = [...wordsIn(text)];
   const inside = insideIdentifiers(text);
   const isEdge = ({ key, start, end }: Word): boolean => !isStopWord(key) || /^.\p{Lu}/u.test(text.slice(start, end));
   const phrases: Phrase[] = [];
@@ -110,7 +109,7 @@ async function mentionsIn(lookup: Lookup, text: string, phrases: Phrase[]): Prom
 
 /** For each of two texts, the longest first. No two overlap. */
 export function findMentions(lookup: Lookup, texts: readonly string[], memo: Memo): Promise<Mention[][]> {
-  if (lookup.namesAPair === 0) return Promise.resolve([[], []]);
+  if (lookup.namesAPair === 0 || texts.some(({ length }) => length > LONGEST_TEXT)) return Promise.resolve([[], []]);
   const read = texts.map((text) => memo('phrases', text, () => readPhrases(text)));
   return Promise.all(
     texts.map((text, at) => mentionsIn(lookup, text, ownPhrases(read[at], read[1 - at], lookup.namesAPair / 2))),
