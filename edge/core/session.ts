@@ -169,10 +169,9 @@ export async function createSession(parts: SessionParts, options: SessionOptions
     work,
     checkMany: (pairs) => check(pairs, verify),
     screen: async (pairs) => (await check(pairs, false)).map(({ score }) => score),
-    async withOneName(raw) {
-      const served = await choose([raw.text_a, raw.text_b]);
-      const pair = await linked(await scorerOf(served), preparePair(reader, served.manifest.format, raw));
-      return pair.links.length > 0 ? exactly(pair) : undefined;
+    async withOneName(texts) {
+      const links = (await (await scorerOf(first)).link?.(texts)) ?? [];
+      return links.length > 0 ? texts.map((text) => renamed(text, links)) : undefined;
     },
     modelFor: async (texts) => (await choose(texts)).info,
     embed,

@@ -1,7 +1,6 @@
 import type { GlossaryEntry } from './knowledge/glossary/entries.ts';
 import type { Glossary } from './knowledge/glossary/glossary.ts';
 import type { Ignorable } from './text/said/noise.ts';
-import type { Exact } from './text/strict.ts';
 import type { Memo, Work } from './work.ts';
 
 export type { GlossaryEntry };
@@ -163,8 +162,8 @@ export interface Session {
   checkMany(pairs: readonly Pair[]): Promise<Verdict[]>;
   /** The scores that the pairs get without the verifier, for choosing which to check. */
   screen(pairs: readonly Pair[]): Promise<number[]>;
-  /** A pair as `strict` compares it, if its texts call one thing by two of the pack's names. */
-  withOneName(pair: Pair): Promise<Exact[] | undefined>;
+  /** Two texts with one name for each thing, if they have two for any. For choosing which pairs to check. */
+  withOneName(texts: readonly string[]): Promise<string[] | undefined>;
   /** The model that answers for one text or one pair. Loads no weights. */
   modelFor(texts: readonly string[]): Promise<ModelInfo>;
   /** One unit vector a text, all by `model` or else by the session's. Those of two models must not be compared. */

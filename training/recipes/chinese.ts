@@ -107,12 +107,14 @@ const quick: BimpmRecipe = {
 };
 
 /** At the paper's rate, Adadelta would need many more epochs. */
+const RUNS = threeRuns(6, 128, 2e-3, 15);
+
 const bimpmZh: BimpmRecipe = {
   ...quick,
   id: 'bimpm-zh',
   words: ELMO.cpu,
   implied: 0.5,
-  runs: threeRuns(6, 128, 2e-3, 15),
+  runs: { ...RUNS, 'adadelta-2': { ...RUNS['adadelta-2'], epochs: 7, weightDecay: 1e-5 } },
 };
 
 const withoutElmo: BimpmRecipe = {

@@ -58,8 +58,8 @@ export async function createJudge(session: Session, all: readonly Cell[], strict
 
   async function cellsDiffer([a, b]: Cell[]): Promise<boolean> {
     if (!textsDiffer([a, b])) return false;
-    const renamed = await session.withOneName({ text_a: a.raw, text_b: b.raw });
-    return !renamed || textsDiffer(renamed);
+    const renamed = await session.withOneName([a.text, b.text]);
+    return !renamed || textsDiffer([a, b].map(({ frame }, at) => ({ frame, text: renamed[at] })));
   }
 
   const mustBeSure = ([a, b]: Cell[]): boolean => isShort(a) || isShort(b) || languagesDiffer([a.text, b.text], memo);

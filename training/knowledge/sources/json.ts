@@ -8,8 +8,9 @@ const titleSchema = z.union([z.string().regex(/\S/), z.number().transform(String
 const urlSchema = z.string().optional().catch(undefined);
 
 /** Wikimedia Enterprise gives each as an object. */
+const nameSchema = z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]);
 const redirectsSchema = z
-  .array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]))
+  .union([z.array(nameSchema), z.string().transform((names) => names.split('|'))])
   .optional()
   .catch(undefined);
 

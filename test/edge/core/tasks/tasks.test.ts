@@ -65,6 +65,7 @@ describe('whatever the scores are', () => {
     return {
       model,
       modelFor: async () => model,
+      withOneName: async () => undefined,
       embed: async (texts: string[]) => texts.map(() => Float32Array.of(1)),
       async checkMany(pairs: Pair[]) {
         asked.push(...pairs);
