@@ -1,14 +1,25 @@
 import { wordSet, wordsIn } from '../words.ts';
 
 /** What stands between two marks of punctuation. The clauses of a text join up to that text. */
-export interface Clause {
+export class Clause {
   /** With the punctuation and the white space after it. */
-  text: string;
+  readonly text: string;
   /** In lower case, with single spaces and no punctuation. */
-  phrase: string;
-  words: string[];
-  endsLine: boolean;
-  endsSentence: boolean;
+  readonly phrase: string;
+  readonly endsLine: boolean;
+  readonly endsSentence: boolean;
+
+  constructor(text: string, isLast: boolean) {
+    this.text = text;
+    this.phrase = wordsIn(text).join(' ');
+    this.endsLine = isLast || text.includes('\n');
+    this.endsSentence = this.endsLine || /[.!?]$/.test(text.trimEnd());
+  }
+
+  /** They are not kept, since those of a long text would take megabytes of an isolate. */
+  get words(): string[] {
+    return this.phrase === '' ? [] : this.phrase.split(' ');
+  }
 }
 
 /** People leave out the comma before these, so a clause also ends in front of one. */
@@ -19,21 +30,15 @@ const END = new RegExp(
 );
 const ABBREVIATION = /(?:^|[\s.])(?:mrs?|ms|dr|prof|eng|sr|ext|[a-z])$/i;
 
-function clauseOf(text: string, isLast: boolean): Clause {
-  const words = wordsIn(text);
-  const endsLine = isLast || text.includes('\n');
-  return { text, phrase: words.join(' '), words, endsLine, endsSentence: endsLine || /[.!?]$/.test(text.trimEnd()) };
-}
-
 export function clausesOf(text: string): Clause[] {
   const clauses: Clause[] = [];
   let start = 0;
   for (const { 0: end, index } of text.matchAll(END)) {
     if (end === '. ' && ABBREVIATION.test(text.slice(Math.max(0, index - 6), index))) continue;
-    clauses.push(clauseOf(text.slice(start, index + end.length), index + end.length === text.length));
+    clauses.push(new Clause(text.slice(start, index + end.length), index + end.length === text.length));
     start = index + end.length;
   }
-  return start < text.length ? [...clauses, clauseOf(text.slice(start), true)] : clauses;
+  return start < text.length ? [...clauses, new Clause(text.slice(start), true)] : clauses;
 }
 
 const COURTESY_OPENS = new RegExp(

@@ -49,11 +49,11 @@ const MAX_CLAUSES = 24;
 
 type Kind = 'name' | 'title' | 'contact' | 'mark';
 
-function kindOf(clause: Clause): Kind | undefined {
+function kindOf(clause: Pick<Clause, 'text'>): Kind | undefined {
   const text = clause.text.replace(PRONOUNS, '');
+  if (text.length > 120 || text.includes('?')) return undefined;
   const words = wordsIn(text);
   const phrase = words.join(' ');
-  if (text.length > 120 || text.includes('?')) return undefined;
   if (words.length === 0) return /^[\s_=*~|—–-]*$/.test(text) ? 'mark' : undefined;
   const digits = phrase.replace(/\D/g, '').length;
   const isPhone =
@@ -87,7 +87,7 @@ const isSignOff = (clause: Clause): boolean =>
 function isSignedOff(clause: Clause): boolean {
   const [, name] =
     /^(?:(?:many )?thanks|thank you|cheers|(?:kind |best |warm )?regards) (\S+(?: \S+)?)$/.exec(clause.phrase) ?? [];
-  return name !== undefined && kindOf({ ...clause, text: name }) === 'name';
+  return name !== undefined && kindOf({ text: name }) === 'name';
 }
 
 /** Whether the clause at a place could open the end of a message, going by what is before it. */
