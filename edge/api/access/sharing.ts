@@ -20,14 +20,19 @@ export type Offer = { models: string[]; paths: ReadonlySet<string> } | { refusal
 /** What fine-tuning calls its owner's pairs in a model's terms. */
 const OWN_DATA = 'own-data';
 
-/** The hash of the shipped pack's directory, which has a checksum of every block. Any other pack may hold private notes. */
-const PUBLIC_PACK = 'd0960e49cd35a83ba416944619c14ddbb43ef8ba2590adf8321e0fb3dfae7be9';
+/** The hash of each shipped pack's directory, which has a checksum of every block. Any other pack may hold private notes. */
+const PUBLIC_PACKS = [
+  'd0960e49cd35a83ba416944619c14ddbb43ef8ba2590adf8321e0fb3dfae7be9',
+  'd84e10bb45a6d7326e28392f0384f899016bae6f9641f9161c87aeab58aaf364',
+];
 
 const SETTING = 'ON_DEVICE on a Worker, --on-device for knowing serve';
 
 function privatePart({ model, pack }: ModelParts): string | undefined {
   if (model.terms.data.some(({ name }) => name === OWN_DATA)) return "was trained on its owner's pairs";
-  return !pack || pack.files['directory.bin']?.sha256 === PUBLIC_PACK ? undefined : "reads its owner's knowledge pack";
+  return !pack || PUBLIC_PACKS.includes(pack.files['directory.bin']?.sha256)
+    ? undefined
+    : "reads its owner's knowledge pack";
 }
 
 function pathsOf(parts: ModelParts): string[] {

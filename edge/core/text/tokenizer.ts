@@ -17,6 +17,10 @@ export interface Tokenizer {
   readonly unknown: number;
 }
 
+/** A longer text is read in stretches of whole words. The library's copies of all of it would outlive a quick collection. */
+const LONG_TEXT = 2000;
+const STRETCH = /[^ ].{0,500}(?<! )[^ ]*/gsu;
+
 /** A WordPiece or Unigram tokenizer for which `[SEP]` in a text is five characters like any others. */
 export function createTokenizer(file: TokenizerFile): Tokenizer {
   const idOf = (content: string | undefined): number => {
@@ -33,10 +37,12 @@ export function createTokenizer(file: TokenizerFile): Tokenizer {
   const model = { type: 'Unigram', vocab: [['', 0]], unk_id: 0 };
   const { normalizer, pre_tokenizer } = new HubTokenizer({ ...file, added_tokens: [], model }, {});
 
-  function encode(text: string): number[] {
+  function encodeWhole(text: string): number[] {
     const normal = normalizer?.normalize(text) ?? text;
     return normal === '' ? [] : (pre_tokenizer?.pre_tokenize(normal) ?? [normal]).flatMap(split);
   }
+  const encode = (text: string): number[] =>
+    text.length > LONG_TEXT ? (text.match(STRETCH) ?? []).flatMap(encodeWhole) : encodeWhole(text);
   return { encode, cls: idOf('[CLS]'), sep: idOf('[SEP]'), unknown };
 }
 

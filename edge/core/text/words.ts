@@ -1,10 +1,13 @@
+const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
+const spaced = (kinds: string): string => `[[${kinds}]--${UNSPACED}]`;
+const WORD = new RegExp(
+  String.raw`${spaced('\\p{L}\\p{N}')}${spaced('\\p{L}\\p{M}\\p{N}')}*(?:'${spaced('\\p{L}')}+)?|[\p{L}\p{N}]`,
+  'gv',
+);
+
 /** In lower case, with straight apostrophes. Each Chinese or Japanese character counts as a word. */
 export function wordsIn(text: string): string[] {
-  const plain = text
-    .toLowerCase()
-    .replaceAll('’', "'")
-    .replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu, ' $& ');
-  return plain.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)?/gu) ?? [];
+  return text.toLowerCase().replaceAll('’', "'").match(WORD) ?? [];
 }
 
 /** One letter added, dropped or changed, or two neighbours swapped. */
