@@ -32,7 +32,9 @@ test.each([
 ])('%s cleans and tokenizes a text once (%#)', async (path, body) => {
   const { answer, cleaned, tokenized } = await workOf(path, body);
   const long = (texts) => texts.filter((text) => text.length > LONG.length / 2).length;
-  expect([answer.status, long(cleaned), long(tokenized)]).toEqual([200, 1, 1]);
+  expect([answer.status, long(cleaned)]).toEqual([200, 1]);
+  // A long text is tokenized in stretches.
+  expect(tokenized.join(' ').length / LONG.length).toBeCloseTo(1, 1);
 });
 
 test('an awkward query costs no more with many documents than with few', async () => {
