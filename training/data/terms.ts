@@ -31,6 +31,8 @@ interface Entry {
   lead: string;
 }
 
+const termOfPhrase = (phrase: string): string => termOfName(phrase.replace(/^(?:an?|the) /, ''));
+
 function splitOf(title: string): Split {
   const share = (crc32(title) % 100) / 100;
   return share < 0.6 ? 'train' : share < 0.8 ? 'validation' : 'test';
@@ -67,9 +69,7 @@ function mentionedIn({ lead, terms }: Entry, random: Random): string | undefined
   const phrases = withoutAsides(lead.slice(0, 600)).matchAll(
     /\b(?:of|by|with|include|including|and|to) ((?:an? |the )?(?:[a-z-]{4,} ){0,2}[a-z-]{5,})(?=[,.])/g,
   );
-  const others = Array.from(phrases, ([, phrase]) => phrase).filter(
-    (phrase) => !terms.has(termOfName(phrase.replace(/^(?:an?|the) /, ''))),
-  );
+  const others = Array.from(phrases, ([, phrase]) => phrase).filter((phrase) => !terms.has(termOfPhrase(phrase)));
   return others.length > 0 ? pick(others, random) : undefined;
 }
 
@@ -87,9 +87,7 @@ export async function termPairs(
   const entries = new Map((await leadsOf(sources)).map((article) => [article.title, entryOf(article)]));
   const retold = await leadsOf(atHand({ sources: [RETELLINGS] }));
   const otherLeads = new Map(retold.map(({ title, text }) => [title, text]));
-  const written = new Set(
-    (await readTermRows()).flatMap(({ names }) => names.map((name) => termOfName(name.replace(/^(?:an?|the) /, '')))),
-  );
+  const written = new Set((await readTermRows()).flatMap(({ names }) => names.map(termOfPhrase)));
   // The articles of our written terms stay unseen too.
   for (const { title, split, terms } of entries.values())
     if (split === 'train' && !terms.isDisjointFrom(written)) entries.delete(title);

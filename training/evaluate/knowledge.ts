@@ -9,13 +9,12 @@ import { seededRandom, shuffled } from '../../edge/core/random.ts';
 import { type Metric, pairedBootstrap } from '../../edge/evaluation/bootstrap.ts';
 import { accuracy, type Scored } from '../../edge/evaluation/classification.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
-import { folderReader } from '../../edge/node/host.ts';
 import { loadSet } from '../data/sets.ts';
 import { type Imported, importModel } from '../export/draft.ts';
 import { checkpointScores, knowingTask, prepareItems } from '../fit/knowing-task.ts';
 import { fitTask } from '../fit/loop.ts';
 import { leadsOf } from '../knowledge/leads.ts';
-import { enlargedPack, plainPack, takeApart } from '../knowledge/trial-packs.ts';
+import { enlargedPack, plainPack, takeApart, withPackFrom } from '../knowledge/trial-packs.ts';
 import { reranked } from '../knowledge/trial-rankings.ts';
 import { isHead } from '../models/ops.ts';
 import { agreement, markdownTable, withInterval } from './figures.ts';
@@ -89,8 +88,7 @@ export async function swapTable({ host, runs, threads }: Setting): Promise<strin
   const doubled = join(runs, 'knowledge', 'doubled');
   await enlargedPack(original, more, { queries, count: manifest.knowledge.outlines }, join(doubled, folder));
 
-  const readDoubled = folderReader(doubled);
-  const swapped: ReadFile = (path, range) => (path.startsWith(`${folder}/`) ? readDoubled : host.read)(path, range);
+  const swapped = withPackFrom(doubled, folder, host.read);
   const observeWith = async (title: string, read: ReadFile): Promise<Observed[]> =>
     observe(title, { ...host, read }, test, { runs, verify: false });
   const [before, after] = [await observeWith('Own pack', host.read), await observeWith('Doubled pack', swapped)];

@@ -3,12 +3,12 @@
 import { join } from 'node:path';
 import { readCatalogue, readKnowingManifest } from '../../edge/core/artifacts/model.ts';
 import { packFolder } from '../../edge/core/artifacts/parts.ts';
-import type { Host, ReadFile } from '../../edge/core/host.ts';
+import type { Host } from '../../edge/core/host.ts';
 import { balancedAccuracy } from '../../edge/evaluation/classification.ts';
 import { auc } from '../../edge/evaluation/thresholds.ts';
-import { folderReader } from '../../edge/node/host.ts';
 import type { Example } from '../data/example.ts';
 import { buildPack } from '../knowledge/build-pack.ts';
+import { withPackFrom } from '../knowledge/trial-packs.ts';
 import { markdownTable } from './figures.ts';
 import { observe, servedScores } from './observe.ts';
 
@@ -19,8 +19,7 @@ export async function termsTable(host: Host, sets: Map<string, Example[]>, runs:
   const { dimensions } = manifest.knowledge;
   const encoder = { name: 'none', dimensions, embed: () => new Float32Array(dimensions).fill(1) };
   await buildPack([{ title: '-', text: '-' }], join(empty, folder), { encoder });
-  const withEmpty: ReadFile = (path, range) =>
-    (path.startsWith(`${folder}/`) ? folderReader(empty) : host.read)(path, range);
+  const withEmpty = withPackFrom(empty, folder, host.read);
 
   const rows = [];
   for (const [name, examples] of sets) {

@@ -84,3 +84,9 @@ export async function enlargedPack(
   const embed: Encoder['embed'] = (text) => (needed.has(text) ? encoder.embed(text) : filler);
   await buildPack(all, out, { encoder: { ...encoder, embed } });
 }
+
+/** Reads the pack `folder` from the artifacts folder `other`, and all else through `read`. */
+export function withPackFrom(other: string, folder: string, read: ReadFile): ReadFile {
+  const readOther = folderReader(other);
+  return (path, range) => (path.startsWith(`${folder}/`) ? readOther : read)(path, range);
+}

@@ -1,5 +1,5 @@
 // Retrieval for a head that sees which text each outline came from. A text's own stems are those that the other lacks.
-import { sum, sumBy } from 'es-toolkit/math';
+import { sumBy } from 'es-toolkit/math';
 import type { Memo } from '../work.ts';
 import { countTerms } from './analyser.ts';
 import { findMentions, type Mention } from './names/mentions.ts';
@@ -92,7 +92,13 @@ export async function retrieveSides(
   const others = await lookup.outlines(chosen.filter((outline) => !found.includes(outline)));
   const scored = (outline: Outline): Outline => {
     const at = numbers.indexOf(outline.number as number);
-    return { ...outline, bm25: Math.max(LEAST_SCORE, sum(stems.map(({ repeats, scores }) => repeats * scores[at]))) };
+    return {
+      ...outline,
+      bm25: Math.max(
+        LEAST_SCORE,
+        sumBy(stems, ({ repeats, scores }) => repeats * scores[at]),
+      ),
+    };
   };
   const outlines = [
     ...retrieval.outlines.filter(({ number }) => chosen.includes(number as number)),

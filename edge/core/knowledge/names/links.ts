@@ -24,7 +24,7 @@ const COMMON_FROM = 30;
 const SAME_SUBJECT = 0.7;
 
 /** A link is made from this weight on, and counts for `strict` above that one, which a tie of two senses is not. */
-export const LIKELY = 0.5;
+const LIKELY = 0.5;
 export const SURE = 0.96;
 
 export interface Link {
@@ -44,9 +44,9 @@ async function fits(retriever: Retriever, rest: string, senses: Outline[]): Prom
     queryTerms([rest]).map(({ term }) => term),
     senses.map(({ number }) => number as number),
   );
+  const direction = unitVector(topic);
   return senses.map(
-    ({ vector }, at) =>
-      TOPIC_WEIGHT * dot(vector, unitVector(topic)) + WORDS_WEIGHT * sumBy(stems, ({ scores }) => scores[at]),
+    ({ vector }, at) => TOPIC_WEIGHT * dot(vector, direction) + WORDS_WEIGHT * sumBy(stems, ({ scores }) => scores[at]),
   );
 }
 
